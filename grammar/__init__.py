@@ -1,0 +1,1 @@
+"""The rule language: its grammar, AST, parser, printer and diagnostics."""

@@ -1,0 +1,82 @@
+"""Turn a failed parse into a message for the rule's author."""
+
+import re
+
+from lark import Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from .diagnostics import Diagnostic
+from .nodes import Span, Text
+
+_SHAPE = "a rule reads: IF Case_1 = genitive AND POS_2 != N THEN Tagger = Tagger1"
+_QUOTE = 'put a value that is not a plain word in double quotes, such as ","'
+_SET = "a set reads: {genitive, locative}"
+_SHARE = "a confidence runs from 0 to 100 and reads: (91.2 %) or (91.2 % of 340)"
+
+#: What the parser could have taken, most telling first, with the words for it and a hint.
+_EXPECTED = (
+    ("STRING", "a value", _QUOTE),
+    ("PERCENT", "a percentage", _SHARE),
+    ("COUNT", "a number of cases", _SHARE),
+    ("CLOSE", '")"', _SHARE),
+    ("CLOSE_SET", '"," or "}"', _SET),
+    ("_OPEN_SET", '"{"', _SET),
+    ("_THEN", "AND or THEN", _SHAPE),
+    ("DIFFERS", '"=", "!=", IN or NOT IN', _SHAPE),
+    ("_IN", "IN", _SHAPE),
+    ("EQUALS", '"="', _SHAPE),
+    ("WORD", "a name", _SHAPE),
+    ("IF", "IF, ELSE, SET or TAGSET", _SHAPE),
+)
+
+#: Mistakes that their first characters give away.
+_SAMPLES = (
+    (r"[“”„«»‘’‚]", "E007", 'rules take straight quotes ("); `metatag fmt` mends curly ones'),
+    (
+        r'"(?!([^"\\\n]|\\["\\nrtu])*")',
+        "E006",
+        r"close the quotes on this line; inside them, write \" and \\",
+    ),
+    (
+        r"(?i)or\b",
+        "E006",
+        "for either of two values write IN {a, b}; for either of two tests write two rules",
+    ),
+    (r"&", "E006", 'join conditions with AND, or write "&" for the character'),
+    (r"=>", "E006", "a file is either a tree or IF/THEN rules; `metatag rules` turns a tree into rules"),
+    (r"=", "E006", 'equality is a single "="; write "=" in quotes for the character'),
+)
+_FOUND = re.compile(r'"[^"\n]*"|\w+|\S')
+
+
+def explain_syntax(error: UnexpectedInput, source: str) -> tuple[Diagnostic, int]:
+    """The diagnostic, and the offset of the text that could not be read."""
+    assert isinstance(error, UnexpectedToken | UnexpectedCharacters) and error.interactive_parser
+    parser = error.interactive_parser
+    accepted = parser.accepts()
+    if "$END" in accepted:
+        # A whole statement precedes the mistake: let the builder have it.
+        parser.feed_eof()
+    _, expected, hint = next(row for row in _EXPECTED if row[0] in accepted)
+    token: Token | None = getattr(error, "token", None)
+    at_end = token is not None and token.type == "$END"
+    offset = len(source) if at_end else error.pos_in_stream or 0
+    found = _FOUND.match(source, offset)
+    if not found:
+        line, column = (token.end_line or 1, token.end_column or 1) if token is not None else (1, 1)
+        message = f"expected {expected}, but the file ends"
+        return Diagnostic("E006", Span(line, column, line, column), message, hint), offset
+    code = "E006"
+    for sample, sample_code, sample_hint in _SAMPLES:
+        if re.compile(sample).match(source, offset):
+            code, hint = sample_code, sample_hint
+            break
+    span = Span(error.line, error.column, error.line, error.column + len(found[0]))
+    return Diagnostic(code, span, f"expected {expected}, found {found[0]}", hint), offset
+
+
+def explain_action(target: Text, value: Text) -> Diagnostic:
+    if target.text.lower() in ("tagger", "lemma"):
+        hint = "write Tagger1, Tagger2 and so on, or Majority"
+        return Diagnostic("E008", value.span, f'"{value.text}" names no tagger', hint)
+    hint = "write Tagger = Tagger1 to choose a tag, or Lemma = Tagger1 to choose a lemma"
+    return Diagnostic("E008", target.span, f'a rule cannot set "{target.text}"', hint)

@@ -1,0 +1,153 @@
+"""The AST, which trees and IF/THEN files share.
+
+A tree becomes one rule for each node, children first, so nothing after the parser knows two forms.
+Positions and comments take no part in equality: two rules are equal when they say the same.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+#: In place of a tagger's number: the first of the taggers whose answer has the most votes.
+MAJORITY = 0
+#: Who wins when no rule holds, as in 2009.
+DEFAULT_TAGGER = 2
+
+
+class Span(NamedTuple):
+    """A stretch of source text. Lines and columns count from 1, and the end is exclusive."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+NOWHERE = Span(0, 0, 0, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A name or a value, with its place."""
+
+    text: str
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class SetName(Text):
+    """The `Oblique` of `Case_1 IN Oblique`."""
+
+
+@dataclass(frozen=True, slots=True)
+class OtherFeature(Text):
+    """The `@Prev_Case_1` of `Case_1 = @Prev_Case_1`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """A test on one feature. One value prints as `=` or `!=`, and several as `IN` or `NOT IN`."""
+
+    feature: Text
+    operand: tuple[Text, ...] | SetName | OtherFeature
+    negated: bool = False
+    span: Span = field(default=NOWHERE, compare=False)
+    comments: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Choose:
+    """`Tagger = Tagger1` or `Lemma = Tagger2`. The first such rule that holds wins."""
+
+    target: Literal["Tagger", "Lemma"]
+    tagger: int
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+Action = Choose
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """`IF conditions THEN action (confidence % of support)`. With no conditions it is an `ELSE`."""
+
+    conditions: tuple[Condition, ...]
+    action: Action
+    confidence: Decimal | None = None
+    support: int | None = None
+    span: Span = field(default=NOWHERE, compare=False)
+    comments: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class SetDefinition:
+    name: Text
+    values: tuple[Text, ...]
+    span: Span = field(default=NOWHERE, compare=False)
+    comments: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class TagsetName:
+    """`TAGSET "table.tbl"`, a path from the rule file's folder, or `TAGSET UD`."""
+
+    path: Text
+    span: Span = field(default=NOWHERE, compare=False)
+    comments: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class TagRow:
+    """`TAG Sl Preposition Case=locative`: a row of a tag table that the file carries."""
+
+    row: str
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    """Comment lines between statements. A blank line follows a detached one."""
+
+    lines: tuple[str, ...]
+    detached: bool = False
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+Statement = Rule | SetDefinition | TagsetName | TagRow | Comment
+
+
+@dataclass(frozen=True)
+class RuleFile:
+    statements: tuple[Statement, ...]
+    path: str = field(default="<rules>", compare=False)
+    source: str = field(default="", compare=False, repr=False)
+    is_tree: bool = field(default=False, compare=False)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        return tuple(s for s in self.statements if isinstance(s, Rule))
+
+    @cached_property
+    def sets(self) -> dict[str, SetDefinition]:
+        return {s.name.text: s for s in self.statements if isinstance(s, SetDefinition)}
+
+    def conditions(self) -> Iterator[Condition]:
+        """Each condition as often as it is written: the rules of a tree share their parents' conditions."""
+        return iter({id(c): c for rule in self.rules for c in rule.conditions}.values())
+
+    def values(self, condition: Condition) -> tuple[Text, ...]:
+        """The values that a condition names, directly or through a set."""
+        match condition.operand:
+            case SetName(name):
+                return self.sets[name].values if name in self.sets else ()
+            case OtherFeature():
+                return ()
+            case values:
+                return values
+
+
+def condition(feature: str, *values: str, negated: bool = False) -> Condition:
+    """A condition that comes from no source text."""
+    return Condition(Text(feature), tuple(map(Text, values)), negated)

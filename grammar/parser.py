@@ -1,0 +1,59 @@
+"""Read rules in either form.
+
+The parser promises that every line is either in the AST or in a diagnostic. Whether the features
+and values exist is left to the compiler's checks.
+"""
+
+import re
+from os import PathLike
+from pathlib import Path
+
+from .diagnostics import Diagnostic, RuleError
+from .nodes import Comment, RuleFile, Span, Statement
+
+_FIRST_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.M)
+_KEYWORD = re.compile(r"(if|else|set|tagset|tag)\b(?!\s*=)", re.I)
+_NODE = re.compile(r"^[^#\n]*=>", re.M)
+
+
+def read(path: str | PathLike[str]) -> RuleFile:
+    """Parse a tree or an IF/THEN file. Raises `RuleError` with every syntax error."""
+    return parse(read_source(path), str(path))
+
+
+def read_source(path: str | PathLike[str]) -> str:
+    try:
+        return Path(path).read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        lines = error.object[: error.start].split(b"\n")
+        span = Span(len(lines), len(lines[-1]) + 1, len(lines), len(lines[-1]) + 2)
+        problem = Diagnostic("E001", span, "this is not UTF-8 text", "save the file as UTF-8")
+        raise RuleError([problem], str(path), "") from None
+
+
+def parse(source: str, path: str = "<rules>") -> RuleFile:
+    rules, problems = parse_leniently(source, path)
+    if problems:
+        raise RuleError(problems, path, rules.source)
+    return rules
+
+
+def parse_leniently(source: str, path: str = "<rules>") -> tuple[RuleFile, list[Diagnostic]]:
+    """The statements that could be read, and a diagnostic for each that could not."""
+    source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    first = _FIRST_LINE.search(source)
+    is_tree = bool(first and not _KEYWORD.match(first[1]) and _NODE.search(source))
+    statements: list[Statement]
+    # Each parser builds its Lark tables on import, and a run needs only one of them.
+    if is_tree:
+        from .tree_parser import parse_tree
+
+        statements, problems = parse_tree(source)
+    else:
+        from .rule_parser import parse_rules
+
+        statements, problems = parse_rules(source)
+    if not problems and all(isinstance(statement, Comment) for statement in statements):
+        hint = "write at least one, such as: ELSE Tagger = Tagger1"
+        problems = [Diagnostic("E002", Span(1, 1, 1, 1), "the file holds no rules", hint)]
+    return RuleFile(tuple(statements), path, source, is_tree), sorted(problems, key=lambda p: p.span)

@@ -1,0 +1,107 @@
+"""Print the AST as IF/THEN text, in the one layout that parses back to the same AST."""
+
+import json
+from functools import lru_cache
+from itertools import pairwise
+
+from .nodes import (
+    MAJORITY,
+    Action,
+    Comment,
+    Condition,
+    OtherFeature,
+    Rule,
+    RuleFile,
+    SetDefinition,
+    SetName,
+    Statement,
+    TagRow,
+    TagsetName,
+    Text,
+)
+from .rule_parser import PLAIN_WORD
+
+WIDTH = 100
+_KEYWORDS = {"if", "and", "then", "else", "in", "not", "set", "tag", "tagset"}
+
+
+def format_rules(rules: RuleFile) -> str:
+    parts = []
+    for statement, following in pairwise([*rules.statements, None]):
+        close = (
+            following is None
+            or (isinstance(statement, Comment) and not statement.detached)
+            or (isinstance(statement, TagRow | SetDefinition) and type(statement) is type(following))
+        )
+        parts.append(format_statement(statement) + ("\n" if close else "\n\n"))
+    return "".join(parts)
+
+
+def format_statement(statement: Statement) -> str:
+    match statement:
+        case Comment(lines):
+            return "\n".join(lines)
+        case TagRow(row):
+            return f"TAG {row}"
+        case TagsetName(path):
+            text = f"TAGSET {format_value(path.text)}"
+        case SetDefinition(name, values):
+            text = f"SET {name.text} = {_format_values(values)}"
+        case Rule():
+            text = _format_rule(statement)
+    return _commented(text, statement.comments)
+
+
+def _format_rule(rule: Rule) -> str:
+    outcome = format_action(rule.action)
+    if rule.confidence is not None:
+        outcome += f" ({rule.confidence:f} %{'' if rule.support is None else f' of {rule.support}'})"
+    if not rule.conditions:
+        return f"ELSE {outcome}"
+    *others, last = rule.conditions
+    lines = [_commented(f"{format_condition(c)} AND", c.comments) for c in others]
+    lines.append(_commented(format_condition(last), last.comments))
+    one_line = f"IF {lines[0]} THEN {outcome}"
+    if not others and not last.comments and len(one_line) <= WIDTH:
+        return one_line
+    return "IF " + "\n   ".join(lines) + f"\nTHEN {outcome}"
+
+
+def format_action(action: Action) -> str:
+    return f"{action.target} = {'Majority' if action.tagger == MAJORITY else f'Tagger{action.tagger}'}"
+
+
+def format_condition(condition: Condition) -> str:
+    equals, among = ("!=", "NOT IN") if condition.negated else ("=", "IN")
+    match condition.operand:
+        case OtherFeature(name):
+            test = f"{equals} @{name}"
+        case SetName(name):
+            test = f"{among} {name}"
+        case (value,):
+            test = f"{equals} {format_value(value.text)}"
+        case values:
+            test = f"{among} {_format_values(values)}"
+    return f"{condition.feature.text} {test}"
+
+
+@lru_cache(maxsize=4096)
+def format_value(value: str) -> str:
+    if PLAIN_WORD.fullmatch(value) and value.lower() not in _KEYWORDS:
+        return value
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _format_values(values: tuple[Text, ...]) -> str:
+    indent = " " * 6
+    lines = [""]
+    for value in values:
+        item = format_value(value.text) + ", "
+        if lines[-1] and len(lines[-1]) + len(item) > WIDTH - 30:
+            lines.append("")
+        lines[-1] += item
+    return "{" + f"\n{indent}".join(line.rstrip() for line in lines).removesuffix(",") + "}"
+
+
+def _commented(text: str, comments: tuple[str, ...]) -> str:
+    return f"{text}  " + "\n   ".join(comments) if comments else text

@@ -1,0 +1,145 @@
+"""Parse the indented 2009 tree into rules, each node after its children."""
+
+from collections import Counter
+from decimal import Decimal
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+from unicodedata import normalize
+
+from lark import Lark, Token, Transformer, UnexpectedInput
+
+from .diagnostics import Diagnostic
+from .nodes import DEFAULT_TAGGER, Choose, Comment, Condition, Rule, Span, Statement, Text
+
+_SHAPE = "a node reads: Case_1 = genitive => Tagger2 (0.798)"
+_EXPECTED = {
+    "TEST": 'a feature, "=" and a value',
+    "VERDICT": '"=>" and a tagger, such as Tagger1',
+    "SHARE": "a share from 0 to 1 in brackets, at the end of the line",
+}
+
+
+class _Node(NamedTuple):
+    line: int
+    indent: str
+    #: The node as a rule of one condition, or None where the line is malformed.
+    rule: Rule | None
+
+
+class _Tokens(Transformer[Token, list[list[Token]]]):
+    start = node = staticmethod(list)
+
+
+_PARSER = Lark(
+    Path(__file__).with_name("tree.lark").read_text(encoding="utf-8"), parser="lalr", transformer=_Tokens()
+)
+
+
+def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
+    nodes = []
+    problems = []
+    comments: dict[int, str] = {}
+    for number, line in enumerate(source.split("\n"), 1):
+        text = line.strip()
+        if text.startswith("#"):
+            comments[number] = text
+        elif text:
+            indent = line[: line.index(text[0])]
+            try:
+                rule = _rule(text, number, len(indent) + 1)
+            except UnexpectedInput as error:
+                rule = None
+                problems.append(_malformed(error, text, number, len(indent) + 1))
+            # Web pages and word processors indent with no-break spaces.
+            nodes.append(_Node(number, indent.replace("\xa0", " "), rule))
+    depths = _depths(nodes, problems)
+    return _children_first(nodes, depths, comments), problems
+
+
+def _rule(text: str, line: int, column: int) -> Rule:
+    tokens: list[list[Token]] = _PARSER.parse(text)  # type: ignore[assignment]
+    [[test, verdict, share]] = tokens
+    feature, _, value = test.partition("=")
+    feature, value = feature.rstrip(), value.lstrip()
+    end = column + len(test)
+    condition = Condition(
+        Text(normalize("NFC", feature), Span(line, column, line, column + len(feature))),
+        (Text(normalize("NFC", value), Span(line, end - len(value), line, end)),),
+        span=Span(line, column, line, end),
+    )
+    whole = Span(line, column, line, column + len(text))
+    action = Choose("Tagger", int(verdict.lower().rpartition("r")[2]), whole)
+    percent = Decimal(share.strip()[1:-1].replace(",", ".")).scaleb(2)
+    comment = text[share.end_pos :].strip()
+    return Rule((condition,), action, percent, span=whole, comments=(comment,) if comment else ())
+
+
+def _malformed(error: UnexpectedInput, text: str, line: int, column: int) -> Diagnostic:
+    done = [item for item in error.state.value_stack if isinstance(item, Token)]
+    start = len(text) - len(text[done[-1].end_pos if done else 0 :].lstrip())
+    expected = list(_EXPECTED.values())[len(done) % len(_EXPECTED)]
+    return Diagnostic(
+        "E003", Span(line, column + start, line, column + len(text)), f"expected {expected}", _SHAPE
+    )
+
+
+def _depths(nodes: list[_Node], problems: list[Diagnostic]) -> list[int]:
+    """The level of each node. One level is a tab, or the file's usual step in spaces."""
+    kinds = Counter(node.indent[0] for node in nodes if node.indent)
+    if kinds[" "] > kinds["\t"]:
+        steps = Counter(len(below.indent) - len(above.indent) for above, below in pairwise(nodes))
+        width = max((step for step in sorted(steps) if step > 0), key=steps.__getitem__, default=1)
+        unit, name = " " * width, f"{width} spaces" if width > 1 else "one space"
+    else:
+        unit, name = "\t", "one tab"
+    depths = []
+    previous = -1
+    for line, indent, _ in nodes:
+        depth = len(indent) // len(unit)
+        span = Span(line, 1, line, len(indent) + 1)
+        hint = f"in this file, one level is {name}"
+        if indent != unit * depth:
+            mixed = indent.strip(unit[0])
+            message = (
+                "the indentation mixes tabs and spaces" if mixed else "the indentation is between two levels"
+            )
+            problems.append(Diagnostic("E004", span, message, hint))
+            # Its true level is unknown, so the next line is not blamed for skipping one.
+            depth = previous + 1
+        elif depth > previous + 1:
+            above = f"the node above is at level {previous + 1}" if depths else "it is the first"
+            problems.append(
+                Diagnostic(
+                    "E005", span, f"a level is skipped: this node is at level {depth + 1}, and {above}", hint
+                )
+            )
+        depths.append(depth)
+        previous = depth
+    return depths
+
+
+def _children_first(nodes: list[_Node], depths: list[int], comments: dict[int, str]) -> list[Statement]:
+    statements: list[Statement] = []
+    # The path to the current node: each level's depth, conditions, and what it prints as.
+    path: list[tuple[int, tuple[Condition, ...], list[Statement]]] = []
+    above = 0
+    for (line, _, rule), depth in zip(nodes, depths):
+        while path and path[-1][0] >= depth:
+            statements += path.pop()[2]
+        if rule:
+            conditions = (path[-1][1] if path else ()) + rule.conditions
+            whole = Rule(conditions, rule.action, rule.confidence, span=rule.span, comments=rule.comments)
+            path.append((depth, conditions, [*_comment(comments, above, line), whole]))
+            above = line
+    for _, _, printed in reversed(path):
+        statements += printed
+    statements += _comment(comments, above, max(comments, default=0) + 1)
+    return [*statements, Rule((), Choose("Tagger", DEFAULT_TAGGER))]
+
+
+def _comment(comments: dict[int, str], after: int, before: int) -> list[Comment]:
+    lines = [line for line in range(after + 1, before) if line in comments]
+    if not lines:
+        return []
+    return [Comment(tuple(comments[line] for line in lines), span=Span(lines[0], 1, lines[-1] + 1, 1))]
