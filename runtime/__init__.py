@@ -1,0 +1,1 @@
+"""Tagsets, features, corpus formats, alignment and merging."""

@@ -1,0 +1,56 @@
+"""Give each stretch of tokens its neighbours, so that no decision depends on where a file was cut."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from .cursor import Columns
+from .features import REACH
+
+#: A text without sentence breaks is given one after this many tokens.
+MAX_SENTENCE = 1_000
+
+
+class Batch(NamedTuple):
+    """Rows `start` to `stop` are the batch. At least `REACH` rows lie on each side, of None beyond the text."""
+
+    columns: Columns
+    start: int
+    stop: int
+    #: How many tokens came before row `start`.
+    before: int
+
+
+def batches(table: Iterable[Columns]) -> Iterator[Batch]:
+    """Where the table has the column `start`, each batch holds whole sentences."""
+    held: Columns = {}
+    before = 0
+    for columns in table:
+        for name, column in columns.items():
+            column[:0] = held.get(name, [None] * REACH)
+        stop = max(len(columns["word"]) - REACH, REACH)
+        if "start" in columns:
+            stop = _last_sentence(columns["start"], stop)
+        held = {name: column[stop - REACH :] for name, column in columns.items()}
+        if stop > REACH:
+            yield Batch(columns, REACH, stop, before)
+            before += stop - REACH
+    if held:
+        stop = len(held["word"])
+        for column in held.values():
+            column += [None] * REACH
+        if "start" in held:
+            _last_sentence(held["start"], stop - 1)
+        yield Batch(held, REACH, stop, before)
+
+
+def _last_sentence(starts: list[bool], limit: int) -> int:
+    """The last row up to `limit` at which a sentence starts. Breaks sentences that are too long."""
+    row = REACH
+    while True:
+        try:
+            row = starts.index(True, row + 1, min(row + MAX_SENTENCE, limit) + 1)
+        except ValueError:
+            if row + MAX_SENTENCE > limit:
+                return row
+            row += MAX_SENTENCE
+            starts[row] = True

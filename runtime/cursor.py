@@ -1,0 +1,107 @@
+"""One input's tokens, buffered, so that they can be looked at ahead and taken in any number."""
+
+from collections import deque
+from collections.abc import Collection, Sequence
+from typing import Any
+from unicodedata import normalize
+
+from .cache import Cache
+from .errors import InputError
+from .formats.reader import Block, Reader
+from .tagset import UPOS_KEY
+
+#: Parallel lists with an item for each token, by name.
+Columns = dict[str, list[Any]]
+
+
+class Cursor:
+    """Holds the columns `word`, `token` and `tag`, and those of `gap`, `start` and `lemma` that are wanted."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.columns: Columns = {}
+        #: The number, from 0, of the token at the front of the buffer.
+        self.position = 0
+        #: The fields that make up the tag, which is either one field or the UD analysis.
+        self.tag_fields: tuple[str, ...] = ("tag",)
+        self._blocks = reader.blocks()
+        self._early: deque[Block] = deque()
+        self._recent: deque[tuple[int, Block]] = deque()
+        self._read = 0
+        self._ud_tags: Cache[tuple[str, ...], str] = Cache(_ud_tag)
+        # The first block, or the first few, show where the file keeps its tags.
+        while not reader.fields.keys() & {"tag", "upos", "feats"}:
+            block = next(self._blocks, None)
+            if block is None or len(self._early) > 200:
+                raise InputError(
+                    f"{reader.name}: no tags were found; name their place with --tag-attr or --columns"
+                )
+            self._early.append(block)
+
+    def begin(self, extra: Collection[str]) -> None:
+        self.columns = {name: [] for name in ("word", "token", "tag", *extra)}
+
+    def fill(self, size: int) -> int:
+        """Buffer at least `size` tokens if the file has them. Returns how many are buffered."""
+        while len(self.columns["word"]) < size:
+            block = self._early.popleft() if self._early else next(self._blocks, None)
+            if block is None:
+                break
+            self._add(block)
+        return len(self.columns["word"])
+
+    def _add(self, block: Block) -> None:
+        new: dict[str, Sequence[Any]] = {
+            "word": block.words,
+            "token": block.tokens,
+            "tag": block.tags,
+            "gap": block.gaps,
+        }
+        if self.tag_fields != ("tag",):
+            parts = [
+                self.field(name, block.tokens) if name in self.tag_fields else [""] * len(block.tokens)
+                for name in ("upos", "feats")
+            ]
+            new["tag"] = list(map(self._ud_tags.__getitem__, zip(*parts)))
+        if "lemma" in self.columns:
+            new["lemma"] = [normalize("NFC", lemma) for lemma in self.field("lemma", block.tokens)]
+        if "start" in self.columns:
+            new["start"] = starts = self.reader.starts(block.gaps)
+            starts[0] |= not self._read
+        for name, column in self.columns.items():
+            column += new[name]
+        while len(self._recent) > 1 and self._recent[1][0] < self.position - len(self.columns["word"]):
+            self._recent.popleft()
+        self._recent.append((self._read, block))
+        self._read += len(block.tokens)
+
+    def field(self, name: str, tokens: Sequence[bytes]) -> Sequence[str]:
+        field = self.reader.fields.get(name)
+        return self.reader.read(field, tokens) if field else [""] * len(tokens)
+
+    def take(self, size: int) -> Columns:
+        taken, self.columns = self.columns, {name: column[size:] for name, column in self.columns.items()}
+        for column in taken.values():
+            del column[size:]
+        self.position += size
+        return taken
+
+    def replace(self, start: int, stop: int, size: int) -> None:
+        """Put `size` blanks in place of some buffered tokens. Positions stay true of the tokens after them."""
+        for name, column in self.columns.items():
+            column[start:stop] = [None if name == "token" else b"" if name == "word" else ""] * size
+        self.position += stop - start - size
+
+    def place(self, index: int) -> str:
+        """The file and line of a buffered token, or of the last one where `index` is past the end."""
+        number = min(self.position + index, self._read - 1)
+        first, block = next((pair for pair in reversed(self._recent) if pair[0] <= number), self._recent[0])
+        before = block.tokens[: max(number - first, 0)]
+        return f"{self.reader.name}:{block.line + b''.join(before + block.gaps[1 : len(before) + 1]).count(self.reader.newline)}"
+
+
+def _ud_tag(parts: tuple[str, ...]) -> str:
+    """One spelling for a UD analysis, whatever the file's."""
+    upos, feats = parts
+    pairs = sorted(filter(None, feats.split("|")), key=str.lower)
+    return "|".join([f"{UPOS_KEY}={upos}", *pairs] if upos else pairs)

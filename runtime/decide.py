@@ -1,0 +1,122 @@
+"""Run compiled rules over a corpus. Merging, scoring and tracing all decide here, so they cannot disagree."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import compress, count, repeat
+from operator import ne
+from typing import Any, NamedTuple
+
+from .batches import Batch, batches
+from .cache import Cache, picker
+from .corpus import Corpus
+from .cursor import Columns
+from .errors import InputError
+from .features import Describer, Record, Source, majority
+from .program import Program, Stage
+from .screen import Screen
+from .tagset import ABSENT
+
+
+class Choices(NamedTuple):
+    """For each row where the taggers differ: the index of the rule that fired, and the tagger that won."""
+
+    rows: Sequence[int]
+    rules: Sequence[int]
+    #: Numbered from 1. For a lemma it is None where no rule held.
+    winners: Sequence[Any]
+
+
+class Decided(NamedTuple):
+    batch: Batch
+    tags: Choices
+    lemmas: Choices
+
+    def chosen_tags(self) -> list[str]:
+        """The merged tags, in rows parallel to the batch's columns."""
+        columns = self.batch.columns
+        tags = columns["tag1"].copy()
+        for row, winner in zip(self.tags.rows, self.tags.winners):
+            tags[row] = columns[f"tag{winner}"][row]
+        return tags
+
+
+class Decider:
+    """Decides one corpus. `legacy` leaves features absent where MetaTaggerTag did."""
+
+    def __init__(self, corpus: Corpus, program: Program, legacy: bool = False) -> None:
+        self._program = program
+        self._numbers = range(1, len(corpus.taggers) + 1)
+        if len(self._numbers) < program.taggers:
+            raise InputError(
+                f"{program.name}: the rules need {program.taggers} taggers, and the inputs hold {len(self._numbers)}"
+            )
+        self.screen = Screen(corpus, program, legacy)
+        describer = Describer(program.tagset, None if legacy else ABSENT)
+        self._records: dict[int, dict[Source, Cache[Any, Record]]] = {
+            id(stage): {
+                source: describer.records(features, corpus.taggers[0].reader.spell)
+                for source, features in stage.sources.items()
+            }
+            for stage in (program.choose_tag, program.choose_lemma)
+            if stage
+        }
+        self._winners = [tagger for tagger, _ in program.rules]
+        self._votes = 0 in self._winners
+
+    @property
+    def needs(self) -> Collection[str]:
+        """The extra columns to ask of `Corpus.columns`."""
+        columns = {column.rstrip("s0123456789") for column in self._program.columns}
+        return columns & {"start", "lemma"} | ({"lemma"} if self._program.choose_lemma else set())
+
+    def __call__(self, table: Iterable[Columns]) -> Iterator[Decided]:
+        for batch in batches(self.screen(table)):
+            tags = self._choose(self._program.choose_tag, "tag", batch)
+            stage = self._program.choose_lemma
+            yield Decided(batch, tags, self._choose(stage, "lemma", batch) if stage else Choices((), (), ()))
+
+    def _choose(self, stage: Stage, what: str, batch: Batch) -> Choices:
+        first, *others = answers = [batch.columns[f"{what}{k}"] for k in self._numbers]
+        differs = [map(ne, first, other) for other in others]
+        rows = list(compress(count(), differs[0] if len(differs) == 1 else map(any, zip(*differs))))
+        while rows and rows[-1] >= batch.stop:
+            rows.pop()
+        del rows[: sum(row < batch.start for row in rows[: batch.start])]
+        records = self.records(stage, batch, rows)
+        rules = list(map(stage.function, *records) if records else repeat(stage.function(), len(rows)))
+        winners = picker(rules)(self._winners)
+        if self._votes:
+            winners = [
+                majority([each[row] for each in answers]) if k == 0 else k for row, k in zip(rows, winners)
+            ]
+        return Choices(rows, rules, winners)
+
+    def records(self, stage: Stage, batch: Batch, rows: Sequence[int]) -> list[Sequence[Record]]:
+        """For each of the stage's sources, each row's record."""
+        return gather(self._records[id(stage)], batch.columns, rows, len(self._numbers))
+
+    def features(self, stage: Stage, batch: Batch, row: int) -> Record:
+        """The value, at one row, of every feature that the stage tests."""
+        return {
+            name: value for (record,) in self.records(stage, batch, [row]) for name, value in record.items()
+        }
+
+
+def gather(
+    caches: dict[Source, Cache[Any, Record]], columns: Columns, rows: Sequence[int], taggers: int
+) -> list[Sequence[Record]]:
+    """For each source, each row's record. The columns must reach far enough on both sides of the rows."""
+    pickers = {
+        offset: picker([row + offset for row in rows] if offset else rows)
+        for offset in {s.offset for s in caches}
+    }
+    records = []
+    for (column, offset), cache in caches.items():
+        pick = pickers[offset]
+        if column in ("tags", "lemmas"):
+            cells: Sequence[Any] = list(
+                zip(*[pick(columns[f"{column[:-1]}{k}"]) for k in range(1, taggers + 1)])
+            )
+        else:
+            cells = pick(columns[column])
+        records.append(picker(cells)(cache))
+    return records

@@ -1,0 +1,75 @@
+"""Write decisions into the first input's tokens. A tag brings the rest of its analysis with it."""
+
+from collections import deque
+from collections.abc import Sequence
+from itertools import compress
+
+from .cache import picker
+from .corpus import Corpus
+from .cursor import Columns, Cursor
+from .decide import Decided
+from .formats.fields import Field
+
+#: Fields that would contradict a new tag, and so are emptied where the winner has nothing to put in them.
+_BOUND_TO_TAG = ("tag", "upos", "feats")
+
+
+class Editor:
+    def __init__(self, corpus: Corpus) -> None:
+        self._first, *self._others = corpus.taggers
+        #: The fields that were emptied for want of a value.
+        self.emptied: set[str] = set()
+
+    def apply(self, decided: Decided) -> list[bytes]:
+        """The first input's column of tokens, edited."""
+        columns = decided.batch.columns
+        tokens = columns["token1"].copy()
+        lemma_rows = {row for row, winner in zip(decided.lemmas.rows, decided.lemmas.winners) if winner}
+        for k, winner in enumerate(self._others, 2):
+            rows = list(compress(decided.tags.rows, map(k.__eq__, decided.tags.winners)))
+            if len(self._others) > 1:
+                rows = [row for row in rows if columns[f"tag{k}"][row] != columns["tag1"][row]]
+            names = list(self._first.reader.fields)
+            if lemma_rows:
+                names = [name for name in names if name != "lemma"]
+                chosen = [
+                    row
+                    for row, by in zip(decided.lemmas.rows, decided.lemmas.winners)
+                    if by == k and columns[f"token{k}"][row]
+                ]
+                self._copy(
+                    ["lemma"],
+                    winner,
+                    k,
+                    [row for row in rows if row not in lemma_rows] + chosen,
+                    columns,
+                    tokens,
+                )
+            self._copy(names, winner, k, rows, columns, tokens)
+        return tokens
+
+    def _copy(
+        self, names: list[str], winner: Cursor, k: int, rows: list[int], columns: Columns, tokens: list[bytes]
+    ) -> None:
+        if not rows:
+            return
+        first = self._first
+        pick = picker(rows)
+        ours, theirs = pick(tokens), pick(columns[f"token{k}"])
+        changes: dict[Field, Sequence[str]] = {}
+        for name in names:
+            field = first.reader.fields.get(name)
+            if not field or (
+                name == "lemma" and "lempos" in first.reader.fields.keys() & winner.reader.fields
+            ):
+                continue
+            if name == "tag" and first.tag_fields == winner.tag_fields == ("tag",):
+                changes[field] = pick(columns[f"tag{k}"])
+            elif name in winner.reader.fields or name in _BOUND_TO_TAG:
+                values = winner.field(name, theirs)
+                if name == "lemma" and not all(values):
+                    values = [new or old for new, old in zip(values, first.field(name, ours))]
+                elif name not in winner.reader.fields:
+                    self.emptied.add(name)
+                changes[field] = values
+        deque(map(tokens.__setitem__, rows, first.reader.write(ours, changes)), maxlen=0)

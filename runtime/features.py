@@ -1,0 +1,207 @@
+"""Features, defined once for training, merging and review.
+
+A feature is a function of one *column* at one *offset*: `Prev_Case_2` reads the column `tag2` one
+token back. Features that share both form a `Source`, and their values for one cell form a record.
+Cells repeat, so records are cached, and deciding a token costs one look-up for each source.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from .cache import Cache
+from .tagset import ABSENT, Tagset
+
+OFFSETS = {"Prev2_": -2, "Prev_": -1, "": 0, "Next_": 1, "Next2_": 2}
+#: How many tokens on each side a feature can see. `Next2_Last` looks at the start of a third.
+REACH = 3
+SHAPES = ("lower", "title", "upper", "mixed", "number", "punctuation")
+WORD_FEATURES = (
+    "Word",
+    "Lower",
+    "Shape",
+    *(f"{end}{n}" for end in ("Suffix", "Prefix") for n in range(1, 10)),
+)
+
+_NAME = re.compile(r"(Prev2?_|Next2?_|)(?:Agree_(.+)|(.+)_([1-9][0-9]{0,2})|(.+))", re.S)
+
+Record = Mapping[str, str | None]
+
+
+class Source(NamedTuple):
+    """Columns: `word`, `start`, `tagK` and `lemmaK` of tagger K, and `tags` and `lemmas` of all taggers."""
+
+    column: str
+    offset: int
+
+
+class Feature(NamedTuple):
+    name: str
+    source: Source
+    #: What it reads: an attribute, `POS`, `Tag`, `Lemma`, `Votes`, `Majority`, `First`, `Last` or a word feature.
+    base: str
+    #: The tagger that it names, or 0.
+    tagger: int = 0
+    #: Whether it compares the taggers, as `Agree_Case` does.
+    agreement: bool = False
+
+    @property
+    def attribute(self) -> str | None:
+        """The attribute that the tagset must have for this feature to exist."""
+        of_tag = self.source.column.startswith("tag") and self.base not in ("POS", "Tag", "Votes", "Majority")
+        return self.base if of_tag else None
+
+
+@lru_cache(maxsize=4096)
+def parse_feature(name: str) -> Feature | None:
+    """What a name means, whatever the tagset; None where it can name no feature.
+
+    >>> parse_feature("Prev_Owner_Number_2")[1:4]
+    (Source(column='tag2', offset=-1), 'Owner_Number', 2)
+    """
+    match = _NAME.fullmatch(name)
+    if not match:
+        return None
+    prefix, agreed, base, tagger, plain = match.groups()
+    offset = OFFSETS[prefix]
+    if agreed:
+        return Feature(
+            name, Source("lemmas" if agreed == "Lemma" else "tags", offset), agreed, agreement=True
+        )
+    if base:
+        column = (
+            "tags" if base in ("Votes", "Majority") else f"{'lemma' if base == 'Lemma' else 'tag'}{tagger}"
+        )
+        return Feature(name, Source(column, offset), base, int(tagger))
+    if plain in WORD_FEATURES:
+        return Feature(name, Source("word", offset), plain)
+    if plain in ("First", "Last"):
+        return Feature(name, Source("start", offset + (plain == "Last")), plain)
+    return None
+
+
+def by_source(names: Iterable[str]) -> dict[Source, list[Feature]]:
+    """The named features, grouped in the order of their first appearance."""
+    groups: dict[Source, list[Feature]] = {}
+    for name in names:
+        feature = parse_feature(name)
+        if feature is None:
+            raise ValueError(f"{name} is not a feature")
+        groups.setdefault(feature.source, []).append(feature)
+    return groups
+
+
+def feature_names(tagset: Tagset, taggers: int = 2) -> Iterator[str]:
+    """Every feature of a tagset, for suggestions and completion."""
+    for prefix in sorted(OFFSETS, key=len):
+        for base in ("POS", *tagset.attributes, "Tag", "Lemma"):
+            yield from (f"{prefix}{base}_{k}" for k in range(1, taggers + 1))
+            yield f"{prefix}Agree_{base}"
+        yield from (prefix + base for base in (*WORD_FEATURES, "First", "Last"))
+        yield from (f"{prefix}{base}_{k}" for base in ("Votes", "Majority") for k in range(1, taggers + 1))
+
+
+def features_of_2009(tagset: Tagset, taggers: int = 2) -> list[str]:
+    """The features that the 2009 programs know, in the order of their dataset's columns."""
+    bases = dict.fromkeys(("POS", *tagset.attributes))
+    numbers = range(1, taggers + 1)
+    return [
+        *(f"Prev_{x}_{k}" for x in bases for k in numbers),
+        *(name for x in bases for name in (*(f"{x}_{k}" for k in numbers), f"Agree_{x}")),
+        *(f"Next_{x}_{k}" for x in bases for k in numbers),
+    ]
+
+
+def possible_values(feature: Feature, tagset: Tagset) -> frozenset[str] | None:
+    """Every value that a feature can take, or None where there is no end to them."""
+    edge = {ABSENT} if feature.source.offset else set()
+    if feature.base in ("First", "Last") and feature.source.column == "start":
+        return frozenset({"yes", "no"})
+    if feature.agreement or feature.base == "Majority":
+        return frozenset({"yes", "no", *edge})
+    if feature.source.column == "word":
+        return frozenset({*SHAPES, ABSENT}) if feature.base == "Shape" else None
+    return tagset.values(feature.attribute) if feature.attribute else None
+
+
+def shape(word: str) -> str:
+    """Capitalisation, or what a word without letters is made of."""
+    if not any(map(str.isalpha, word)):
+        return "number" if any(map(str.isalnum, word)) else "punctuation" if word else ABSENT
+    if word == word.lower():
+        return "lower"
+    if word[1:] == word[1:].lower():
+        return "title"
+    return "upper" if word.isupper() else "mixed"
+
+
+def majority(answers: Sequence[object]) -> int:
+    """The first of the taggers whose answer has the most votes."""
+    return answers.index(max(answers, key=answers.count)) + 1
+
+
+class Describer:
+    """Computes records under one tagset.
+
+    `absent` is what a feature is where the token or the attribute is missing. Only MetaTaggerTag
+    passes None, on which no test holds.
+    """
+
+    def __init__(self, tagset: Tagset, absent: str | None = ABSENT) -> None:
+        self.absent = absent
+        blank = {} if absent else dict.fromkeys(tagset.attributes, ABSENT)
+        known = getattr(tagset, "tags", ())
+        self._tags: Cache[str, Mapping[str, str]] = Cache(
+            lambda tag: {**(blank if tag in known else {}), **tagset.describe(tag), "Tag": tag or ABSENT}
+        )
+
+    def records(self, features: Sequence[Feature], spell: Callable[[bytes], str]) -> Cache[Any, Record]:
+        """Cell → record, for features of one source. The cell beyond the text's ends is None."""
+        column = features[0].source.column.rstrip("0123456789")
+        beyond = dict.fromkeys((f.name for f in features), "yes" if column == "start" else self.absent)
+        named = [(feature.name, feature.base) for feature in features]
+
+        def record(cell: Any) -> Record:
+            if cell is None or (isinstance(cell, tuple) and cell[0] is None):
+                return beyond
+            if column == "tag":
+                values = self._tags[cell]
+                return {name: values.get(base, self.absent) for name, base in named}
+            if column == "tags":
+                return self._compare(features, cell)
+            if column == "word":
+                word = spell(cell)
+                return {name: _of_word(base, word) or ABSENT for name, base in named}
+            if column == "lemma":
+                return dict.fromkeys(beyond, cell or ABSENT)
+            return dict.fromkeys(beyond, _yes(len(set(cell)) == 1 if column == "lemmas" else cell))
+
+        return Cache(record)
+
+    def _compare(self, features: Sequence[Feature], tags: tuple[str, ...]) -> Record:
+        first, *others = map(self._tags.__getitem__, tags)
+        differing = {base for other in others for base, _ in first.items() ^ other.items()}
+        record = {}
+        for name, _, base, tagger, agreement in features:
+            if agreement:
+                record[name] = "no" if base in differing else "yes"
+            else:
+                votes = tags.count(tags[tagger - 1])
+                record[name] = str(votes) if base == "Votes" else _yes(2 * votes > len(tags))
+        return record
+
+
+def _of_word(base: str, word: str) -> str:
+    if base == "Word":
+        return word
+    if base == "Shape":
+        return shape(word)
+    lower = word.lower()
+    if base == "Lower":
+        return lower
+    return lower[-int(base[-1]) :] if base.startswith("Suffix") else lower[: int(base[-1])]
+
+
+def _yes(truth: object) -> str:
+    return "yes" if truth else "no"

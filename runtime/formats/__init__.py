@@ -1,0 +1,1 @@
+"""Corpus formats. Each one cuts a file into tokens and edits their fields in place."""

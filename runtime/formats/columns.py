@@ -1,0 +1,157 @@
+"""Files with a token on each line: CoNLL-U, verticals, TG3 and their like."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+from unicodedata import normalize
+
+from ..cache import Cache, picker
+from ..errors import InputError, not_text
+from .fields import Field
+from .reader import Block, Reader
+from .stream import Stream
+
+
+class Dialect(NamedTuple):
+    """How one file lays out its lines."""
+
+    width: int
+    #: The index of the word's column.
+    word: int
+    conllu: bool = False
+    newline: bytes = b"\n"
+    separator: bytes = b"\t"
+    #: The byte-order mark and the header row.
+    opening: bytes = b""
+
+
+def other_line(conllu: bool) -> bytes:
+    """A line that is no token. In a vertical, "#" and "<" are words where more columns follow them."""
+    if conllu:
+        return rb"#[^\n]*+|\d++[-.]\d++\t[^\n]*+|[ \t\r]*+"
+    return rb"[ \t\r]*+(?:<[^\t\n]*>[ \t\r]*+|#[^\t\n]*+)?"
+
+
+class ColumnReader(Reader):
+    """One tagger's columns. Blank lines, comments, structure lines, ranges and empty nodes are gaps."""
+
+    def __init__(self, stream: Stream, dialect: Dialect, fields: dict[str, Field]) -> None:
+        super().__init__(stream)
+        self.fields = fields
+        self.newline = dialect.newline
+        self._dialect = dialect
+        self._opening = dialect.opening
+        self._decoders: Cache[Field, Cache[bytes, str]] = Cache(
+            lambda f: Cache(lambda cell: f.get(cell.decode().strip("\r")))
+        )
+        self._editors: Cache[Field, Cache[tuple[bytes, str], bytes]] = Cache(self._editor)
+        self._places = sorted({dialect.word, int(fields["tag"].place) if "tag" in fields else dialect.word})
+        gap = rb"(?:(?:%b)(?:\n|\Z))*+" % other_line(dialect.conllu)
+        # What is not a row takes the rest of the text with it, and has no word.
+        self._pattern = self._compile(rb"(?s)(%b)(%b|.*)" % (gap, self._row(self._places)))
+
+    def _compile(self, pattern: bytes) -> re.Pattern[bytes]:
+        return re.compile(pattern.replace(rb"\n", self.newline))
+
+    def _row(self, captured: Sequence[int]) -> bytes:
+        """A line of the usual width. TreeTagger sometimes doubles a tab, which does not shift the columns."""
+        width, _, conllu, _, separator, _ = self._dialect
+        # A class of one character is the fastest. It may run over a line end, which `cut` then notices.
+        cells = [rb"[^%b]*+" % separator] * (width - 1) + [rb"[^%b\n]*+" % separator]
+        if conllu:
+            cells[0] = rb"\d++"
+        between = separator if conllu else separator + (b"+?" if separator == b"\t" else b"++")
+        row = between.join(b"(%b)" % cell if index in captured else cell for index, cell in enumerate(cells))
+        return rb"%b%b[ \t\r]*+(?:\n|\Z)" % (b" *+" * (separator == b" "), row)
+
+    def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
+        end = len(data) if last else data.rfind(self.newline) + 1
+        if end < len(self._opening):
+            return Block([b""], [], [], []), data
+        text = data[:end]
+        try:
+            text.decode()
+        except UnicodeDecodeError as error:
+            raise not_text(self.name, error, self.line, self.stream.remedy) from None
+        parts = self._pattern.split(text[len(self._opening) :])
+        stride = 3 + len(self._places)
+        gaps, tokens = parts[1::stride], parts[2::stride]
+        words = parts[3 + self._places.index(self._dialect.word) :: stride]
+        gaps[0], self._opening = self._opening + gaps[0], b""
+        # The pattern's last one or two matches hold what follows the last row.
+        count = len(words) - words[-2:].count(None)
+        unended = not text.endswith(self.newline) and count > 0 and not gaps[count]
+        lines = text.count(self.newline)
+        if tokens[count] or b"\0" in text or lines != count - unended + b"".join(gaps).count(self.newline):
+            raise self._malformed(gaps, tokens, count)
+        self.line += lines
+        tags = [""] * count
+        if field := self.fields.get("tag"):
+            tags[:] = picker(parts[3 + self._places.index(int(field.place)) :: stride][:count])(
+                self._decoders[field]
+            )
+        return Block(gaps[: count + 1], tokens[:count], words[:count], tags), data[end:]
+
+    def _malformed(self, gaps: list[bytes], tokens: list[bytes], count: int) -> InputError:
+        line = self.line
+        width, _, conllu, _, separator, _ = self._dialect
+        for index, (gap, token) in enumerate(zip(gaps, tokens)):
+            line += gap.count(self.newline)
+            row, _, more = token.partition(self.newline)
+            if b"\0" in gap + row:
+                return InputError(f"{self.name}:{line}: the text holds a NUL byte; {self.stream.remedy}")
+            if more or index == count:
+                break
+            line += 1
+        found = row.rstrip().count(separator) + 1
+        problem = f"{found} column{'s' * (found > 1)} where {'CoNLL-U has' if conllu else 'most lines have'} {width}"
+        if conllu and found == width:
+            problem = "no number in its first column"
+        return InputError(f"{self.name}:{line}: the line has {problem}: {row.decode().strip()[:60]}")
+
+    def spell(self, word: bytes) -> str:
+        return normalize("NFC", word.decode().strip(" \r"))
+
+    def starts(self, gaps: Sequence[bytes]) -> list[bool]:
+        boundary = self._compile(rb"\0|(?:\A|\n)[ \t\r]*(?:\n|</?(?:s|p|text|doc)[\s/>])").search
+        return [bool(gap and boundary(gap)) for gap in gaps]
+
+    def read(self, field: Field, tokens: Sequence[bytes]) -> Sequence[str]:
+        cells = self._compile(self._row([int(field.place)])).findall(b"".join(tokens))
+        return picker(cells)(self._decoders[field])
+
+    def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
+        match = self._compile(self._row(range(self._dialect.width))).match
+        # From right to left, so that a change leaves the other cells where they were found.
+        fields = sorted(changes, key=lambda field: -int(field.place))
+        rows = list(map(match, tokens))
+        written = list(tokens)
+        for field in fields:
+            group, edits = int(field.place) + 1, self._editors[field]
+            written = [
+                token[: row.start(group)] + edits[row[group], value] + token[row.end(group) :]
+                if row
+                else token
+                for token, row, value in zip(written, rows, changes[field])
+            ]
+        return written
+
+    def _editor(self, field: Field) -> Cache[tuple[bytes, str], bytes]:
+        def edit(change: tuple[bytes, str]) -> bytes:
+            cell, value = change
+            old = cell.decode().rstrip(" \r")
+            if field.get(old) == value:
+                return cell
+            # A column has no escapes. White space that would end it becomes a space, or a no-break space.
+            new = re.sub("[\t\n\r]", " ", field.put(old, value))
+            if self._dialect.separator == b" ":
+                new = new.replace(" ", "\xa0") or "_"
+            try:
+                new.encode(self.stream.encoding)
+            except UnicodeEncodeError:
+                raise InputError(
+                    f'{self.name}: its encoding, {self.stream.encoding}, cannot hold "{new}"'
+                ) from None
+            return new.encode() + cell[len(old.encode()) :]
+
+        return Cache(edit)

@@ -1,0 +1,130 @@
+"""What every format's reader does: cut a file into tokens and the gaps between them, losing no byte.
+
+Tokens come in blocks of parallel lists, so that the work on them is done by `map`, `join` and regular
+expressions rather than by a Python loop.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import IO, NamedTuple
+
+from ..errors import InputError
+from .fields import Field
+from .stream import CHUNK, Stream
+
+#: The longest token, line, comment or stretch of text without markup, in bytes.
+MAX_PIECE = 10_000_000
+#: A longer gap waits on disk, and a note of its size between two NULs stands for it.
+_MAX_GAP = 1 << 20
+
+
+class Options(NamedTuple):
+    """How to read one input, where its content does not say."""
+
+    tag_attr: str | None = None
+    lemma_attr: str | None = None
+    columns: str | None = None
+    encoding: str | None = None
+
+
+class Block(NamedTuple):
+    #: The text before each token. As `cut` returns it, one more gap follows the last token.
+    gaps: list[bytes]
+    #: Each token as it is written.
+    tokens: list[bytes]
+    #: Each token's word as it is written. `Reader.spell` gives its text.
+    words: list[bytes]
+    #: Each token's tag, or "".
+    tags: list[str]
+    #: The line on which the first token stands.
+    line: int = 0
+
+
+class Reader(ABC):
+    newline = b"\n"
+
+    def __init__(self, stream: Stream) -> None:
+        self.stream = stream
+        self.name = stream.name
+        #: The fields found so far.
+        self.fields: dict[str, Field] = {}
+        #: The punctuation marks that stood as their own tags.
+        self.marks: set[str] = set()
+        #: The text after the last token, once all blocks are read.
+        self.tail = b""
+        #: The line on which the next chunk starts.
+        self.line = 1
+        self._spool: IO[bytes] | None = None
+        self._spool_read = 0
+
+    @abstractmethod
+    def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
+        """The complete tokens at the start of `data`, and the rest. Advances `line`."""
+
+    @abstractmethod
+    def spell(self, word: bytes) -> str:
+        """A word's text, in composed form."""
+
+    @abstractmethod
+    def starts(self, gaps: Sequence[bytes]) -> list[bool]:
+        """For each gap, whether a sentence starts after it."""
+
+    @abstractmethod
+    def read(self, field: Field, tokens: Sequence[bytes]) -> Sequence[str]:
+        """One field of each token."""
+
+    @abstractmethod
+    def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
+        """The tokens with new values, escaped for this file. An equal value keeps its bytes."""
+
+    def blocks(self) -> Iterator[Block]:
+        """Blocks of at least one token, with a gap before each token."""
+        rest = gap = b""
+        count = 0
+        last = False
+        while not last:
+            data = self.stream.read(max(CHUNK, len(rest)))
+            last, line = not data, self.line
+            block, rest = self.cut(rest + data, last)
+            if len(rest) > MAX_PIECE:
+                limit = f"the limit of {MAX_PIECE:,} bytes"
+                raise InputError(
+                    f"{self.name}:{self.line}: a token, line or comment does not end within {limit}"
+                )
+            line += block.gaps[0].count(self.newline)
+            block.gaps[0] = gap + block.gaps[0]
+            gap = block.gaps.pop()
+            if block.tokens:
+                count += len(block.tokens)
+                yield block._replace(line=line)
+            elif len(gap) > _MAX_GAP:
+                gap = self._set_aside(gap)
+        if not count:
+            raise InputError(self.no_tokens())
+        self.tail = gap
+
+    def no_tokens(self) -> str:
+        return f"{self.name}: the file holds no tokens"
+
+    def _set_aside(self, gap: bytes) -> bytes:
+        from tempfile import TemporaryFile
+
+        self._spool = self._spool or TemporaryFile()  # noqa: SIM115 - `close` does it
+        notes, end, text = gap.rpartition(b"\0")
+        self._spool.seek(0, 2)
+        self._spool.write(text)
+        return b"%b%b\0%d\0" % (notes, end, len(text))
+
+    def restore(self, text: bytes) -> Iterator[bytes]:
+        """Gaps and tokens, joined in order, as the file's own bytes."""
+        for index, piece in enumerate(text.split(b"\0") if self._spool else [text]):
+            if self._spool and index % 2:
+                self._spool.seek(self._spool_read)
+                piece = self._spool.read(int(piece))
+                self._spool_read += len(piece)
+            yield self.stream.encode(piece)
+
+    def close(self) -> None:
+        self.stream.close()
+        if self._spool:
+            self._spool.close()

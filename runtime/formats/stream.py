@@ -1,0 +1,96 @@
+"""A corpus file as UTF-8 bytes, whatever its compression and encoding, and the way back."""
+
+import codecs
+import gzip
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+
+from ..errors import InputError, Pathname, not_text
+
+#: Small enough that a chunk's tokens stay in the processor's cache.
+CHUNK = 48 * 1024
+
+
+class Stream:
+    def __init__(self, path: Pathname) -> None:
+        self.name = os.fspath(path)
+        self._raw = open(self.name, "rb")  # noqa: SIM115 - `close` does it
+        #: Whether the file can be read a second time, which a pipe cannot.
+        self.seekable = self._raw.seekable()
+        self._file: BufferedIOBase = self._raw
+        if self._raw.peek(2).startswith(b"\x1f\x8b"):
+            self._file = gzip.GzipFile(fileobj=self._raw)
+        #: Bytes that were looked at and are yet to be read, in the file's own encoding.
+        self.head = b""
+        self.ended = False
+        self.encoding = "utf-8"
+        #: What to tell the user where the bytes do not fit the encoding.
+        self.remedy = "name its encoding with --encoding"
+        self._line = 1
+
+    def close(self) -> None:
+        self._raw.close()
+
+    def look(self, size: int) -> bool:
+        """Add to `head`. False at the end of the file."""
+        with self._unpacking():
+            more = self._file.read(size)
+        self.head += more
+        self.ended = len(more) < size
+        return bool(more)
+
+    @contextmanager
+    def _unpacking(self) -> Iterator[None]:
+        try:
+            yield
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(f"{self.name}: the gzip data is cut off or damaged ({error})") from None
+
+    def use_encoding(self, name: str) -> None:
+        try:
+            "".encode(name)
+        except LookupError:
+            raise InputError(f'{self.name}: the encoding "{name}" is not supported') from None
+        self.encoding = codecs.lookup(name).name.removesuffix("-sig")
+        if self.encoding in ("utf-16", "utf-32"):
+            # With the byte order named, a byte-order mark is one more character to keep.
+            self.encoding += "-be" if self.head[:1] in b"\0\xfe" else "-le"
+        self._decoder = codecs.getincrementaldecoder(self.encoding)()
+        self._encoder = codecs.getincrementalencoder(self.encoding)("xmlcharrefreplace")
+        self._round_trip = codecs.getincrementalencoder(self.encoding)()
+        self._unmatched = b""
+
+    def read(self, size: int) -> bytes:
+        """The next bytes, as UTF-8. Those of a UTF-8 file are not checked here."""
+        if not self.head:
+            self.look(size)
+        data, self.head = self.head, b""
+        if self.encoding == "utf-8":
+            return data
+        try:
+            text = self._decoder.decode(data, final=not data)
+        except UnicodeDecodeError as error:
+            error.encoding = self.encoding
+            raise not_text(self.name, error, self._line, self.remedy) from None
+        # A few encodings can spell a character in two ways, and the output must keep the file's.
+        again, self._unmatched = self._round_trip.encode(text), self._unmatched + data
+        if not self._unmatched.startswith(again):
+            raise InputError(
+                f"{self.name}:{self._line}: its {self.encoding} bytes cannot be kept; save it as UTF-8"
+            )
+        self._unmatched = self._unmatched[len(again) :]
+        self._line += text.count("\n")
+        return text.encode() if text or not data else self.read(size)
+
+    def again(self) -> Iterator[bytes]:
+        """The file from its start, in its own encoding."""
+        self._file.seek(0)
+        with self._unpacking():
+            yield from iter(lambda: self._file.read(CHUNK), b"")
+
+    def encode(self, data: bytes) -> bytes:
+        """UTF-8 back in the file's encoding."""
+        return data if self.encoding == "utf-8" else self._encoder.encode(data.decode())

@@ -1,0 +1,59 @@
+"""Merge taggers' outputs into a copy of the first, in which only the decided values differ."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+
+from .align import Gap, Mode
+from .corpus import Corpus
+from .decide import Decided, Decider
+from .edit import Editor
+from .errors import Pathname
+from .formats.reader import Options
+from .output import open_output, protect
+from .program import Program
+from .summary import Summary
+
+
+def merge(
+    inputs: Sequence[Pathname],
+    program: Program,
+    output: Pathname | None = None,
+    *,
+    options: Sequence[Options] = (Options(),),
+    mode: Mode = "realign",
+    legacy: bool = False,
+    on_batch: Callable[[Corpus, Decider, Decided], None] | None = None,
+    on_gap: Callable[[Gap], None] | None = None,
+) -> Summary:
+    """Write the merged file to `output`, gzipped if its name says so, or to standard output.
+
+    `options` says how to read all inputs, or each. `legacy` gives the results of MetaTaggerTag.
+    """
+    protect([*inputs, program.name], output)
+    summary = Summary()
+
+    def report(describe: Callable[[], Gap]) -> None:
+        summary.add_gap(describe)
+        if on_gap:
+            on_gap(describe())
+
+    with ExitStack() as stack:
+        corpus = stack.enter_context(Corpus(inputs, options, mode=mode, prefer_ud=program.needs_ud))
+        decider, editor, reader = Decider(corpus, program, legacy), Editor(corpus), corpus.taggers[0].reader
+        write = stack.enter_context(open_output(output)).write
+        for decided in decider(corpus.columns({"gap", *decider.needs}, report)):
+            columns, start, stop, _ = decided.batch
+            pieces = [b""] * (2 * (stop - start))
+            pieces[::2], pieces[1::2] = columns["gap"][start:stop], editor.apply(decided)[start:stop]
+            for data in reader.restore(b"".join(pieces)):
+                write(data)
+            summary.tokens += stop - start
+            summary.wins.update({k: decided.tags.winners.count(k) for k in range(1, len(corpus.taggers) + 1)})
+            if on_batch:
+                on_batch(corpus, decider, decided)
+        for data in reader.restore(reader.tail):
+            write(data)
+    summary.unknown, summary.unknown_tags = decider.screen.unknown, decider.screen.unknown_tags
+    summary.conventions = {k: {place} for k, place in enumerate(corpus.conventions(), 1)}
+    summary.emptied = editor.emptied
+    return summary

@@ -1,0 +1,118 @@
+"""Compiled rules, as the runtime sees them."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from importlib.machinery import SourceFileLoader
+from types import CodeType
+from typing import Any, NamedTuple
+
+from .errors import InputError, Pathname
+from .features import Feature, Source, by_source
+from .tagset import OpenTagset, Tagset, TagTable, require_same_table
+
+#: The version of a compiled module's interface. Every later release must load every earlier version.
+FORMAT = 1
+_HEADER = re.compile(rb"# metatag module, format (\d{1,9})\b")
+
+
+class Stage(NamedTuple):
+    """A generated function. It takes a record from each source, and returns an index into the rules."""
+
+    function: Callable[..., int]
+    sources: dict[Source, list[Feature]]
+
+
+class Program:
+    """A compiled module, joined to the tagset that it runs under."""
+
+    def __init__(self, code: CodeType, name: str, table: TagTable | None = None) -> None:
+        self.name = name
+        #: The module's globals. Its `decide` takes a mapping of features.
+        self.module: dict[str, Any] = {"__name__": "metatag_rules"}
+        exec(code, self.module)
+        _require_format(self.module["FORMAT"], name)
+        #: For each rule: the tagger that it names, and its line in the source.
+        self.rules: Sequence[tuple[int | None, int]] = self.module["RULES"]
+        self.taggers: int = self.module["TAGGERS"]
+        self.choose_tag = self._stage("choose_tag")
+        self.choose_lemma = self._stage("choose_lemma") if "choose_lemma" in self.module else None
+        #: The values that the rules test, for `POS` and each attribute.
+        self.tested: Mapping[str, Sequence[str]] = self.module["TESTED"]
+        self.tagset = self._tagset(table)
+
+    def _stage(self, function: str) -> Stage:
+        return Stage(self.module[function], by_source(self.module["FEATURES"][function]))
+
+    @property
+    def columns(self) -> set[str]:
+        """The columns that the rules read."""
+        stages = filter(None, (self.choose_tag, self.choose_lemma))
+        return {source.column for stage in stages for source in stage.sources}
+
+    @property
+    def needs_ud(self) -> bool:
+        """Whether the rules ask what only UD features can answer, there being no table."""
+        if isinstance(self.tagset, TagTable):
+            return False
+        asks = any(a != "POS" or any(len(v) > 1 for v in values) for a, values in self.tested.items())
+        return asks or isinstance(self.tagset, OpenTagset)
+
+    def _tagset(self, given: TagTable | None) -> Tagset:
+        recorded = self.module["TAGSET"]
+        if recorded is not None:
+            if given and given.rows() == list(recorded):
+                return given
+            own = OpenTagset() if recorded == "UD" else TagTable(recorded, f"the table in {self.name}")
+            if given:
+                require_same_table(own, given, self.name)
+            return own
+        tagset = given or Tagset()
+        for attribute, values in self.tested.items():
+            if attribute != "POS" and not tagset.has(attribute):
+                lack = (
+                    f"which {given.name} lacks"
+                    if given
+                    else "which is no UD feature; name a tag table with --tagset"
+                )
+                raise InputError(f"{self.name}: the rules test the attribute {attribute}, {lack}")
+            for value in values:
+                if value not in (tagset.values(attribute) or values):
+                    raise InputError(
+                        f'{self.name}: the rules test {attribute} for "{value}", a value that {tagset.name} lacks'
+                    )
+        return tagset
+
+
+def load_module(path: Pathname, table: TagTable | None = None) -> Program:
+    """Load what `metatag compile` wrote. A module is Python, so load only those that you trust."""
+    name = os.fspath(path)
+    with open(name, "rb") as file:
+        header = _HEADER.search(file.readline(200))
+    if not header:
+        raise InputError(f"{name}:1: this is not a module that `metatag compile` wrote")
+    _require_format(int(header[1]), name)
+    try:
+        code = _ReadOnlyLoader("metatag_rules", name).get_code("metatag_rules")
+        assert code
+        return Program(code, name, table)
+    except InputError:
+        raise
+    except Exception as error:
+        place = f"{name}:{error.lineno}" if isinstance(error, SyntaxError) else name
+        raise InputError(f"{place}: the module is damaged ({error!r}); compile the rules again") from None
+
+
+class _ReadOnlyLoader(SourceFileLoader):
+    """Writes no bytecode: Python's own is matched by time and size, which a quick edit can leave unchanged."""
+
+    def set_data(self, *args: Any, **options: Any) -> None:
+        pass
+
+
+def _require_format(found: int, name: str) -> None:
+    if found != FORMAT:
+        raise InputError(
+            f"{name}:1: the module has format {found}, and this release of metatag reads format {FORMAT}; "
+            "upgrade metatag, or compile the rules again"
+        )

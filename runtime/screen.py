@@ -1,0 +1,116 @@
+"""Keep from the rules what they cannot judge, and refuse inputs whose tags do not belong together."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import compress, count
+from operator import ne
+
+from .corpus import Corpus
+from .cursor import Columns
+from .errors import InputError
+from .program import Program
+from .tagset import TagTable
+
+#: How many tokens are looked at to judge whether the tags fit.
+SAMPLE = 2_000
+
+
+class Screen:
+    """A tagger *abstains* where its token is unpaired or untagged, or its tag is outside the table.
+
+    It is then taken to have said what the first tagger said, and its token becomes None. Where the first
+    tagger abstains, all do, so its token stays as it is. `legacy` judges punctuation as strictly as words.
+    """
+
+    def __init__(self, corpus: Corpus, program: Program, legacy: bool = False) -> None:
+        self._readers = [cursor.reader for cursor in corpus.taggers]
+        self._program = program
+        self._legacy = legacy
+        self._table = program.tagset if isinstance(program.tagset, TagTable) else None
+        self._known = frozenset(self._table.tags if self._table else ())
+        self._samples: list[list[str]] = [[] for _ in self._readers]
+        #: How many tokens had a tag outside the table, and the commonest such tags.
+        self.unknown = 0
+        self.unknown_tags: Counter[str] = Counter()
+
+    def __call__(self, table: Iterable[Columns]) -> Iterator[Columns]:
+        for columns in table:
+            if self._samples:
+                self._sample(columns)
+            self._screen(columns)
+            yield columns
+        if self._samples:
+            self._judge()
+
+    def _screen(self, columns: Columns) -> None:
+        ours = columns["tag1"]
+        unknown: set[int] = set()
+        silent = self._abstentions(ours, range(len(ours)), columns, unknown, 0)
+        for k in range(2, len(self._readers) + 1):
+            theirs, tokens = columns[f"tag{k}"], columns[f"token{k}"]
+            rows = list(compress(count(), map(ne, ours, theirs)))
+            marks = self._readers[0].marks | self._readers[k - 1].marks
+            unwritten = [row for row in rows if ours[row] in marks or theirs[row] in marks] if marks else []
+            for row in (*self._abstentions(theirs, rows, columns, unknown, k - 1), *silent, *unwritten):
+                if theirs[row] != ours[row]:
+                    theirs[row], tokens[row] = ours[row], None
+        self.unknown += len(unknown)
+
+    def _abstentions(
+        self, tags: list[str], rows: range | list[int], columns: Columns, unknown: set[int], side: int
+    ) -> list[int]:
+        seen = tags if isinstance(rows, range) else [tags[row] for row in rows]
+        reader = self._readers[side]
+        strange = set(seen) - self._known - reader.marks if self._table else {""}.intersection(seen)
+        abstentions = []
+        for row in compress(rows, map(strange.__contains__, seen)) if strange else ():
+            tag = tags[row]
+            if not tag or self._legacy or any(map(str.isalnum, self._readers[0].spell(columns["word"][row]))):
+                abstentions.append(row)
+                if tag:
+                    unknown.add(row)
+                    if tag in self.unknown_tags or len(self.unknown_tags) < SAMPLE:
+                        self.unknown_tags[tag] += 1
+        return abstentions
+
+    def _sample(self, columns: Columns) -> None:
+        for k, sample in enumerate(self._samples, 1):
+            sample += columns[f"tag{k}"]
+        if len(self._samples[0]) >= SAMPLE:
+            self._judge()
+
+    def _judge(self) -> None:
+        samples, self._samples = self._samples, []
+        # A mark that is its own tag says nothing about the code set.
+        tagged = [[tag for tag in sample if tag[:1].isalnum()] for sample in samples]
+        for reader, sample, tags in zip(self._readers[1:], samples[1:], tagged[1:]):
+            if _differ(samples[0], sample, set(tagged[0]), set(tags)):
+                ours, theirs = next(
+                    (a, b) for a, b in zip(samples[0], sample) if a != b and a[:1].isalnum() and b
+                )
+                raise InputError(
+                    f"{self._readers[0].name} and {reader.name} use different code sets, as {ours} and {theirs} show; "
+                    "convert one, or name other tags with --tag-attr"
+                )
+        for reader, tags in zip(self._readers, tagged):
+            strange = [tag for tag in tags if tag not in self._known]
+            if self._table and 2 * len(strange) > len(tags):
+                raise InputError(
+                    f"{reader.name}: {self._table.name} fits few of its tags: it lacks {len(strange):,} of the first "
+                    f"{len(tags):,}, such as {strange[0]}, and has tags such as {next(iter(self._table.tags))}"
+                )
+            if self._program.needs_ud and not any(self._program.tagset.is_ud(tag) for tag in tags):
+                raise InputError(
+                    f"{reader.name}: the rules test attributes, but its tags are not UD features; "
+                    "name a tag table with --tagset"
+                )
+
+
+def _differ(ours: list[str], theirs: list[str], our_codes: set[str], their_codes: set[str]) -> bool:
+    """Two taggers of one code set share most codes, and mostly agree on a tag's first letter."""
+    fewest = min(len(our_codes), len(their_codes))
+    pairs = [(a, b) for a, b in zip(ours, theirs) if a in our_codes and b in their_codes]
+    alike = sum(a[0] == b[0] for a, b in pairs)
+    return (
+        fewest >= 3 and 4 * len(our_codes & their_codes) < fewest and (3 * alike < len(pairs) or fewest >= 20)
+    )
