@@ -1,0 +1,1 @@
+"""Checks, passes and code generation."""

@@ -1,0 +1,22 @@
+"""Get a program from any form of rules. A compiled module loads without Lark or Jinja."""
+
+import os
+
+from ..runtime.errors import Pathname
+from ..runtime.program import Program, load_module
+from ..runtime.tagset import read_table
+
+
+def load_rules(rules: Pathname, tagset: Pathname | None = None, *, every_rule: bool = True) -> Program:
+    """Load a tree, an IF/THEN file or a compiled module, with its tag table if it needs one.
+
+    Without `every_rule`, rules that change no decision are left out, so that the rest compile sooner.
+    Decisions then cite the rule that stands in for them.
+    """
+    table = read_table(tagset) if tagset else None
+    if os.fspath(rules).lower().endswith(".py"):
+        return load_module(rules, table)
+    from ..grammar.parser import read
+    from .build import to_program
+
+    return to_program(read(rules), table, every_rule=every_rule)
