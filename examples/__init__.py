@@ -1,0 +1,1 @@
+"""A small Slovene example, which `metatag demo` merges."""

@@ -1,0 +1,1 @@
+"""Datasets, learners and scoring."""
