@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+SOURCE = cli compiler grammar learning runtime
+
+.PHONY: demo test lint bench
+
+demo: $(VENV)/installed
+	$(BIN)/metatag demo
+
+test: $(VENV)/installed-dev
+	$(BIN)/python -m pytest -q
+
+# mypy must see the checkout under the name that it is installed by.
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	view=$$(mktemp -d) && trap 'rm -r "$$view"' EXIT && ln -s "$(CURDIR)" "$$view/metatag" && \
+	MYPYPATH="$$view" $(BIN)/mypy --strict --explicit-package-bases $(addprefix "$$view"/metatag/,$(SOURCE))
+
+# Timings are of an ordinary install, since an editable one starts more slowly.
+bench:
+	$(PYTHON) -m venv .venv-bench
+	rm -rf build
+	.venv-bench/bin/pip install -q '.[bench]'
+	for script in $(or $(ONLY),$(wildcard benchmarks/bench_*.py)); do .venv-bench/bin/python $$script || exit; done
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q -e .
+	touch $@
+
+$(VENV)/installed-dev: $(VENV)/installed
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@

@@ -1,0 +1,47 @@
+"""Time whole processes against each other, in turns, so that both meet the same machine."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+Command = Sequence[object]
+
+METATAG = Path(sys.executable).with_name("metatag")
+
+
+class Run(NamedTuple):
+    seconds: float
+    #: The peak resident memory of the largest process.
+    megabytes: float
+
+
+def data() -> Path:
+    if not os.environ.get("METATAG_DATA"):
+        sys.exit("Set METATAG_DATA to the folder of reference data; see docs/development.md.")
+    return Path(os.environ["METATAG_DATA"]).resolve()
+
+
+def measure(command: Command, cores: int = 1, status: int = 0) -> Run:
+    """Run once, on Linux, on as many cores as given."""
+    launcher = [sys.executable, "-S", str(Path(__file__).with_name("launch.py")), str(cores), *map(str, command)]
+    result = subprocess.run(launcher, capture_output=True, text=True)
+    seconds, kilobytes, code = result.stdout.split()
+    if int(code) != status:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{result.stderr}")
+    return Run(float(seconds), int(kilobytes) / 1000)
+
+
+def race(commands: Sequence[Command], rounds: int = 3, cores: int = 1) -> list[Run]:
+    """Each command's median time and highest memory."""
+    runs = zip(*([measure(command, cores) for command in commands] for _ in range(rounds)))
+    return [Run(median(run.seconds for run in each), max(run.megabytes for run in each)) for each in runs]
+
+
+def show(case: str, ours: Run, baseline: Run, target: str = "") -> None:
+    """Print a row of a Markdown table: case, time, baseline's time, ratio, target, memory."""
+    times = f"{ours.seconds:.3f} s | {baseline.seconds:.3f} s | {ours.seconds / baseline.seconds:.2f}"
+    print(f"| {case} | {times} | {target} | {ours.megabytes:.0f} MB |", flush=True)

@@ -1,0 +1,62 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of reference data, which docs/development.md describes."""
+    if not os.environ.get("METATAG_DATA"):
+        pytest.skip("METATAG_DATA does not name the reference data")
+    return Path(os.environ["METATAG_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def jos(data):
+    """The published 2009 files."""
+
+    class Published:
+        tree = data / "jos/decision-tree.txt"
+        table = data / "jos/josMSD-18-msd-canon-en.tbl"
+        pair = (data / "jos/jos100k-en-test-amebis.xml", data / "jos/jos100k-en-test-tnt.xml")
+        tagged = data / "jos/jos100k-en-test-tagged.xml"
+        tg3 = data / "jos/jos100k-en.tg3"
+        repaired = data / "jos/jos100k-en.repaired.tg3"
+
+    return Published
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write text or bytes to a file in the test's folder, and return its path."""
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run an installed command in the test's folder, and check its exit status."""
+
+    def run(*arguments, status=0, command="metatag", **options):
+        line = [Path(sys.executable).with_name(command), *map(str, arguments)]
+        result = subprocess.run(line, cwd=tmp_path, capture_output=True, encoding="utf-8", **options)
+        assert "Traceback" not in result.stderr, result.stderr
+        assert result.returncode == status, result.stderr
+        return result
+
+    return run
