@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined, Template
 
-from ..grammar.nodes import DEFAULT_TAGGER, Condition, OtherFeature, RuleFile
+from ..grammar.nodes import DEFAULT_TAGGER, Choose, Condition, OtherFeature, RuleFile
 from ..runtime.features import by_source
 from ..runtime.program import FORMAT
 from ..runtime.tagset import OpenTagset, Tagset, TagTable
@@ -20,7 +20,10 @@ _STAGES = {"choose_tag": ("Tagger", DEFAULT_TAGGER), "choose_lemma": ("Lemma", N
 def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
     """The module's source. Its RULES are the file's rules in order, then each entry point's default."""
     tests = {id(condition): _test(rules, condition) for condition in rules.conditions()}
-    outcomes: list[tuple[int | None, int]] = [(rule.action.tagger, rule.span.line) for rule in rules.rules]
+    outcomes: list[tuple[int | None, int]] = [
+        (rule.action.tagger if isinstance(rule.action, Choose) else None, rule.span.line)
+        for rule in rules.rules
+    ]
     stages = []
     for entry, (target, default) in _STAGES.items():
         pending = [

@@ -22,7 +22,7 @@ _Rules = list[tuple[tuple[_Test, ...], Rule]]
 def format_tree(rules: RuleFile) -> str:
     pending: _Rules = [(_tests(rules, rule), rule) for rule in rules.rules]
     default = next((rule for tests, rule in pending if not tests), Rule((), Choose("Tagger", DEFAULT_TAGGER)))
-    if default.action.tagger != DEFAULT_TAGGER:
+    if _tagger(rules, default) != DEFAULT_TAGGER:
         raise _refusal(rules, default, "where no node holds, tagger 2 wins")
     lines = []
     path = [_children([*pending, ((), default)])]
@@ -31,7 +31,7 @@ def format_tree(rules: RuleFile) -> str:
             rule = next(rule for tests, rule in below if all(negated for _, _, negated in tests))
             share = _NO_CONFIDENCE if rule.confidence is None else rule.confidence.scaleb(-2)
             indent = "\t" * (len(path) - 1)
-            lines.append(f"{indent}{feature} = {value} => Tagger{rule.action.tagger} ({share:f})\n")
+            lines.append(f"{indent}{feature} = {value} => Tagger{_tagger(rules, rule)} ({share:f})\n")
             if len(lines) > len(pending) + MAX_GROWTH:
                 raise _refusal(rules, rule, f"these rules would need more than {MAX_GROWTH:,} nodes")
             path.append(_children(below))
@@ -42,9 +42,14 @@ def format_tree(rules: RuleFile) -> str:
     return "".join(lines) or f"Agree_POS = no => Tagger{DEFAULT_TAGGER} ({_NO_CONFIDENCE})\n"
 
 
-def _tests(rules: RuleFile, rule: Rule) -> tuple[_Test, ...]:
+def _tagger(rules: RuleFile, rule: Rule) -> int:
     if rule.action.target != "Tagger" or rule.action.tagger == MAJORITY:
         raise _refusal(rules, rule, "a node can only give the tag to one tagger")
+    return rule.action.tagger
+
+
+def _tests(rules: RuleFile, rule: Rule) -> tuple[_Test, ...]:
+    tagger = _tagger(rules, rule)
     tests = []
     for condition in rule.conditions:
         values = tuple(value.text for value in rules.values(condition))
@@ -53,7 +58,7 @@ def _tests(rules: RuleFile, rule: Rule) -> tuple[_Test, ...]:
         if any(value.split() != [value] for value in values):
             raise _refusal(rules, rule, "a node's value cannot be empty or hold a blank")
         tests.append((condition.feature.text, values, condition.negated))
-    if tests and all(negated for _, _, negated in tests) and rule.action.tagger != DEFAULT_TAGGER:
+    if tests and all(negated for _, _, negated in tests) and tagger != DEFAULT_TAGGER:
         raise _refusal(rules, rule, "this rule holds where no node does, and there tagger 2 wins")
     return tuple(tests)
 

@@ -11,10 +11,12 @@ _SHAPE = "a rule reads: IF Case_1 = genitive AND POS_2 != N THEN Tagger = Tagger
 _QUOTE = 'put a value that is not a plain word in double quotes, such as ","'
 _SET = "a set reads: {genitive, locative}"
 _SHARE = "a confidence runs from 0 to 100 and reads: (91.2 %) or (91.2 % of 340)"
+_ADDITION = "a weight reads: Score += -1.25; a proposal reads: Candidates += {Ncmsn, Ncmsan}"
 
 #: What the parser could have taken, most telling first, with the words for it and a hint.
 _EXPECTED = (
     ("STRING", "a value", _QUOTE),
+    ("WEIGHT", 'a number or "{"', _ADDITION),
     ("PERCENT", "a percentage", _SHARE),
     ("COUNT", "a number of cases", _SHARE),
     ("CLOSE", '")"', _SHARE),
@@ -78,5 +80,14 @@ def explain_action(target: Text, value: Text) -> Diagnostic:
     if target.text.lower() in ("tagger", "lemma"):
         hint = "write Tagger1, Tagger2 and so on, or Majority"
         return Diagnostic("E008", value.span, f'"{value.text}" names no tagger', hint)
-    hint = "write Tagger = Tagger1 to choose a tag, or Lemma = Tagger1 to choose a lemma"
-    return Diagnostic("E008", target.span, f'a rule cannot set "{target.text}"', hint)
+    if target.text.lower() in ("score", "candidates"):
+        return Diagnostic("E008", target.span, f"a rule can only add to {target.text}, with +=", _ADDITION)
+    meant = "Lemma" if target.text.lower().startswith("l") else "Tagger"
+    hint = f'did you mean "{meant}"? Tagger = Tagger1 chooses a tag, and Lemma = Tagger1 a lemma'
+    return Diagnostic("E008", target.span, f'a rule cannot set "{target.text}" to a tagger', hint, meant)
+
+
+def explain_addition(target: Text, is_number: bool) -> Diagnostic:
+    what, meant = ("a number", "Score") if is_number else ("tags", "Candidates")
+    message = f'a rule cannot add {what} to "{target.text}"'
+    return Diagnostic("E008", target.span, message, f'did you mean "{meant}"?', meant)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 #: In place of a tagger's number: the first of the taggers whose answer has the most votes.
 MAJORITY = 0
@@ -66,7 +66,37 @@ class Choose:
     span: Span = field(default=NOWHERE, compare=False)
 
 
-Action = Choose
+@dataclass(frozen=True, slots=True)
+class Correct:
+    """`Tag = Ncmsn`, `Case = locative` or `Case = @Next_Case`. Such rules edit the chosen tags in turn."""
+
+    target: ClassVar[Literal["Tag"]] = "Tag"
+    #: `Tag`, `POS` or an attribute.
+    part: Text
+    #: A value, or an `OtherFeature` to copy it from.
+    value: Text
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Weigh:
+    """`Score += -1.25`. Every such rule that holds adds to the score of a candidate tag."""
+
+    target: ClassVar[Literal["Score"]] = "Score"
+    weight: Decimal
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Propose:
+    """`Candidates += {Ncmsn, Ncmsan}`. Every such rule that holds adds tags to be scored."""
+
+    target: ClassVar[Literal["Candidates"]] = "Candidates"
+    tags: tuple[Text, ...]
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+Action = Choose | Correct | Weigh | Propose
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,9 @@ from .nodes import (
     Action,
     Comment,
     Condition,
+    Correct,
     OtherFeature,
+    Propose,
     Rule,
     RuleFile,
     SetDefinition,
@@ -18,6 +20,7 @@ from .nodes import (
     TagRow,
     TagsetName,
     Text,
+    Weigh,
 )
 from .rule_parser import PLAIN_WORD
 
@@ -68,6 +71,15 @@ def _format_rule(rule: Rule) -> str:
 
 
 def format_action(action: Action) -> str:
+    match action:
+        case Correct(part, OtherFeature(name)):
+            return f"{part.text} = @{name}"
+        case Correct(part, value):
+            return f"{part.text} = {format_value(value.text)}"
+        case Weigh(weight):
+            return f"Score += {weight:f}"
+        case Propose(tags):
+            return f"Candidates += {_format_values(tags)}"
     return f"{action.target} = {'Majority' if action.tagger == MAJORITY else f'Tagger{action.tagger}'}"
 
 

@@ -13,13 +13,15 @@ from lark import Lark, TextSlice, Token, Transformer, UnexpectedInput, v_args
 
 from .comments import attach_comments
 from .diagnostics import Diagnostic
-from .mistakes import explain_action, explain_syntax
+from .mistakes import explain_action, explain_addition, explain_syntax
 from .nodes import (
     MAJORITY,
     Action,
     Choose,
     Condition,
+    Correct,
     OtherFeature,
+    Propose,
     Rule,
     SetDefinition,
     SetName,
@@ -28,10 +30,13 @@ from .nodes import (
     TagRow,
     TagsetName,
     Text,
+    Weigh,
 )
 
 _TAGGER = re.compile(r"tagger([1-9][0-9]{0,2})|majority", re.I)
-_STATEMENT_START = re.compile(r"^[^\S\n]*(if|else|set|tagset|tag)\b(?![^\S\n]*[=,}])", re.I | re.M)
+_STATEMENT_START = re.compile(
+    r"^[^\S\n]*(if|else|set|tagset|tag)\b(?![^\S\n]*(?:[=,}]|!=|(?:not )?in\b))", re.I | re.M
+)
 
 _Values = tuple[tuple[Text, ...], Token]
 _Share = tuple[Decimal, int | None, Token]
@@ -45,6 +50,11 @@ def _span(first: Any, last: Any) -> Span:
 def _text(token: Token) -> Text:
     text = json.loads(token, strict=False) if token.type == "STRING" else token.value
     return Text(normalize("NFC", text), _span(token, token))
+
+
+def _other_feature(token: Token) -> OtherFeature:
+    name = _text(token)
+    return OtherFeature(name.text[1:], name.span._replace(column=name.span.column + 1))
 
 
 @v_args(inline=True)
@@ -65,9 +75,7 @@ class _Builder(Transformer[Token, None]):
         return Condition(_text(feature), (_text(value),), operator == "!=", _span(feature, value))
 
     def comparison(self, feature: Token, operator: Token, other: Token) -> Condition:
-        name = _text(other)
-        operand = OtherFeature(name.text[1:], name.span._replace(column=name.span.column + 1))
-        return Condition(_text(feature), operand, operator == "!=", _span(feature, other))
+        return Condition(_text(feature), _other_feature(other), operator == "!=", _span(feature, other))
 
     def membership(self, feature: Token, negated: Token | None, group: Token | _Values) -> Condition:
         if isinstance(group, Token):
@@ -85,7 +93,20 @@ class _Builder(Transformer[Token, None]):
         if tagger and target.lower() in ("tagger", "lemma"):
             number = int(tagger[1]) if tagger[1] else MAJORITY
             return Choose("Tagger" if target.lower() == "tagger" else "Lemma", number, _span(target, value))
+        if not tagger and target.lower() not in ("tagger", "lemma", "score", "candidates"):
+            part = replace(_text(target), text="Tag") if target.lower() == "tag" else _text(target)
+            new = _other_feature(value) if value.type == "OTHER_FEATURE" else _text(value)
+            return Correct(part, new, _span(target, value))
         self.problems.append(explain_action(_text(target), _text(value)))
+        return None
+
+    def addition(self, target: Token, added: Token | _Values) -> Action | None:
+        if isinstance(added, Token):
+            if target.lower() == "score":
+                return Weigh(Decimal(added.replace(",", ".")), _span(target, added))
+        elif target.lower() == "candidates":
+            return Propose(added[0], _span(target, added[1]))
+        self.problems.append(explain_addition(_text(target), isinstance(added, Token)))
         return None
 
     def share(self, percent: Token, count: Token | None, close: Token) -> _Share:

@@ -16,6 +16,8 @@ from .tagset import ABSENT, Tagset
 OFFSETS = {"Prev2_": -2, "Prev_": -1, "": 0, "Next_": 1, "Next2_": 2}
 #: How many tokens on each side a feature can see. `Next2_Last` looks at the start of a third.
 REACH = 3
+#: The column that a feature without a tagger's number reads, as `Tag` and `Prev_Case` do.
+CHOSEN = "chosen"
 SHAPES = ("lower", "title", "upper", "mixed", "number", "punctuation")
 WORD_FEATURES = (
     "Word",
@@ -30,7 +32,10 @@ Record = Mapping[str, str | None]
 
 
 class Source(NamedTuple):
-    """Columns: `word`, `start`, `tagK` and `lemmaK` of tagger K, and `tags` and `lemmas` of all taggers."""
+    """Columns: `word`, `start`, `tagK` and `lemmaK` of tagger K, and `tags` and `lemmas` of all taggers.
+
+    The column `chosen` holds the chosen tags, or candidates for them, and is None beyond the sentence.
+    """
 
     column: str
     offset: int
@@ -49,8 +54,8 @@ class Feature(NamedTuple):
     @property
     def attribute(self) -> str | None:
         """The attribute that the tagset must have for this feature to exist."""
-        of_tag = self.source.column.startswith("tag") and self.base not in ("POS", "Tag", "Votes", "Majority")
-        return self.base if of_tag else None
+        of_tag = self.source.column.startswith(("tag", CHOSEN))
+        return self.base if of_tag and self.base not in ("POS", "Tag", "Votes", "Majority") else None
 
 
 @lru_cache(maxsize=4096)
@@ -78,7 +83,7 @@ def parse_feature(name: str) -> Feature | None:
         return Feature(name, Source("word", offset), plain)
     if plain in ("First", "Last"):
         return Feature(name, Source("start", offset + (plain == "Last")), plain)
-    return None
+    return None if plain in ("Lemma", "Votes", "Majority") else Feature(name, Source(CHOSEN, offset), plain)
 
 
 def by_source(names: Iterable[str]) -> dict[Source, list[Feature]]:
@@ -100,6 +105,13 @@ def feature_names(tagset: Tagset, taggers: int = 2) -> Iterator[str]:
             yield f"{prefix}Agree_{base}"
         yield from (prefix + base for base in (*WORD_FEATURES, "First", "Last"))
         yield from (f"{prefix}{base}_{k}" for base in ("Votes", "Majority") for k in range(1, taggers + 1))
+
+
+def chosen_names(tagset: Tagset) -> list[str]:
+    """The features of the chosen tags, which rules that choose a tagger cannot test."""
+    return [
+        prefix + base for prefix in sorted(OFFSETS, key=len) for base in ("Tag", "POS", *tagset.attributes)
+    ]
 
 
 def features_of_2009(tagset: Tagset, taggers: int = 2) -> list[str]:
@@ -165,7 +177,7 @@ class Describer:
         def record(cell: Any) -> Record:
             if cell is None or (isinstance(cell, tuple) and cell[0] is None):
                 return beyond
-            if column == "tag":
+            if column in ("tag", CHOSEN):
                 values = self._tags[cell]
                 return {name: values.get(base, self.absent) for name, base in named}
             if column == "tags":

@@ -1,0 +1,115 @@
+"""Training data in memory: the table that a merge would see, with the gold tags beside it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, compress, count, pairwise
+
+from ..compiler.build import to_program
+from ..grammar.nodes import RuleFile, Statement, TagRow, TagsetName, Text
+from ..runtime.batches import batches
+from ..runtime.corpus import Corpus
+from ..runtime.cursor import Columns
+from ..runtime.errors import InputError, Pathname
+from ..runtime.features import REACH
+from ..runtime.formats.reader import Options
+from ..runtime.screen import Screen
+from ..runtime.tagset import OpenTagset, Tagset, TagTable
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The columns are a batch's, with `REACH` rows of None at each end.
+
+    They are `word` (UTF-8, so `bytes.decode` spells it), `start`, and `tagK` and `lemmaK` for each tagger K,
+    where tagger 0 is the gold standard. A missing lemma or gold tag is "".
+    """
+
+    name: str
+    columns: Columns
+    taggers: int
+    tagset: Tagset
+
+    @property
+    def gold(self) -> list[str]:
+        return self.columns["tag0"]
+
+    @property
+    def rows(self) -> range:
+        return range(REACH, len(self.gold) - REACH)
+
+    @cached_property
+    def sentences(self) -> list[range]:
+        starts = compress(count(), self.columns["start"])
+        return [range(*ends) for ends in pairwise([*starts, self.rows.stop])]
+
+    @cached_property
+    def words(self) -> list[int]:
+        """The rows that are learned from and scored: those with a gold tag, in the table if there is one."""
+        if isinstance(self.tagset, TagTable):
+            return list(compress(count(), map(self.tagset.tags.__contains__, self.gold)))
+        return list(compress(count(), self.gold))
+
+    @cached_property
+    def attributes(self) -> list[str]:
+        """The attributes that some tag here has."""
+        tags = set(chain.from_iterable(self.columns[f"tag{k}"] for k in range(self.taggers + 1))) - {None}
+        return sorted({name for tag in tags for name in self.tagset.describe(tag)} - {"POS"})
+
+    def select(self, sentences: Iterable[range]) -> "Sample":
+        rows = list(chain.from_iterable(sentences))
+        edge = [None] * REACH
+        columns = {
+            name: [*edge, *map(cells.__getitem__, rows), *edge] for name, cells in self.columns.items()
+        }
+        return replace(self, columns=columns)
+
+    def folds(self, folds: int = 10) -> list[list[range]]:
+        """The sentences of the standard folds: sentence i of n is in fold `folds * i // n`."""
+        parts: list[list[range]] = [[] for _ in range(folds)]
+        for index, sentence in enumerate(self.sentences):
+            parts[folds * index // len(self.sentences)].append(sentence)
+        return parts
+
+    def split(self, fold: int, folds: int = 10) -> "tuple[Sample, Sample]":
+        """The training part, and the fold that is held out of it."""
+        parts = self.folds(folds)
+        held_out = parts.pop(fold)
+        return self.select(chain.from_iterable(parts)), self.select(held_out)
+
+    def tagset_statements(self) -> list[Statement]:
+        """What a rule file must hold to carry the tagset."""
+        if isinstance(self.tagset, TagTable):
+            return [TagRow(row) for row in self.tagset.rows()]
+        return [TagsetName(Text("UD"))] if isinstance(self.tagset, OpenTagset) else []
+
+
+def read_sample(
+    inputs: Sequence[Pathname],
+    table: TagTable | None = None,
+    *,
+    gold: Pathname | None = None,
+    options: Sequence[Options] = (Options(),),
+) -> Sample:
+    """Read a TG3-style file, or the taggers' outputs and a gold file. With no table, UD tags come first."""
+    suffix = "" if gold else ".tg3"
+    with Corpus(inputs, options, gold=gold, prefer_ud=not table, default_suffix=suffix) as corpus:
+        name, taggers = str(gold or inputs[0]), len(corpus.taggers)
+        if corpus.gold is None:
+            raise InputError(
+                f"{name}: there are no gold tags; give a TG3 file, or name a gold file with --gold"
+            )
+        if taggers < 2:
+            raise InputError(f"{name}: learning needs the tags of two taggers or more, and found {taggers}")
+        names = ["word", "start", *(f"{what}{k}" for what in ("tag", "lemma") for k in range(taggers + 1))]
+        columns: Columns = {column: [None] * REACH for column in names}
+        screen = Screen(corpus, to_program(RuleFile(()), table))
+        for batch in batches(screen(corpus.columns({"gold", "start", "lemma"}))):
+            for column, cells in columns.items():
+                cells += batch.columns[column][batch.start : batch.stop]
+        spell = corpus.taggers[0].reader.spell
+        columns["word"][REACH:] = [spell(word).encode() for word in columns["word"][REACH:]]
+    is_ud = 2 * sum(map(Tagset.is_ud, columns["tag1"][REACH:])) > len(columns["tag1"]) - REACH
+    for cells in columns.values():
+        cells += [None] * REACH
+    return Sample(name, columns, taggers, table or (OpenTagset() if is_ud else Tagset()))
