@@ -59,17 +59,15 @@ def _sets(rules: RuleFile) -> Iterator[Diagnostic]:
 def _action(rules: RuleFile, action: Action, tagset: Tagset | None) -> Iterator[Diagnostic]:
     tags = action.tags if isinstance(action, Propose) else ()
     if isinstance(action, Correct):
-        part, value = action.part, action.value
+        part = action.part
         feature = parse_feature(part.text)
         if not feature or feature.source != (CHOSEN, 0) or not _exists(feature, tagset):
             known = ("Tagger", "Lemma", "Tag", "POS", *(tagset or Tagset()).attributes)
             hint = "a rule sets Tagger, Lemma, Tag, POS or an attribute of the tagset"
             yield _unknown("E008", part, f'a rule cannot set "{part.text}"', known, hint)
-        elif isinstance(value, OtherFeature):
-            yield from _condition(rules, Condition(part, value), tagset, False)
         else:
-            yield from _condition(rules, Condition(part, (value,)), tagset, False)
-            tags = (value,) if part.text == "Tag" else ()
+            yield from _condition(rules, action.outcome, tagset, False)
+            tags = rules.values(action.outcome) if part.text == "Tag" else ()
     if isinstance(tagset, TagTable):
         for tag in tags:
             if tag.text not in tagset.tags:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined, Template
 
-from ..grammar.nodes import DEFAULT_TAGGER, Choose, Condition, OtherFeature, RuleFile
+from ..grammar.nodes import DEFAULT_TAGGER, Choose, Condition, Correct, OtherFeature, RuleFile
 from ..runtime.features import by_source
 from ..runtime.program import FORMAT
 from ..runtime.tagset import OpenTagset, Tagset, TagTable
+from .corrections import compile_corrections
 from .emit import Emitter
 from .plan import Pending, Test, plan
 
@@ -36,14 +37,22 @@ def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
             outcomes.append((default, 0))
             features = _features({test for rule in pending for test in rule.tests})
             stages.append(Emitter(entry, features, plan(pending), [line for _, line in outcomes]))
-    named = [f.tagger for group in by_source(_features(tests.values())).values() for f in group]
+    correcting = [
+        (Pending(number, tuple(tests[id(condition)] for condition in rule.conditions)), rule.action)
+        for number, rule in enumerate(rules.rules)
+        if isinstance(rule.action, Correct)
+    ]
+    # What a correction sets must exist in the tagset, just as if it were tested.
+    asked = {*tests.values(), *(_test(rules, action.outcome) for _, action in correcting)}
+    named = [f.tagger for group in by_source(_features(asked)).values() for f in group]
     return _template().render(
         format=FORMAT,
         source=Path(rules.path).name,
         taggers=max([2, *named, *(tagger or 0 for tagger, _ in outcomes)]),
         stages=stages,
+        corrections=compile_corrections(correcting, [line for _, line in outcomes]),
         rules=outcomes,
-        tested=_tested(set(tests.values())),
+        tested=_tested(asked),
         tagset=tagset.rows()
         if isinstance(tagset, TagTable)
         else "UD"

@@ -77,6 +77,11 @@ class Correct:
     value: Text
     span: Span = field(default=NOWHERE, compare=False)
 
+    @property
+    def outcome(self) -> Condition:
+        """The test that holds once the tag is corrected."""
+        return Condition(self.part, self.value if isinstance(self.value, OtherFeature) else (self.value,))
+
 
 @dataclass(frozen=True, slots=True)
 class Weigh:

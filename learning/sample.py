@@ -7,9 +7,10 @@ from itertools import chain, compress, count, pairwise
 
 from ..compiler.build import to_program
 from ..grammar.nodes import RuleFile, Statement, TagRow, TagsetName, Text
-from ..runtime.batches import batches
+from ..runtime.batches import Batch, batches
 from ..runtime.corpus import Corpus
 from ..runtime.cursor import Columns
+from ..runtime.decide import Decided, Judge
 from ..runtime.errors import InputError, Pathname
 from ..runtime.features import REACH
 from ..runtime.formats.reader import Options
@@ -55,6 +56,16 @@ class Sample:
         """The attributes that some tag here has."""
         tags = set(chain.from_iterable(self.columns[f"tag{k}"] for k in range(self.taggers + 1))) - {None}
         return sorted({name for tag in tags for name in self.tagset.describe(tag)} - {"POS"})
+
+    @property
+    def batch(self) -> Batch:
+        return Batch(self.columns, self.rows.start, self.rows.stop, 0)
+
+    def decide(self, statements: Iterable[Statement]) -> Decided:
+        """Compile rules and run them here, as a merge would."""
+        table = self.tagset if isinstance(self.tagset, TagTable) else None
+        rules = RuleFile((*statements, *(() if table else self.tagset_statements())))
+        return Judge(to_program(rules, table), self.taggers, bytes.decode).decide(self.batch)
 
     def select(self, sentences: Iterable[range]) -> "Sample":
         rows = list(chain.from_iterable(sentences))

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from .cache import Cache
 from .errors import InputError
 from .formats.reader import Block, Reader
-from .tagset import UPOS_KEY
+from .tagset import ud_tag
 
 #: Parallel lists with an item for each token, by name.
 Columns = dict[str, list[Any]]
@@ -28,7 +28,7 @@ class Cursor:
         self._early: deque[Block] = deque()
         self._recent: deque[tuple[int, Block]] = deque()
         self._read = 0
-        self._ud_tags: Cache[tuple[str, ...], str] = Cache(_ud_tag)
+        self._ud_tags: Cache[tuple[str, ...], str] = Cache(ud_tag)
         # The first block, or the first few, show where the file keeps its tags.
         while not reader.fields.keys() & {"tag", "upos", "feats"}:
             block = next(self._blocks, None)
@@ -98,10 +98,3 @@ class Cursor:
         first, block = next((pair for pair in reversed(self._recent) if pair[0] <= number), self._recent[0])
         before = block.tokens[: max(number - first, 0)]
         return f"{self.reader.name}:{block.line + b''.join(before + block.gaps[1 : len(before) + 1]).count(self.reader.newline)}"
-
-
-def _ud_tag(parts: tuple[str, ...]) -> str:
-    """One spelling for a UD analysis, whatever the file's."""
-    upos, feats = parts
-    pairs = sorted(filter(None, feats.split("|")), key=str.lower)
-    return "|".join([f"{UPOS_KEY}={upos}", *pairs] if upos else pairs)

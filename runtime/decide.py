@@ -1,13 +1,14 @@
 """Run compiled rules over a corpus. Merging, scoring and tracing all decide here, so they cannot disagree."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import compress, count, repeat
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import compress, count, repeat, takewhile
 from operator import ne
 from typing import Any, NamedTuple
 
 from .batches import Batch, batches
 from .cache import Cache, picker
 from .corpus import Corpus
+from .correct import Correction, Corrector
 from .cursor import Columns
 from .errors import InputError
 from .features import Describer, Record, Source, majority
@@ -29,6 +30,25 @@ class Decided(NamedTuple):
     batch: Batch
     tags: Choices
     lemmas: Choices
+    #: The merged tag of each row where weights or corrections had the last word.
+    changes: Mapping[int, str] = {}
+    corrections: Sequence[Correction] = ()
+
+    def donors(self) -> tuple[Sequence[int], Sequence[int], dict[int, str]]:
+        """The decided rows, the tagger whose analysis each takes, and the merged tags that no tagger gave."""
+        if not self.changes:
+            return self.tags.rows, self.tags.winners, {}
+        columns = self.batch.columns
+        donors, novel = dict(zip(self.tags.rows, self.tags.winners)), {}
+        taggers = [(k, columns[f"tag{k}"]) for k in takewhile(lambda k: f"tag{k}" in columns, count(1))]
+        for row, tag in self.changes.items():
+            for k, tags in taggers:
+                if tags[row] == tag:
+                    donors[row] = k
+                    break
+            else:
+                novel[row] = tag
+        return list(donors), list(donors.values()), novel
 
     def chosen_tags(self) -> list[str]:
         """The merged tags, in rows parallel to the batch's columns."""
@@ -36,31 +56,42 @@ class Decided(NamedTuple):
         tags = columns["tag1"].copy()
         for row, winner in zip(self.tags.rows, self.tags.winners):
             tags[row] = columns[f"tag{winner}"][row]
+        for row, tag in self.changes.items():
+            tags[row] = tag
         return tags
 
 
-class Decider:
-    """Decides one corpus. `legacy` leaves features absent where MetaTaggerTag did."""
+class Judge:
+    """Decides batches that have been screened. `legacy` leaves features absent where MetaTaggerTag did.
 
-    def __init__(self, corpus: Corpus, program: Program, legacy: bool = False) -> None:
+    `spell` gives a word's text, and `marks` holds the tags that are a punctuation mark's own text.
+    """
+
+    def __init__(
+        self,
+        program: Program,
+        taggers: int,
+        spell: Callable[[bytes], str],
+        marks: Collection[str] = (),
+        legacy: bool = False,
+    ) -> None:
         self._program = program
-        self._numbers = range(1, len(corpus.taggers) + 1)
-        if len(self._numbers) < program.taggers:
+        self._numbers = range(1, taggers + 1)
+        if taggers < program.taggers:
             raise InputError(
-                f"{program.name}: the rules need {program.taggers} taggers, and the inputs hold {len(self._numbers)}"
+                f"{program.name}: the rules need {program.taggers} taggers, and the inputs hold {taggers}"
             )
-        self.screen = Screen(corpus, program, legacy)
         describer = Describer(program.tagset, None if legacy else ABSENT)
         self._records: dict[int, dict[Source, Cache[Any, Record]]] = {
             id(stage): {
-                source: describer.records(features, corpus.taggers[0].reader.spell)
-                for source, features in stage.sources.items()
+                source: describer.records(features, spell) for source, features in stage.sources.items()
             }
             for stage in (program.choose_tag, program.choose_lemma)
             if stage
         }
         self._winners = [tagger for tagger, _ in program.rules]
         self._votes = 0 in self._winners
+        self._correct = Corrector(program, describer, spell, marks) if program.corrections else None
 
     @property
     def needs(self) -> Collection[str]:
@@ -68,11 +99,15 @@ class Decider:
         columns = {column.rstrip("s0123456789") for column in self._program.columns}
         return columns & {"start", "lemma"} | ({"lemma"} if self._program.choose_lemma else set())
 
-    def __call__(self, table: Iterable[Columns]) -> Iterator[Decided]:
-        for batch in batches(self.screen(table)):
-            tags = self._choose(self._program.choose_tag, "tag", batch)
-            stage = self._program.choose_lemma
-            yield Decided(batch, tags, self._choose(stage, "lemma", batch) if stage else Choices((), (), ()))
+    def decide(self, batch: Batch) -> Decided:
+        tags = self._choose(self._program.choose_tag, "tag", batch)
+        stage = self._program.choose_lemma
+        decided = Decided(batch, tags, self._choose(stage, "lemma", batch) if stage else Choices((), (), ()))
+        if self._correct:
+            made = self._correct(batch, decided.chosen_tags(), len(self._numbers))
+            changes = {**decided.changes, **{each.row: each.new for each in made}}
+            decided = decided._replace(changes=changes, corrections=made)
+        return decided
 
     def _choose(self, stage: Stage, what: str, batch: Batch) -> Choices:
         first, *others = answers = [batch.columns[f"{what}{k}"] for k in self._numbers]
@@ -99,6 +134,18 @@ class Decider:
         return {
             name: value for (record,) in self.records(stage, batch, [row]) for name, value in record.items()
         }
+
+
+class Decider(Judge):
+    """Decides one corpus."""
+
+    def __init__(self, corpus: Corpus, program: Program, legacy: bool = False) -> None:
+        reader = corpus.taggers[0].reader
+        super().__init__(program, len(corpus.taggers), reader.spell, reader.marks, legacy)
+        self.screen = Screen(corpus, program, legacy)
+
+    def __call__(self, table: Iterable[Columns]) -> Iterator[Decided]:
+        return map(self.decide, batches(self.screen(table)))
 
 
 def gather(

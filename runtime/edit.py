@@ -9,6 +9,7 @@ from .corpus import Corpus
 from .cursor import Columns, Cursor
 from .decide import Decided
 from .formats.fields import Field
+from .tagset import ud_parts
 
 #: Fields that would contradict a new tag, and so are emptied where the winner has nothing to put in them.
 _BOUND_TO_TAG = ("tag", "upos", "feats")
@@ -25,8 +26,9 @@ class Editor:
         columns = decided.batch.columns
         tokens = columns["token1"].copy()
         lemma_rows = {row for row, winner in zip(decided.lemmas.rows, decided.lemmas.winners) if winner}
+        decided_rows, donors, novel = decided.donors()
         for k, winner in enumerate(self._others, 2):
-            rows = list(compress(decided.tags.rows, map(k.__eq__, decided.tags.winners)))
+            rows = list(compress(decided_rows, map(k.__eq__, donors)))
             if len(self._others) > 1:
                 rows = [row for row in rows if columns[f"tag{k}"][row] != columns["tag1"][row]]
             names = list(self._first.reader.fields)
@@ -46,7 +48,22 @@ class Editor:
                     tokens,
                 )
             self._copy(names, winner, k, rows, columns, tokens)
+        if novel:
+            self._retag(novel, tokens)
         return tokens
+
+    def _retag(self, tags: dict[int, str], tokens: list[bytes]) -> None:
+        """Write tags that no tagger gave. The lemma stays, and the fields that the tag does not fill are emptied."""
+        first = self._first
+        if first.tag_fields == ("tag",):
+            values = {"tag": list(tags.values())}
+        else:
+            values = dict(zip(("upos", "feats"), map(list, zip(*map(ud_parts, tags.values())))))
+        fields = {name: field for name, field in first.reader.fields.items() if name in _BOUND_TO_TAG}
+        self.emptied |= fields.keys() - values.keys()
+        changes = {field: values.get(name, [""] * len(tags)) for name, field in fields.items()}
+        written = first.reader.write(picker(list(tags))(tokens), changes)
+        deque(map(tokens.__setitem__, tags, written), maxlen=0)
 
     def _copy(
         self, names: list[str], winner: Cursor, k: int, rows: list[int], columns: Columns, tokens: list[bytes]

@@ -49,6 +49,7 @@ def merge(
                 write(data)
             summary.tokens += stop - start
             summary.wins.update({k: decided.tags.winners.count(k) for k in range(1, len(corpus.taggers) + 1)})
+            summary.changed += len(decided.changes)
             if on_batch:
                 on_batch(corpus, decider, decided)
         for data in reader.restore(reader.tail):

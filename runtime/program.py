@@ -23,6 +23,17 @@ class Stage(NamedTuple):
     sources: dict[Source, list[Feature]]
 
 
+class CorrectionRule(NamedTuple):
+    #: Its index in the program's rules, which the stage returns where the rule holds.
+    number: int
+    #: `Tag`, `POS` or an attribute.
+    part: str
+    value: str
+    #: Whether `value` names a feature to copy.
+    copies: bool
+    stage: Stage
+
+
 class Program:
     """A compiled module, joined to the tagset that it runs under."""
 
@@ -37,6 +48,12 @@ class Program:
         self.taggers: int = self.module["TAGGERS"]
         self.choose_tag = self._stage("choose_tag")
         self.choose_lemma = self._stage("choose_lemma") if "choose_lemma" in self.module else None
+        self.corrections = [
+            CorrectionRule._make([*row, self._stage(f"correct_{row[0]}")])
+            for row in self.module.get("CORRECTIONS", ())
+        ]
+        #: For each feature: a bit for each correction that a value leaves possible, and the same for other values.
+        self.gates: Mapping[str, tuple[Mapping[str | None, int], int]] = self.module.get("GATES", {})
         #: The values that the rules test, for `POS` and each attribute.
         self.tested: Mapping[str, Sequence[str]] = self.module["TESTED"]
         self.tagset = self._tagset(table)
@@ -47,8 +64,9 @@ class Program:
     @property
     def columns(self) -> set[str]:
         """The columns that the rules read."""
-        stages = filter(None, (self.choose_tag, self.choose_lemma))
-        return {source.column for stage in stages for source in stage.sources}
+        stages = filter(None, (self.choose_tag, self.choose_lemma, *(c.stage for c in self.corrections)))
+        columns = {source.column for stage in stages for source in stage.sources}
+        return columns | {"start"} if self.corrections else columns
 
     @property
     def needs_ud(self) -> bool:

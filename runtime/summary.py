@@ -14,6 +14,8 @@ class Summary:
         self.tokens = 0
         #: For each tagger, from 1, how many disagreements it won.
         self.wins: Counter[int] = Counter()
+        #: How many tokens had their tag set by weights or corrections.
+        self.changed = 0
         #: How many tokens had a tag outside the table, and the commonest such tags.
         self.unknown = 0
         self.unknown_tags: Counter[str] = Counter()
@@ -36,6 +38,7 @@ class Summary:
     def add(self, other: "Summary") -> None:
         self.tokens += other.tokens
         self.wins.update(other.wins)
+        self.changed += other.changed
         self.unknown += other.unknown
         self.unknown_tags.update(other.unknown_tags)
         self.gap_count += other.gap_count
@@ -50,6 +53,8 @@ class Summary:
             lines.append(
                 f"{f'Tagger{tagger} wins':<14}{self.wins[tagger]:>13,}  (tags in {'; '.join(sorted(places))})"
             )
+        if self.changed:
+            lines.append(f"{'then changed':<14}{self.changed:>13,}  (by weights or corrections)")
         examples = ", ".join(tag for tag, _ in self.unknown_tags.most_common(5))
         lines.append(
             f"{'unknown tags':<14}{self.unknown:>13,}" + (f"  (such as {examples})" if examples else "")
@@ -61,6 +66,6 @@ class Summary:
                 lines.append(f"  and {self.gap_count - len(self.gaps):,} more, which --gaps FILE lists")
         if self.emptied:
             lines.append(
-                f"note: where a tagger without {' or '.join(sorted(self.emptied))} won, the old values were emptied"
+                f"note: where a new tag came without {' or '.join(sorted(self.emptied))}, the old values were emptied"
             )
         return "\n".join(lines)

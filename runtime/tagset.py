@@ -126,6 +126,19 @@ class TagTable(Tagset):
         return lines
 
 
+def ud_tag(parts: tuple[str, ...]) -> str:
+    """One spelling for a UD analysis, whatever the file's."""
+    upos, feats = parts
+    pairs = sorted(filter(None, feats.split("|")), key=str.lower)
+    return "|".join([f"{UPOS_KEY}={upos}", *pairs] if upos else pairs)
+
+
+def ud_parts(tag: str) -> tuple[str, str]:
+    """The part of speech and the features, which `ud_tag` joins."""
+    pairs = dict(Tagset().describe(tag))
+    return pairs.pop("POS", ""), "|".join(map("=".join, pairs.items()))
+
+
 def read_table(path: Pathname) -> TagTable:
     try:
         with open(path, encoding="utf-8-sig") as file:
