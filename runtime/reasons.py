@@ -1,0 +1,89 @@
+"""Each decision of a batch on its own, and why it was made. Traces and reviews all start here."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from .cursor import Columns
+from .decide import Decided, Decider
+from .features import Record
+from .program import Program
+from .tagset import Tagset, TagTable
+
+
+class Decision(NamedTuple):
+    row: int
+    #: "tag" or "lemma". With a tagger's number, it names that tagger's column.
+    target: str
+    #: The rule's index in the program.
+    rule: int
+    winner: int
+    #: The tag or the lemma that the rule chose.
+    answer: str
+
+
+class Citation(NamedTuple):
+    """What only the rule file knows of a rule."""
+
+    text: str
+    features: tuple[str, ...]
+
+
+#: From a rule's index to its citation, or to None where the rule has no text.
+Cite = Callable[[int], Citation | None]
+
+
+class Reason(NamedTuple):
+    target: str
+    winner: int
+    answer: str
+    #: The rule's line, or 0 where no written rule held.
+    line: int
+    rule: str | None
+    #: The values that the rule tests. For a rule without a text, all that were looked at on the way to it.
+    features: Record
+
+
+def decisions(decided: Decided) -> Iterator[Decision]:
+    """The tag decisions in the text's order, then the lemma decisions."""
+    columns = decided.batch.columns
+    for target, choices in (("tag", decided.tags), ("lemma", decided.lemmas)):
+        for row, rule, winner in zip(choices.rows, choices.rules, choices.winners):
+            # A lemma that no rule chose follows the tag.
+            if winner:
+                yield Decision(row, target, rule, winner, answer_of(columns, target, winner, row))
+
+
+def answer_of(columns: Columns, target: str, tagger: int, row: int) -> str:
+    """What choosing a tagger gives. Where it abstains or has no value, the first tagger's value stays."""
+    answer: str = columns[f"token{tagger}"][row] and columns[f"{target}{tagger}"][row]
+    return answer or columns[f"{target}1"][row]
+
+
+def reason(program: Program, decider: Decider, decided: Decided, decision: Decision, cite: Cite) -> Reason:
+    row, target, rule, winner, answer = decision
+    stage = program.choose_lemma if target == "lemma" and program.choose_lemma else program.choose_tag
+    values = decider.features(stage, decided.batch, row)
+    if citation := cite(rule):
+        features = {name: values[name] for name in citation.features}
+    else:
+        features = _Witness(values)
+        stage.function(*[features] * len(stage.sources))
+    text = citation.text if citation else None
+    return Reason(target, winner, answer, program.rules[rule][1], text, dict(features))
+
+
+class _Witness(dict[str, str | None]):
+    """A record that holds only the values that have been asked of it."""
+
+    def __init__(self, values: Record) -> None:
+        self._values = values
+
+    def __missing__(self, name: str) -> str | None:
+        return self.setdefault(name, self._values[name])
+
+
+def spell_out(tagset: Tagset, tag: str) -> str:
+    """What a tag says, as in `Preposition Case=locative`, or "" where the tagset does not know."""
+    if not isinstance(tagset, TagTable) or tag not in tagset.tags:
+        return ""
+    return " ".join([tagset.categories[tag], *map("=".join, tagset.tags[tag].items())])
