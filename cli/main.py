@@ -13,6 +13,8 @@ COMMANDS = {
     "rules": "print a tree or a rule file as IF/THEN rules, or as a tree",
     "compile": "compile rules to a Python module",
     "merge": "merge taggers' outputs by rules",
+    "eval": "score rules against gold tags",
+    "explain": "show how a word got its tag",
     "dataset": "write the training table for Orange",
 }
 

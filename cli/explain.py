@@ -1,0 +1,79 @@
+"""Show how tokens got their tags: the sentence, each tagger's tag, the rule that fired, and why it did."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from .guard import note
+from .layout import counted, in_context, indented, table
+from .review import INPUTS, RULES, add_json, add_review, finish, natural, open_texts, say_notes
+
+if TYPE_CHECKING:
+    from ..learning.explain import Explanation
+    from ..learning.rulebook import Rulebook
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help=INPUTS)
+    parser.add_argument("--rules", required=True, help=RULES)
+    group = parser.add_argument_group("which tokens", "Without these, the first that a rule decided.")
+    group.add_argument("--word", help="this word, in any case")
+    group.add_argument("--position", type=natural, metavar="N", help="the Nth token of the first input")
+    group.add_argument("--line", type=natural, metavar="N", help="those that the rule on line N decided")
+    group.add_argument("--decided", action="store_true", help="only those that a rule decided")
+    group.add_argument("--limit", type=natural, default=10, metavar="N", help="at most N (default: 10)")
+    add_json(parser)
+    add_review(parser)
+
+
+def run(args: Namespace) -> int:
+    from ..learning.explain import explain
+    from ..learning.rulebook import open_rulebook
+    from ..runtime.errors import InputError
+
+    rules = open_rulebook(args.rules, args.tagset)
+    texts = open_texts(args, rules)
+    demands = {name: getattr(args, name) for name in ("word", "position", "line")}
+    demands = {name: value for name, value in demands.items() if value is not None}
+    decided = args.decided or not demands
+    with closing(explain(texts, rules, decided=decided, **demands)) as explanations:
+        found = list(islice(explanations, args.limit + 1))
+    if not found:
+        say_notes(texts)
+        asked = " ".join(
+            [*(f"--{name} {value}" for name, value in demands.items()), *["--decided"] * decided]
+        )
+        raise InputError(
+            f"{args.inputs[0]}: nothing in {counted(texts.summary.tokens, 'token')} meets {asked}"
+        )
+    shown = found[: args.limit]
+    lines = [line for each in shown for line in ["", *format_explanation(each, rules)]]
+    status = finish(args, texts, lines[1:], [each.to_json() for each in shown])
+    if len(found) > args.limit:
+        note(f"note: there are more than these {args.limit:,}; raise --limit to see them")
+    return status
+
+
+def format_explanation(explanation: "Explanation", rules: "Rulebook") -> list[str]:
+    from ..grammar.printer import format_value
+
+    context, taggers, merged, gold, reasons = explanation
+    analyses = {f"Tagger{k}": analysis for k, analysis in enumerate(taggers, 1)}
+    analyses |= {"Merged": merged} | ({"Gold": gold} if gold else {})
+    lines = table(
+        (name, tag or "-", lemma, f"{reading} (ignored: {ignored})".lstrip() if ignored else reading)
+        for name, (tag, reading, lemma, ignored) in analyses.items()
+    )
+    if not any(reason.target == "tag" for reason in reasons):
+        agree = len({analysis.tag for analysis in taggers}) == 1
+        lines.append(
+            f"No rule was asked for the tag: {'the taggers agree' if agree else 'Tagger1 keeps it'}."
+        )
+    for target, winner, _, line, rule, features in reasons:
+        lines.append(f"Tagger{winner} gives the {target}, by {rules.place(line)}")
+        lines += indented(rule.split("\n") if rule else ())
+        if features:
+            values = ", ".join(f"{name} = {format_value(value or '')}" for name, value in features.items())
+            lines.append(f"{'because' if rule else 'which looked at'} {values}")
+    return [*in_context(context), *indented(lines)]

@@ -1,0 +1,67 @@
+"""What the commands that review rules share: their arguments, and the way they end."""
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from .arguments import add_output, add_reading, add_tagset, reading_options
+from .guard import note
+from .layout import printable
+
+if TYPE_CHECKING:
+    from ..learning.rulebook import Rulebook
+    from ..learning.texts import Texts
+
+INPUTS = "a TG3-style file, or each tagger's file or folder"
+RULES = "a tree, an IF/THEN file or a compiled module"
+
+
+def add_review(parser: ArgumentParser, output: str = "FILE") -> None:
+    add_tagset(parser)
+    parser.add_argument("--gold", metavar="FILE", help="the file or folder with the correct tags")
+    parser.add_argument("--strict", action="store_true", help="refuse differing words, rather than realign")
+    add_output(parser, output)
+    add_reading(parser)
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def natural(text: str) -> int:
+    """An argument's type: a whole number from 1."""
+    if not text.replace(",", "").isdecimal() or not int(text.replace(",", "")):
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1")
+    return int(text.replace(",", ""))
+
+
+def open_texts(args: Namespace, *books: "Rulebook") -> "Texts":
+    """The texts that the arguments name. Refuses an output that would replace anything that is read."""
+    from ..learning.texts import Texts
+    from ..runtime.errors import InputError
+    from ..runtime.output import protect
+
+    if args.gold and not args.inputs:
+        raise InputError("--gold needs the taggers' files to compare it with")
+    texts = Texts(args.inputs, args.gold, reading_options(args), "strict" if args.strict else "realign")
+    protect([args.tagset, *(path for book in books for path in book.files)], args.output)
+    texts.protect(args.output)
+    return texts
+
+
+def finish(args: Namespace, texts: "Texts", lines: Sequence[str], data: object) -> int:
+    """Write the lines, or the data where JSON was asked for. Returns the exit status."""
+    from ..runtime.output import open_output
+
+    text = json.dumps(data, ensure_ascii=False, indent=2) if args.json else "\n".join(map(printable, lines))
+    with open_output(args.output) as file:
+        file.write(f"{text}\n".encode(errors="backslashreplace"))
+    return say_notes(texts)
+
+
+def say_notes(texts: "Texts") -> int:
+    """Say what the figures leave out. Returns the exit status, which is 1 where a file was skipped."""
+    for line in texts.notes():
+        note(f"note: {printable(line)}")
+    return int(bool(texts.skipped))

@@ -1,0 +1,122 @@
+"""Some whole sentences that rules have decided, with what a reviewer asks of them."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from ..runtime.cache import Cache, picker
+from ..runtime.corpus import Corpus
+from ..runtime.decide import Decided, Decider
+from ..runtime.features import shape
+from ..runtime.program import Program
+from ..runtime.reasons import Decision, answer_of, decisions
+from ..runtime.tagset import Tagset, TagTable
+
+#: How many words of a sentence are shown on each side of a token.
+CONTEXT = 40
+
+
+class Context(NamedTuple):
+    """A token in its sentence."""
+
+    file: str
+    #: The token's number in the file, from 1.
+    token: int
+    before: str
+    word: str
+    after: str
+
+
+class Vocabulary:
+    """The spelling of one corpus's tokens, and which of them count as words."""
+
+    def __init__(self, corpus: Corpus, tagset: Tagset) -> None:
+        self.file = corpus.taggers[0].reader.name
+        self.spelling: Cache[bytes, str] = Cache(corpus.taggers[0].reader.spell)
+        self.is_mark: Cache[bytes, bool] = Cache(lambda word: shape(self.spelling[word]) == "punctuation")
+        self._table = tagset.tags if isinstance(tagset, TagTable) else None
+        self._scored: Cache[str, str] = Cache(
+            lambda tag: "" if tagset.describe(tag).get("POS") == "PUNCT" else tag
+        )
+
+    def of_words(self, words: list[bytes], gold: list[str]) -> list[str]:
+        """The gold tags, with "" for each token that is no word.
+
+        A word's gold tag is in the table. Without a table, a word is a tagged token that is not punctuation.
+        """
+        if table := self._table:
+            return [tag if tag in table else "" for tag in gold]
+        return ["" if self.is_mark[word] else self._scored[tag] for word, tag in zip(words, gold)]
+
+
+class Stretch:
+    """Every list here is parallel to the batch's columns, of which `rows` belong to this stretch."""
+
+    def __init__(
+        self, corpus: Corpus, vocabulary: Vocabulary, program: Program, decider: Decider, decided: Decided
+    ) -> None:
+        self.vocabulary = vocabulary
+        self.program = program
+        self.decider = decider
+        self.decided = decided
+        self.columns, start, stop, self.before = decided.batch
+        self.rows = slice(start, stop)
+        self.size = stop - start
+        self.taggers = range(1, len(corpus.taggers) + 1)
+        #: What each tagger said. The `tagK` columns differ from these where a tagger abstains.
+        self.said: list[list[str]] = [self.columns[f"said{k}"] for k in self.taggers]
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return list(decisions(self.decided))
+
+    @cached_property
+    def decisions_at(self) -> dict[int, list[Decision]]:
+        found: dict[int, list[Decision]] = {}
+        for decision in self.decisions:
+            found.setdefault(decision.row, []).append(decision)
+        return found
+
+    @cached_property
+    def chosen(self) -> dict[str, list[str]]:
+        """The merged values of "tag" and, where lemmas were read, of "lemma"."""
+        chosen = {"tag": self.decided.chosen_tags()}
+        if "lemma1" in self.columns:
+            chosen["lemma"] = lemmas = self.columns["lemma1"].copy()
+            for row, target, _, winner, answer in self.decisions:
+                if target == "lemma" or answer != self.columns["tag1"][row]:
+                    lemmas[row] = answer_of(self.columns, "lemma", winner, row)
+        return chosen
+
+    @cached_property
+    def gold(self) -> dict[str, list[str]]:
+        """The right values of "tag" and "lemma", with "" where there is none or the token is no word."""
+        tags = [""] * len(self.columns["word"])
+        if "tag0" in self.columns:
+            words = self.columns["word"][self.rows]
+            tags[self.rows] = self.vocabulary.of_words(words, self.columns["tag0"][self.rows])
+        lemmas = [""] * len(tags)
+        if "lemma0" in self.columns:
+            lemmas = [tag and lemma for tag, lemma in zip(tags, self.columns["lemma0"])]
+        return {"tag": tags, "lemma": lemmas}
+
+    def sentence(self, row: int) -> range:
+        """The rows of the sentence that holds a row."""
+        starts = self.columns["start"]
+        first, stop = row, row + 1
+        while first > self.rows.start and not starts[first]:
+            first -= 1
+        while stop < self.rows.stop and not starts[stop]:
+            stop += 1
+        return range(first, stop)
+
+    def context(self, row: int, reach: int = CONTEXT) -> Context:
+        sentence = self.sentence(row)
+        first, stop = max(sentence.start, row - reach), min(sentence.stop, row + reach + 1)
+        words = picker(self.columns["word"][first:stop])(self.vocabulary.spelling)
+        return Context(
+            self.vocabulary.file,
+            self.before + row - self.rows.start + 1,
+            "… " * (first > sentence.start) + " ".join(words[: row - first]),
+            words[row - first],
+            " ".join(words[row - first + 1 :]) + " …" * (stop < sentence.stop),
+        )

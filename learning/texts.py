@@ -1,0 +1,133 @@
+"""Run rules over tagged files, or folders of them, for review. Nothing is written, and memory stays flat."""
+
+import os
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import tee
+
+from ..runtime.align import Mode
+from ..runtime.corpus import Corpus
+from ..runtime.cursor import Columns
+from ..runtime.decide import Decider
+from ..runtime.errors import InputError, Pathname
+from ..runtime.folders import pair_files
+from ..runtime.formats.reader import Options
+from ..runtime.output import protect
+from ..runtime.program import Program
+from ..runtime.summary import Summary
+from ..runtime.tagset import Tagset, TagTable
+from .stretch import Stretch, Vocabulary
+
+
+class Texts:
+    """Each tagger's file or folder, or one with all their columns, and perhaps a gold one.
+
+    `options` holds one item for all, or one for each, with the gold file's last. After a reading, `summary`
+    counts its tokens, gaps and unknown tags, and `skipped` says which files of a folder were left out.
+    """
+
+    def __init__(
+        self,
+        inputs: Sequence[Pathname],
+        gold: Pathname | None = None,
+        options: Sequence[Options] = (Options(),),
+        mode: Mode = "realign",
+    ) -> None:
+        self.inputs = inputs
+        self.gold = gold
+        self._options = options
+        self._mode = mode
+        self._roots = [*inputs, *([gold] if gold else [])]
+        self.are_folders = any(map(os.path.isdir, self._roots))
+        self.summary = Summary()
+        self.skipped: list[str] = []
+
+    def protect(self, output: Pathname | None) -> None:
+        """Refuse an output that would replace one of the files."""
+        protect(self._roots, output)
+        if output and os.path.isfile(output) and self.are_folders:
+            protect((path for pairing in pair_files(self._roots) for path in pairing.paths), output)
+
+    def decide(self, *programs: Program, lemmas: bool = False) -> Generator[list[Stretch], None, None]:
+        """The same sentences as each program decides them.
+
+        Lemmas are read where the rules or the gold file have them, and always with `lemmas`.
+        """
+        self.summary, self.skipped = Summary(), []
+        if not self.are_folders:
+            yield from self._decide_files(self._roots, programs, lemmas)
+            return
+        for pairing in pair_files(self._roots):
+            if pairing.missing:
+                self.skipped.append(f"{pairing.relative}: it is missing from {', '.join(pairing.missing)}")
+                continue
+            counted = self.summary.tokens
+            try:
+                yield from self._decide_files(pairing.paths, programs, lemmas)
+            except (InputError, OSError) as error:
+                # Figures that hold a part of a file would mislead.
+                if self.summary.tokens > counted:
+                    raise
+                self.skipped.append(str(error))
+        if not self.summary.tokens:
+            raise InputError("\n  ".join([f"{self._roots[0]}: no file could be read", *self.skipped[:5]]))
+
+    def _decide_files(
+        self, paths: Sequence[Pathname], programs: Sequence[Program], lemmas: bool
+    ) -> Iterator[list[Stretch]]:
+        found = Summary()
+        with Corpus(
+            paths[: len(self.inputs)],
+            self._options,
+            gold=paths[-1] if self.gold else None,
+            mode=self._mode,
+            prefer_ud=any(program.needs_ud for program in programs),
+            default_suffix=".tg3" if len(paths) == 1 else "",
+        ) as corpus:
+            deciders = [Decider(corpus, program) for program in programs]
+            extra = {"start", "gold", *(need for decider in deciders for need in decider.needs)}
+            if lemmas or all(c and "lemma" in c.reader.fields for c in (corpus.gold, corpus.taggers[0])):
+                extra.add("lemma")
+            vocabulary = Vocabulary(corpus, tagset_of(programs))
+            tables = _copies(corpus.columns(extra, found.add_gap), len(corpus.taggers), len(programs))
+            try:
+                for each in zip(*(decider(table) for decider, table in zip(deciders, tables))):
+                    found.tokens += each[0].batch.stop - each[0].batch.start
+                    yield [Stretch(corpus, vocabulary, *parts) for parts in zip(programs, deciders, each)]
+            finally:
+                if found.tokens:
+                    found.unknown, found.unknown_tags = (
+                        deciders[0].screen.unknown,
+                        deciders[0].screen.unknown_tags,
+                    )
+                    found.conventions = {k: {place} for k, place in enumerate(corpus.conventions(), 1)}
+                    self.summary.add(found)
+
+    def notes(self) -> list[str]:
+        """What a reader of the last reading's figures should know."""
+        summary = self.summary
+        notes = [f"skipped {problem}" for problem in self.skipped]
+        if summary.unknown:
+            examples = ", ".join(tag for tag, _ in summary.unknown_tags.most_common(5))
+            notes.append(f"tokens with a tag outside the table: {summary.unknown:,} (such as {examples})")
+        if summary.gap_count:
+            shown = f", of which the first {len(summary.gaps)} follow" * (
+                summary.gap_count > len(summary.gaps)
+            )
+            notes.append(f"gaps, where tokens do not pair up: {summary.gap_count:,}{shown}")
+            notes += map(str, summary.gaps)
+        return notes
+
+
+def tagset_of(programs: Sequence[Program]) -> Tagset:
+    """The tagset that says what a word is: the programs' first table, if they have one."""
+    return max((program.tagset for program in programs), key=lambda tagset: isinstance(tagset, TagTable))
+
+
+def _copies(table: Iterable[Columns], taggers: int, count: int) -> list[Iterator[Columns]]:
+    """A table for each decider, which changes what it is given. `saidK` keeps tagger K's tags as they were."""
+
+    def copy(columns: Columns) -> Columns:
+        said = {f"said{k}": columns[f"tag{k}"] for k in range(1, taggers + 1)}
+        return {name: column.copy() for name, column in (columns | said).items()}
+
+    return [map(copy, each) for each in (tee(table, count) if count > 1 else [table])]
