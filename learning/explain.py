@@ -94,7 +94,7 @@ def _explanation(stretch: Stretch, rules: Rulebook, row: int) -> Explanation:
         stretch.context(row),
         taggers,
         analysis(stretch.chosen["tag"][row], stretch.chosen["lemma"][row]),
-        analysis(columns["tag0"][row], columns["lemma0"][row]) if "tag0" in columns else None,
+        analysis(columns["tag0"][row], columns["lemma0"][row]) if stretch.has_gold else None,
         [
             reason(rules.program, stretch.decider, stretch.decided, decision, rules.cite)
             for decision in stretch.decisions_at.get(row, ())

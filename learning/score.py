@@ -172,10 +172,10 @@ def evaluate(texts: Texts, program: Program) -> Score:
     """Score rules against the gold tags of some texts."""
     scorer = Scorer(program.tagset)
     for (stretch,) in texts.decide(program):
-        if "tag0" not in stretch.columns:
+        if not stretch.has_gold:
             raise InputError(
                 f"{stretch.vocabulary.file}: there are no gold tags; name a file with --gold, "
                 "or a column as in --columns word,gold,tag1,tag2"
             )
         scorer.add(stretch)
-    return scorer.result(str(texts.gold or texts.inputs[0]))
+    return scorer.result(texts.gold_name)

@@ -61,6 +61,7 @@ class Stretch:
         self.columns, start, stop, self.before = decided.batch
         self.rows = slice(start, stop)
         self.size = stop - start
+        self.has_gold = corpus.gold is not None
         self.taggers = range(1, len(corpus.taggers) + 1)
         #: What each tagger said. The `tagK` columns differ from these where a tagger abstains.
         self.said: list[list[str]] = [self.columns[f"said{k}"] for k in self.taggers]
@@ -91,7 +92,7 @@ class Stretch:
     def gold(self) -> dict[str, list[str]]:
         """The right values of "tag" and "lemma", with "" where there is none or the token is no word."""
         tags = [""] * len(self.columns["word"])
-        if "tag0" in self.columns:
+        if self.has_gold:
             words = self.columns["word"][self.rows]
             tags[self.rows] = self.vocabulary.of_words(words, self.columns["tag0"][self.rows])
         lemmas = [""] * len(tags)

@@ -41,6 +41,10 @@ class Texts:
         self.summary = Summary()
         self.skipped: list[str] = []
 
+    @property
+    def gold_name(self) -> str:
+        return str(self.gold or self.inputs[0])
+
     def protect(self, output: Pathname | None) -> None:
         """Refuse an output that would replace one of the files."""
         protect(self._roots, output)
@@ -124,7 +128,7 @@ def tagset_of(programs: Sequence[Program]) -> Tagset:
 
 
 def _copies(table: Iterable[Columns], taggers: int, count: int) -> list[Iterator[Columns]]:
-    """A table for each decider, which changes what it is given. `saidK` keeps tagger K's tags as they were."""
+    """A table for each decider to change as it needs. `saidK` keeps tagger K's tags as they were."""
 
     def copy(columns: Columns) -> Columns:
         said = {f"said{k}": columns[f"tag{k}"] for k in range(1, taggers + 1)}

@@ -1,0 +1,95 @@
+"""Rules in plain English, for a reader who does not know the rule language."""
+
+from collections.abc import Sequence
+
+from ..grammar.nodes import MAJORITY, Action, Condition, OtherFeature, RuleFile
+from ..runtime.features import Feature, parse_feature
+from ..runtime.tagset import ABSENT, Tagset, TagTable
+
+_TOKENS = {
+    -2: "the token two back",
+    -1: "the previous token",
+    0: "this token",
+    1: "the next token",
+    2: "the token two ahead",
+}
+_BASES = {"POS": "part of speech", "Tag": "tag"}
+_OF_WORD = {"Word": "{}", "Lower": "{}, in lower case,", "Shape": "the shape of {}"}
+
+
+class English:
+    def __init__(self, rules: RuleFile, tagset: Tagset) -> None:
+        self._rules = rules
+        categories = tagset.categories if isinstance(tagset, TagTable) else {}
+        names: dict[str, set[str]] = {}
+        for tag, category in categories.items():
+            names.setdefault(tag[0], set()).add(category.lower())
+        #: The category that each first letter stands for, where it stands for only one.
+        self._categories = {letter: min(found) for letter, found in names.items() if len(found) == 1}
+
+    def condition(self, condition: Condition) -> str:
+        feature = _feature(condition.feature.text)
+        if isinstance(condition.operand, OtherFeature):
+            verb = "differs from" if condition.negated else "is the same as"
+            return f"{_subject(feature)} {verb} {_subject(_feature(condition.operand.text))}"
+        values = [value.text for value in self._rules.values(condition)]
+        if values in (["yes"], ["no"]) and (
+            claim := _claim(feature, (values == ["yes"]) != condition.negated)
+        ):
+            return claim
+        names = [self._value(feature, value) for value in values]
+        if not condition.negated:
+            return f"{_subject(feature)} is {_series(names, 'or')}"
+        return f"{_subject(feature)} is {'neither' if names[1:] else 'not'} {_series(names, 'nor')}"
+
+    def _value(self, feature: Feature, value: str) -> str:
+        if value == ABSENT and feature.source.column != "word":
+            return "absent"
+        if feature.base == "POS" and value in self._categories:
+            return f"{self._categories[value]} ({value})"
+        return value if feature.attribute or feature.base in ("Shape", "Votes") else f"“{value}”"
+
+
+def read_action(action: Action) -> str:
+    whose = "the majority’s" if action.tagger == MAJORITY else f"tagger {action.tagger}’s"
+    return f"take {whose} {'lemma' if action.target == 'Lemma' else 'tag'}"
+
+
+def _feature(name: str) -> Feature:
+    feature = parse_feature(name)
+    assert feature, "the rules have passed their checks"
+    return feature
+
+
+def _noun(feature: Feature) -> str:
+    return _BASES.get(feature.base, feature.base.replace("_", " ").lower())
+
+
+def _claim(feature: Feature, holds: bool) -> str | None:
+    """What a feature that answers yes or no says, or None for any other feature."""
+    token = _TOKENS[feature.source.offset - (feature.source.column == "start" and feature.base == "Last")]
+    if feature.agreement:
+        return f"the taggers {'agree' if holds else 'do not agree'} on {_noun(feature)} for {token}"
+    verb = "is" if holds else "is not"
+    if feature.base == "Majority":
+        return f"tagger {feature.tagger} {verb} in the majority on {token}"
+    if feature.source.column == "start":
+        return f"{token} {verb} the {feature.base.lower()} of its sentence"
+    return None
+
+
+def _subject(feature: Feature) -> str:
+    if claim := _claim(feature, True):
+        return f"whether {claim}"
+    token, base = _TOKENS[feature.source.offset], feature.base
+    if feature.source.column != "word":
+        if base == "Votes":
+            return f"the number of votes for tagger {feature.tagger}’s tag on {token}"
+        return f"tagger {feature.tagger}’s {_noun(feature)} for {token}"
+    if base in _OF_WORD:
+        return _OF_WORD[base].format(token)
+    return f"the {base[-1]}-letter {'ending' if base.startswith('Suffix') else 'beginning'} of {token}"
+
+
+def _series(items: Sequence[str], conjunction: str) -> str:
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if items[1:] else "".join(items)

@@ -1,0 +1,75 @@
+"""The report: one HTML file that holds its own style, script and data, and fetches nothing."""
+
+from base64 import b64encode
+from collections import Counter
+from hashlib import sha256
+from math import ceil, floor
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ..learning.profile import Profile, profile
+from ..learning.rulebook import Rulebook
+from ..learning.score import Score
+from ..learning.texts import Texts
+from ..runtime.errors import InputError, Pathname
+from ..runtime.output import open_output, protect
+from .layout import counted, percent
+from .report_data import describe_rules
+
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+def write_report(rules: Rulebook, texts: Texts | None = None, output: Pathname | None = None) -> None:
+    """Write the page to `output`, or to standard output. Without texts it shows only the rules."""
+    if not rules.source:
+        raise InputError(f"{rules.program.name}: a module lacks its rules' text; report on {rules.name}")
+    protect(rules.files, output)
+    if texts:
+        texts.protect(output)
+    with open_output(output) as file:
+        found = profile(texts, rules.program) if texts else Profile({}, {}, None)
+        data = describe_rules(rules.source, rules.program.tagset, found.rules)
+        outcomes: Counter[str] = Counter()
+        for rule in data["rules"]:
+            outcomes.update(rule.get("counts", {}))
+        script = (_TEMPLATES / "report.js").read_text("utf-8")
+        page = (
+            _environment()
+            .get_template("report.html")
+            .render(
+                name=Path(rules.name).name,
+                texts=texts,
+                score=found.score,
+                ticks=found.score and _ticks(found.score),
+                wins=found.wins,
+                outcomes=outcomes,
+                harms=[record.harm for record in found.rules.values() if record.harm],
+                unused=len(data["rules"]) - len(found.rules),
+                data=data | {"hasTexts": bool(texts), "hasGold": bool(found.score)},
+                style=(_TEMPLATES / "report.css").read_text("utf-8"),
+                script=script,
+                script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+            )
+        )
+        file.write(page.encode(errors="backslashreplace"))
+
+
+def _ticks(score: Score) -> range:
+    """Round percentages that span the accuracy chart."""
+    tags = score.tags
+    counts = [tags.correct, tags.best_possible, *tags.taggers.values()]
+    shares = [*(count / tags.words for count in counts), *(score.interval or ())]
+    low, high = max(100 * min(shares) - 0.5, 0), min(100 * max(shares) + 0.5, 100)
+    step = next(step for step in (1, 2, 5, 10, 25) if high - low <= 4 * step)
+    return range(step * floor(low / step), step * ceil(high / step) + 1, step)
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES), autoescape=True, trim_blocks=True, undefined=StrictUndefined
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.filters |= {"percent": percent, "counted": counted, "number": "{:,}".format}
+    environment.filters["basename"] = lambda path: Path(path).name or str(path)
+    return environment

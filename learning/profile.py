@@ -1,0 +1,88 @@
+"""How each rule fares on a corpus: how often it fires, how often it is right, and on which words."""
+
+from collections import Counter, defaultdict
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from ..runtime.program import Program
+from ..runtime.reasons import Decision, answer_of
+from .sample import Sample
+from .score import Score, Scorer
+from .stretch import Context, Stretch
+from .texts import Texts
+
+#: How a decision can turn out, and how many examples of that are kept for each rule. It is "wrong" where
+#: another tagger was right, "hopeless" where none was, and "unjudged" where there is no gold value.
+OUTCOMES = {"wrong": 5, "right": 3, "hopeless": 2, "unjudged": 3}
+
+
+class Example(NamedTuple):
+    context: Context
+    #: Each tagger's tag, or each one's lemma.
+    answers: list[str]
+    winner: int
+    gold: str
+
+
+class RuleRecord:
+    def __init__(self, random: Random) -> None:
+        self.outcomes: dict[str, Sample[Example]] = {
+            outcome: Sample(size, random) for outcome, size in OUTCOMES.items()
+        }
+        #: For each tagger, how often the rule would have been right had it named that tagger.
+        self.if_named: Counter[int] = Counter()
+
+    @property
+    def fired(self) -> int:
+        return sum(sample.seen for sample in self.outcomes.values())
+
+    @property
+    def right(self) -> int:
+        return self.outcomes["right"].seen
+
+    @property
+    def harm(self) -> int:
+        """How many words would be gained by naming another tagger. A rule is harmful where any would."""
+        return max([self.right, *self.if_named.values()]) - self.right
+
+    def add(self, stretch: Stretch, decision: Decision) -> None:
+        row, target, _, _, answer = decision
+        outcome = "unjudged"
+        if gold := stretch.gold[target][row]:
+            right = [k for k in stretch.taggers if answer_of(stretch.columns, target, k, row) == gold]
+            for tagger in right:
+                self.if_named[tagger] += 1
+            outcome = "right" if answer == gold else "wrong" if right else "hopeless"
+        self.outcomes[outcome].offer(partial(_example, stretch, decision))
+
+
+def _example(stretch: Stretch, decision: Decision) -> Example:
+    row, target, _, winner, _ = decision
+    answers = stretch.said if target == "tag" else [stretch.columns[f"lemma{k}"] for k in stretch.taggers]
+    return Example(
+        stretch.context(row, 12), [each[row] for each in answers], winner, stretch.gold[target][row]
+    )
+
+
+class Profile(NamedTuple):
+    #: By the rule's index in the program. A rule that never fired has no record.
+    rules: dict[int, RuleRecord]
+    #: For each tagger, how many disagreements on the tag it won.
+    wins: dict[int, int]
+    #: None where there are no gold tags.
+    score: Score | None
+
+
+def profile(texts: Texts, program: Program) -> Profile:
+    records: defaultdict[int, RuleRecord] = defaultdict(partial(RuleRecord, Random(0)))
+    wins: Counter[int] = Counter()
+    scorer, has_gold = Scorer(program.tagset), False
+    for (stretch,) in texts.decide(program):
+        for decision in stretch.decisions:
+            records[decision.rule].add(stretch, decision)
+        wins.update({k: stretch.decided.tags.winners.count(k) for k in stretch.taggers})
+        if stretch.has_gold:
+            has_gold = True
+            scorer.add(stretch)
+    return Profile(dict(records), dict(wins), scorer.result(texts.gold_name) if has_gold else None)
