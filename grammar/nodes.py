@@ -133,6 +133,10 @@ class RuleFile:
     def sets(self) -> dict[str, SetDefinition]:
         return {s.name.text: s for s in self.statements if isinstance(s, SetDefinition)}
 
+    def choosing(self, target: str) -> list[Rule]:
+        """The rules that choose whose tag (`Tagger`) or whose lemma (`Lemma`) to take."""
+        return [r for r in self.rules if isinstance(r.action, Choose) and r.action.target == target]
+
     def conditions(self) -> Iterator[Condition]:
         """Each condition as often as it is written: the rules of a tree share their parents' conditions."""
         return iter({id(c): c for rule in self.rules for c in rule.conditions}.values())
