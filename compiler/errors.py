@@ -25,6 +25,7 @@ from ..runtime.features import (
     possible_values,
 )
 from ..runtime.tagset import OpenTagset, Tagset, TagTable
+from .weights import beyond_the_decoder
 
 _FIXED_NAMES = ("Tag", "POS", "Tagger", "Lemma", "First", "Last", *WORD_FEATURES)
 
@@ -43,6 +44,7 @@ def find_errors(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
                 sound.add((condition, chooses))
     for rule in rules.rules:
         problems += _action(rules, rule.action, tagset)
+        problems += beyond_the_decoder(rule)
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.span)
 
 

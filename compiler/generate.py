@@ -13,6 +13,7 @@ from ..runtime.tagset import OpenTagset, Tagset, TagTable
 from .corrections import compile_corrections
 from .emit import Emitter
 from .plan import Pending, Test, plan
+from .weights import compile_weights
 
 #: Each entry point: what its rules set, and who wins where none holds. None lets the lemma follow the tag.
 _STAGES = {"choose_tag": ("Tagger", DEFAULT_TAGGER), "choose_lemma": ("Lemma", None)}
@@ -51,6 +52,7 @@ def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
         taggers=max([2, *named, *(tagger or 0 for tagger, _ in outcomes)]),
         stages=stages,
         corrections=compile_corrections(correcting, [line for _, line in outcomes]),
+        weights=compile_weights(rules),
         rules=outcomes,
         tested=_tested(asked),
         tagset=tagset.rows()

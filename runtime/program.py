@@ -13,6 +13,8 @@ from .tagset import OpenTagset, Tagset, TagTable, require_same_table
 
 #: The version of a compiled module's interface. Every later release must load every earlier version.
 FORMAT = 1
+#: The most tags that weighted rules choose among, for one token.
+MAX_CANDIDATES = 32
 _HEADER = re.compile(rb"# metatag module, format (\d{1,9})\b")
 
 
@@ -32,6 +34,25 @@ class CorrectionRule(NamedTuple):
     #: Whether `value` names a feature to copy.
     copies: bool
     stage: Stage
+
+
+#: A feature's name, which its value answers. Or "yes" or "no" answers whether a feature equals another, or
+#: is among some values.
+Question = str | tuple[str, str | tuple[str, ...]]
+
+
+def features_of(question: Question) -> list[str]:
+    return [question] if isinstance(question, str) else [name for name in question if isinstance(name, str)]
+
+
+class Table(NamedTuple):
+    """Weighted rules, or rules that propose candidates, which all ask the same questions."""
+
+    #: The offset of the other candidate that they see: -1, 1, or 0 for none.
+    neighbour: int
+    questions: Sequence[Question]
+    #: For each rule: its index, its weight or its tags, then each question's answer, or a tuple of answers.
+    rows: Sequence[tuple[Any, ...]]
 
 
 class Program:
@@ -54,6 +75,10 @@ class Program:
         ]
         #: For each feature: a bit for each correction that a value leaves possible, and the same for other values.
         self.gates: Mapping[str, tuple[Mapping[str | None, int], int]] = self.module.get("GATES", {})
+        self.weights = [*map(Table._make, self.module.get("WEIGHTS", ()))]
+        self.proposals = [*map(Table._make, self.module.get("PROPOSALS", ()))]
+        #: The rules whose choice no weights overrule.
+        self.final: frozenset[int] = frozenset(self.module.get("FINAL", ()))
         #: The values that the rules test, for `POS` and each attribute.
         self.tested: Mapping[str, Sequence[str]] = self.module["TESTED"]
         self.tagset = self._tagset(table)
@@ -66,7 +91,9 @@ class Program:
         """The columns that the rules read."""
         stages = filter(None, (self.choose_tag, self.choose_lemma, *(c.stage for c in self.corrections)))
         columns = {source.column for stage in stages for source in stage.sources}
-        return columns | {"start"} if self.corrections else columns
+        asked = (q for table in self.weights + self.proposals for q in table.questions)
+        columns |= {source.column for source in by_source(name for q in asked for name in features_of(q))}
+        return columns | {"start"} if self.corrections or self.weights else columns
 
     @property
     def needs_ud(self) -> bool:

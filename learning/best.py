@@ -1,0 +1,95 @@
+"""Learn weighted rules: a sparse conditional random field over the candidates of whole sentences."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from itertools import chain, pairwise
+
+import numpy as np
+
+from ..compiler.weights import compile_weights
+from ..grammar.nodes import Comment, Rule, RuleFile, Statement, Weigh
+from ..runtime.batches import Batch
+from ..runtime.candidates import Proposer
+from ..runtime.coding import Coder, Codes
+from ..runtime.features import Describer
+from ..runtime.lattice import Lattice, Scores
+from .crf import Lesson, fit
+from .folding import fold_rules
+from .ledger import Ledger
+from .patterns import patterns
+from .proposals import clues, learn_proposals
+from .sample import Sample
+
+#: Each part of the sample gets the candidates that the other parts propose, as a new text would.
+PARTS = 8
+#: How many steps of training each part is cut into.
+LESSONS = 6
+#: Weights are multiples of this, so that many rules share one and can be joined.
+STEP = Decimal("0.1")
+
+
+def learn_best(sample: Sample, seed: int, progress: Callable[[str], None]) -> list[Statement]:
+    taggers = _by_accuracy(sample)
+    forms = patterns(taggers, _by_errors(sample))
+    coder = Coder(chain(*forms, *clues(taggers)), Describer(sample.tagset), bytes.decode)
+    coder.load(sample.columns, sample.taggers)
+    words = np.array(sample.words, np.intp)
+    lattices = list(_lattices(sample, coder, taggers, words))
+    progress(f"candidates to choose among: {sum(len(lattice.contested) for lattice in lattices):,}")
+    ledger = Ledger(coder, lattices, forms)
+    progress(f"rules to weigh: {ledger.size:,}")
+    gold = np.full(len(sample.gold), -1)
+    gold[words] = coder.column("tag0")[words]
+    lessons = [Lesson(each, _wrong(each, gold), holds) for each, holds in zip(lattices, ledger.holds)]
+    steps = np.rint(fit(lessons, np.random.default_rng(seed)) / float(STEP)).astype(int)
+    kept = np.flatnonzero(steps)
+    weights = (Weigh(STEP * step) for step in steps[kept].tolist())
+    rules = fold_rules(map(Rule, ledger.conditions(kept), weights))
+    progress(f"weighted rules: {len(rules):,}")
+    return [
+        Comment(("# Candidates, beside the taggers' own tags.",), detached=True),
+        *fold_rules(learn_proposals(coder, taggers, words)),
+        Comment(("# Each sentence gets the candidates whose scores add up to the most.",), detached=True),
+        *rules,
+    ]
+
+
+def _by_accuracy(sample: Sample) -> list[int]:
+    def errors(tagger: int) -> int:
+        tags, gold = sample.columns[f"tag{tagger}"], sample.gold
+        return sum(tags[row] != gold[row] for row in sample.words)
+
+    return sorted(range(1, sample.taggers + 1), key=errors)
+
+
+def _by_errors(sample: Sample) -> list[str]:
+    """The attributes, by how often a tagger that has the part of speech right gets them wrong."""
+    gold, errors = sample.gold, Counter[str]()
+    columns = [sample.columns[f"tag{k + 1}"] for k in range(sample.taggers)]
+    for tags, count in Counter((gold[row], each[row]) for each in columns for row in sample.words).items():
+        right, said = map(sample.tagset.describe, tags)
+        if right.get("POS") == said.get("POS"):
+            errors.update({name: count for name, _ in right.items() ^ said.items()})
+    return sorted(filter(sample.tagset.has, errors), key=lambda name: (-errors[name], name))
+
+
+def _lattices(sample: Sample, coder: Coder, taggers: Sequence[int], words: Codes) -> Iterator[Lattice]:
+    """The candidates of each lesson, from the runtime's own search."""
+    starts = [*(sentence.start for sentence in sample.sentences), sample.rows.stop]
+    spans = list(
+        pairwise(sorted({starts[n] for n in np.linspace(0, len(starts) - 1, PARTS * LESSONS + 1, dtype=int)}))
+    )
+    chosen = coder.column(f"tag{taggers[0]}")
+    for first in range(0, len(spans), LESSONS):
+        part = spans[first : first + LESSONS]
+        others = words[(words < part[0][0]) | (words >= part[-1][1])]
+        proposals = RuleFile(tuple(learn_proposals(coder, taggers, others)))
+        propose = Proposer(compile_weights(proposals).proposals, coder, sample.tagset)
+        for start, stop in part:
+            yield propose(Batch(sample.columns, start, stop, 0), sample.taggers, chosen[start:stop])
+
+
+def _wrong(lattice: Lattice, gold: Codes) -> Scores:
+    right = lattice.tags == gold[lattice.rows]
+    return np.array(np.isin(lattice.rows, lattice.rows[right]) & ~right, float)

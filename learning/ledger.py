@@ -1,0 +1,102 @@
+"""Every rule that the patterns give on the training lattices, numbered, and where each one holds."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ..compiler.weights import neighbour_of
+from ..grammar.nodes import Condition, OtherFeature, Text, condition
+from ..runtime.coding import Coder, Codes, Sites
+from ..runtime.lattice import Lattice
+from ..runtime.program import Question
+from .patterns import Pattern
+
+#: A rule that holds at fewer sites than this is not worth weighing.
+MIN_SITES = 3
+#: Keys below this are numbered through an array, which is quicker than sorting them.
+_DENSE = 1 << 22
+
+#: A row for each pattern and a column for each site: the rule that holds there, or -1.
+_Found = NDArray[np.int32]
+
+
+class Ledger:
+    """The patterns may see the previous token's candidate, but not the next one's."""
+
+    def __init__(self, coder: Coder, lattices: Sequence[Lattice], patterns: Sequence[Pattern]) -> None:
+        self._coder = coder
+        self.size = 0
+        #: For each pattern: the numbers of its rules, and their answers to each question.
+        self._rules: dict[Pattern, tuple[range, list[Codes]]] = {}
+        at_nodes, at_links = (self._find(lattices, patterns, neighbour) for neighbour in (0, -1))
+        #: For each lattice: a row for each node and then for each link, and a column for each rule.
+        self.holds = [self._matrix(*parts) for parts in zip(lattices, at_nodes, at_links)]
+
+    def conditions(self, numbers: Codes) -> Iterator[tuple[Condition, ...]]:
+        """The conditions of the rules with these numbers, which must be sorted."""
+        for pattern, (own, answers) in self._rules.items():
+            chosen = numbers[(numbers >= own.start) & (numbers < own.stop)] - own.start
+            for row in zip(*(each[chosen].tolist() for each in answers)):
+                yield tuple(map(self._condition, pattern, row))
+
+    def _condition(self, question: Question, answer: int) -> Condition:
+        if isinstance(question, str):
+            return condition(question, self._coder.values.named[answer])
+        return Condition(Text(question[0]), OtherFeature(str(question[1])), negated=not answer)
+
+    def _find(self, lattices: Sequence[Lattice], patterns: Sequence[Pattern], neighbour: int) -> list[_Found]:
+        each = [lattice.sites(neighbour)[1] for lattice in lattices]
+        rows = np.concatenate([sites.rows for sites in each])
+        seen = {at: np.concatenate([sites.candidates[at] for sites in each]) for at in {0, neighbour}}
+        ask = self._coder.asker(Sites(rows, seen))
+        answers = cache(lambda question: _renumber(ask(question)))
+        own = [pattern for pattern in patterns if neighbour_of(pattern) == neighbour]
+        found = [np.empty((len(own), len(sites.rows)), np.int32) for sites in each]
+        ends = np.cumsum([len(sites.rows) for sites in each])
+        for index, pattern in enumerate(own):
+            numbers = self._enter(pattern, [answers(question) for question in pattern])
+            for table, part in zip(found, np.split(numbers, ends)):
+                table[index] = part
+        return found
+
+    def _enter(self, pattern: Pattern, answers: Sequence[tuple[NDArray[np.int32], Codes]]) -> Codes:
+        """Number the pattern's rules, and return the one that holds at each site."""
+        keys = np.zeros(len(answers[0][0]), np.intp)
+        for codes, values in answers:
+            if keys.max(initial=0) * len(values) > _DENSE:
+                keys = _renumber(keys)[0].astype(np.intp)
+            keys = keys * len(values) + codes
+        groups = _renumber(keys)[0].astype(np.intp)
+        frequent = np.bincount(groups) >= MIN_SITES
+        examples = np.empty(len(frequent), np.intp)
+        examples[groups] = np.arange(len(groups))
+        own = range(self.size, self.size + np.count_nonzero(frequent))
+        self._rules[pattern] = own, [values[codes[examples[frequent]]] for codes, values in answers]
+        self.size = own.stop
+        return np.where(frequent, own.start + frequent.cumsum() - 1, -1)[groups]
+
+    def _matrix(self, lattice: Lattice, at_nodes: _Found, at_links: _Found) -> csr_array:
+        counts = np.zeros(1 + len(lattice.rows) + len(lattice.left), np.int32)
+        counts[1 + lattice.contested] = (at_nodes >= 0).sum(axis=0)
+        counts[1 + len(lattice.rows) + lattice.sites(-1)[0]] = (at_links >= 0).sum(axis=0)
+        columns = np.concatenate([at_nodes.T.ravel(), at_links.T.ravel()])
+        columns = columns[columns >= 0]
+        parts = np.ones(len(columns), np.float32), columns, counts.cumsum(dtype=np.int32)
+        return csr_array(parts, (len(counts) - 1, self.size))
+
+
+def _renumber(keys: Codes) -> tuple[NDArray[np.int32], Codes]:
+    """Each key's rank among the different keys, and those keys."""
+    size = keys.max(initial=0) + 1
+    if size > 2 * _DENSE:
+        distinct, ranks = np.unique(keys, return_inverse=True)
+        return ranks.astype(np.int32), distinct
+    seen = np.zeros(size, bool)
+    seen[keys] = True
+    distinct = np.flatnonzero(seen)
+    numbers = np.empty(size, np.int32)
+    numbers[distinct] = np.arange(len(distinct))
+    return numbers[keys], distinct
