@@ -1,11 +1,13 @@
 """Score rules against gold tags, beside each tagger alone and the best possible pick."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from .guard import note
 from .layout import counted, percent, table
-from .review import INPUTS, RULES, add_json, add_review, finish, open_texts
+from .review import INPUTS, RULES, add_json, add_review, finish, natural, open_texts
+from .training import add_learning, open_sample, refuse_learning
 
 if TYPE_CHECKING:
     from ..learning.score import Score, Tally
@@ -13,18 +15,34 @@ if TYPE_CHECKING:
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help=INPUTS)
-    parser.add_argument("--rules", required=True, help=RULES)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--rules", help=RULES)
+    source.add_argument("--folds", type=folds, metavar="K", help="learn rules, and cross-validate on K folds")
+    add_learning(parser)
     add_json(parser)
     add_review(parser)
 
 
-def run(args: Namespace) -> int:
-    from ..learning.rulebook import open_rulebook
-    from ..learning.score import evaluate
+def folds(text: str) -> int:
+    if natural(text) < 2:
+        raise ArgumentTypeError("cross-validation needs two folds or more")
+    return natural(text)
 
-    rules = open_rulebook(args.rules, args.tagset, every_rule=False)
-    texts = open_texts(args, rules)
-    score = evaluate(texts, rules.program)
+
+def run(args: Namespace) -> int:
+    if args.folds:
+        from ..learning.validation import cross_validate
+
+        texts, sample, settings = open_sample(args)
+        score = cross_validate(sample, settings, args.folds, note)
+    else:
+        from ..learning.rulebook import open_rulebook
+        from ..learning.score import evaluate
+
+        refuse_learning(args)
+        rules = open_rulebook(args.rules, args.tagset, every_rule=False)
+        texts = open_texts(args, rules)
+        score = evaluate(texts, rules.program)
     lines = format_totals(score)
     if score.lemmas:
         lines += ["", *_breakdown("", {"Lemmas": score.lemmas})]

@@ -16,6 +16,7 @@ COMMANDS = {
     "eval": "score rules against gold tags",
     "explain": "show how a word got its tag",
     "report": "write an HTML page on what each rule does",
+    "learn": "learn rules from gold tags",
     "dataset": "write the training table for Orange",
 }
 

@@ -1,21 +1,19 @@
 """Training data in memory: the table that a merge would see, with the gold tags beside it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, compress, count, pairwise
 
 from ..compiler.build import to_program
 from ..grammar.nodes import RuleFile, Statement, TagRow, TagsetName, Text
-from ..runtime.batches import Batch, batches
-from ..runtime.corpus import Corpus
+from ..runtime.batches import Batch
 from ..runtime.cursor import Columns
 from ..runtime.decide import Decided, Judge
-from ..runtime.errors import InputError, Pathname
+from ..runtime.errors import InputError
 from ..runtime.features import REACH
-from ..runtime.formats.reader import Options
-from ..runtime.screen import Screen
 from ..runtime.tagset import OpenTagset, Tagset, TagTable
+from .texts import Texts
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,8 @@ class Sample:
     """The columns are a batch's, with `REACH` rows of None at each end.
 
     They are `word` (UTF-8, so `bytes.decode` spells it), `start`, and `tagK` and `lemmaK` for each tagger K,
-    where tagger 0 is the gold standard. A missing lemma or gold tag is "".
+    where tagger 0 is the gold standard. A missing lemma or gold tag is "". For scoring, `saidK` holds what
+    each tagger said before it was screened, and `scored` the gold tags of the tokens that count as words.
     """
 
     name: str
@@ -61,10 +60,11 @@ class Sample:
     def batch(self) -> Batch:
         return Batch(self.columns, self.rows.start, self.rows.stop, 0)
 
-    def decide(self, statements: Iterable[Statement]) -> Decided:
-        """Compile rules and run them here, as a merge would."""
+    def decide(self, statements: Iterable[Statement], within: RuleFile | None = None) -> Decided:
+        """Compile rules and run them here, as a merge would. Errors cite the file that they are `within`."""
         table = self.tagset if isinstance(self.tagset, TagTable) else None
-        rules = RuleFile((*statements, *(() if table else self.tagset_statements())))
+        statements = (*statements, *(() if table else self.tagset_statements()))
+        rules = replace(within or RuleFile(()), statements=statements)
         return Judge(to_program(rules, table), self.taggers, bytes.decode).decide(self.batch)
 
     def select(self, sentences: Iterable[range]) -> "Sample":
@@ -95,31 +95,20 @@ class Sample:
         return [TagsetName(Text("UD"))] if isinstance(self.tagset, OpenTagset) else []
 
 
-def read_sample(
-    inputs: Sequence[Pathname],
-    table: TagTable | None = None,
-    *,
-    gold: Pathname | None = None,
-    options: Sequence[Options] = (Options(),),
-) -> Sample:
-    """Read a TG3-style file, or the taggers' outputs and a gold file. With no table, UD tags come first."""
-    suffix = "" if gold else ".tg3"
-    with Corpus(inputs, options, gold=gold, prefer_ud=not table, default_suffix=suffix) as corpus:
-        name, taggers = str(gold or inputs[0]), len(corpus.taggers)
-        if corpus.gold is None:
-            raise InputError(
-                f"{name}: there are no gold tags; give a TG3 file, or name a gold file with --gold"
-            )
-        if taggers < 2:
-            raise InputError(f"{name}: learning needs the tags of two taggers or more, and found {taggers}")
-        names = ["word", "start", *(f"{what}{k}" for what in ("tag", "lemma") for k in range(taggers + 1))]
-        columns: Columns = {column: [None] * REACH for column in names}
-        screen = Screen(corpus, to_program(RuleFile(()), table))
-        for batch in batches(screen(corpus.columns({"gold", "start", "lemma"}))):
-            for column, cells in columns.items():
-                cells += batch.columns[column][batch.start : batch.stop]
-        spell = corpus.taggers[0].reader.spell
-        columns["word"][REACH:] = [spell(word).encode() for word in columns["word"][REACH:]]
+def read_sample(texts: Texts, table: TagTable | None = None) -> Sample:
+    """Read the texts into memory. With no table, UD tags are taken where all the files have them."""
+    name, taggers = texts.gold_name, 0
+    columns: Columns = {}
+    for (stretch,) in texts.decide(to_program(RuleFile((), name), table), lemmas=True, prefer_ud=not table):
+        stretch.require_gold()
+        if taggers and taggers != len(stretch.taggers):
+            raise InputError(f"{stretch.vocabulary.file}: the files before it hold {taggers} taggers' tags")
+        taggers = len(stretch.taggers)
+        for column, cells in (stretch.columns | {"scored": stretch.gold["tag"]}).items():
+            cells = cells[stretch.rows]
+            if column == "word":
+                cells = [stretch.vocabulary.spelling[word].encode() for word in cells]
+            columns.setdefault(column, [None] * REACH).extend(cells)
     is_ud = 2 * sum(map(Tagset.is_ud, columns["tag1"][REACH:])) > len(columns["tag1"]) - REACH
     for cells in columns.values():
         cells += [None] * REACH

@@ -100,11 +100,14 @@ class Scorer:
         others = (word for word, tag in zip(columns["word"][rows], gold) if not tag)
         self._unscored += sum(not stretch.vocabulary.is_mark[word] for word in others)
         if "lemma0" in columns:
-            lemmas = stretch.gold["lemma"]
             answers = [stretch.chosen["lemma"], *(columns[f"lemma{k}"] for k in stretch.taggers)]
-            rights = zip(*(map(eq, lemmas, answer) for answer in answers))
-            for kind, times in Counter(compress(rights, lemmas)).items():
-                self._lemmas.add(kind, times)
+            self.add_lemmas(stretch.gold["lemma"], answers)
+
+    def add_lemmas(self, gold: Sequence[str], answers: Sequence[Sequence[str]]) -> None:
+        """Count the words that have a gold lemma. `answers` holds the merged lemmas, then each tagger's."""
+        rights = zip(*(map(eq, gold, answer) for answer in answers))
+        for kind, times in Counter(compress(rights, gold)).items():
+            self._lemmas.add(kind, times)
 
     def add_tags(
         self,
@@ -172,10 +175,6 @@ def evaluate(texts: Texts, program: Program) -> Score:
     """Score rules against the gold tags of some texts."""
     scorer = Scorer(program.tagset)
     for (stretch,) in texts.decide(program):
-        if not stretch.has_gold:
-            raise InputError(
-                f"{stretch.vocabulary.file}: there are no gold tags; name a file with --gold, "
-                "or a column as in --columns word,gold,tag1,tag2"
-            )
+        stretch.require_gold()
         scorer.add(stretch)
     return scorer.result(texts.gold_name)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from ..runtime.cache import Cache, picker
 from ..runtime.corpus import Corpus
 from ..runtime.decide import Decided, Decider
+from ..runtime.errors import InputError
 from ..runtime.features import shape
 from ..runtime.program import Program
-from ..runtime.reasons import Decision, answer_of, decisions
+from ..runtime.reasons import Decision, decisions
 from ..runtime.tagset import Tagset, TagTable
 
 #: How many words of a sentence are shown on each side of a token.
@@ -66,6 +67,13 @@ class Stretch:
         #: What each tagger said. The `tagK` columns differ from these where a tagger abstains.
         self.said: list[list[str]] = [self.columns[f"said{k}"] for k in self.taggers]
 
+    def require_gold(self) -> None:
+        if not self.has_gold:
+            raise InputError(
+                f"{self.vocabulary.file}: there are no gold tags; name a file with --gold, "
+                "or a column as in --columns word,gold,tag1,tag2"
+            )
+
     @cached_property
     def decisions(self) -> list[Decision]:
         return list(decisions(self.decided))
@@ -82,10 +90,7 @@ class Stretch:
         """The merged values of "tag" and, where lemmas were read, of "lemma"."""
         chosen = {"tag": self.decided.chosen_tags()}
         if "lemma1" in self.columns:
-            chosen["lemma"] = lemmas = self.columns["lemma1"].copy()
-            for row, target, _, winner, answer in self.decisions:
-                if target == "lemma" or answer != self.columns["tag1"][row]:
-                    lemmas[row] = answer_of(self.columns, "lemma", winner, row)
+            chosen["lemma"] = self.decided.chosen_lemmas()
         return chosen
 
     @cached_property

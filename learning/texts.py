@@ -51,14 +51,17 @@ class Texts:
         if output and os.path.isfile(output) and self.are_folders:
             protect((path for pairing in pair_files(self._roots) for path in pairing.paths), output)
 
-    def decide(self, *programs: Program, lemmas: bool = False) -> Generator[list[Stretch], None, None]:
+    def decide(
+        self, *programs: Program, lemmas: bool = False, prefer_ud: bool = False
+    ) -> Generator[list[Stretch], None, None]:
         """The same sentences as each program decides them.
 
-        Lemmas are read where the rules or the gold file have them, and always with `lemmas`.
+        Lemmas are read where the rules or the gold file have them, and always with `lemmas`. Likewise, UD
+        tags are taken where the rules need them, and with `prefer_ud` wherever all files have them.
         """
         self.summary, self.skipped = Summary(), []
         if not self.are_folders:
-            yield from self._decide_files(self._roots, programs, lemmas)
+            yield from self._decide_files(self._roots, programs, lemmas, prefer_ud)
             return
         for pairing in pair_files(self._roots):
             if pairing.missing:
@@ -66,7 +69,7 @@ class Texts:
                 continue
             counted = self.summary.tokens
             try:
-                yield from self._decide_files(pairing.paths, programs, lemmas)
+                yield from self._decide_files(pairing.paths, programs, lemmas, prefer_ud)
             except (InputError, OSError) as error:
                 # Figures that hold a part of a file would mislead.
                 if self.summary.tokens > counted:
@@ -76,7 +79,7 @@ class Texts:
             raise InputError("\n  ".join([f"{self._roots[0]}: no file could be read", *self.skipped[:5]]))
 
     def _decide_files(
-        self, paths: Sequence[Pathname], programs: Sequence[Program], lemmas: bool
+        self, paths: Sequence[Pathname], programs: Sequence[Program], lemmas: bool, prefer_ud: bool
     ) -> Iterator[list[Stretch]]:
         found = Summary()
         with Corpus(
@@ -84,7 +87,7 @@ class Texts:
             self._options,
             gold=paths[-1] if self.gold else None,
             mode=self._mode,
-            prefer_ud=any(program.needs_ud for program in programs),
+            prefer_ud=prefer_ud or any(program.needs_ud for program in programs),
             default_suffix=".tg3" if len(paths) == 1 else "",
         ) as corpus:
             deciders = [Decider(corpus, program) for program in programs]

@@ -60,6 +60,24 @@ class Decided(NamedTuple):
             tags[row] = tag
         return tags
 
+    def chosen_lemmas(self) -> list[str]:
+        """The merged lemmas, where lemmas were read. A lemma that no rule chose comes with the tag."""
+        columns = self.batch.columns
+        lemmas = columns["lemma1"].copy()
+        donors = [
+            (row, k) for row, k in zip(*self.donors()[:2]) if columns[f"tag{k}"][row] != columns["tag1"][row]
+        ]
+        chosen = [(row, k) for row, k in zip(self.lemmas.rows, self.lemmas.winners) if k]
+        for row, k in donors + chosen:
+            lemmas[row] = answer_of(columns, "lemma", k, row)
+        return lemmas
+
+
+def answer_of(columns: Columns, target: str, tagger: int, row: int) -> str:
+    """What choosing a tagger gives. Where it abstains or has no value, the first tagger's value stays."""
+    answer: str = columns[f"token{tagger}"][row] and columns[f"{target}{tagger}"][row]
+    return answer or columns[f"{target}1"][row]
+
 
 class Judge:
     """Decides batches that have been screened. `legacy` leaves features absent where MetaTaggerTag did.
@@ -92,6 +110,12 @@ class Judge:
         self._winners = [tagger for tagger, _ in program.rules]
         self._votes = 0 in self._winners
         self._correct = Corrector(program, describer, spell, marks) if program.corrections else None
+        self.weigher = None
+        if program.weights:
+            # Only weighted rules wait for numpy to load.
+            from .weigh import Weigher
+
+            self.weigher = Weigher(program, describer, spell, marks, taggers)
 
     @property
     def needs(self) -> Collection[str]:
@@ -103,11 +127,17 @@ class Judge:
         tags = self._choose(self._program.choose_tag, "tag", batch)
         stage = self._program.choose_lemma
         decided = Decided(batch, tags, self._choose(stage, "lemma", batch) if stage else Choices((), (), ()))
+        if self.weigher:
+            decided = decided._replace(changes=self.weigher(batch, decided.chosen_tags(), self.pinned(tags)))
         if self._correct:
             made = self._correct(batch, decided.chosen_tags(), len(self._numbers))
             changes = {**decided.changes, **{each.row: each.new for each in made}}
             decided = decided._replace(changes=changes, corrections=made)
         return decided
+
+    def pinned(self, tags: Choices) -> list[int]:
+        """The rows that a rule with conditions decided, which weights leave alone."""
+        return list(compress(tags.rows, map(self._program.final.__contains__, tags.rules)))
 
     def _choose(self, stage: Stage, what: str, batch: Batch) -> Choices:
         first, *others = answers = [batch.columns[f"{what}{k}"] for k in self._numbers]

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from .cursor import Columns
-from .decide import Decided, Decider
+from .decide import Decided, Decider, answer_of
 from .features import Record
 from .program import Program
 from .tagset import Tagset, TagTable
@@ -51,12 +50,6 @@ def decisions(decided: Decided) -> Iterator[Decision]:
             # A lemma that no rule chose follows the tag.
             if winner:
                 yield Decision(row, target, rule, winner, answer_of(columns, target, winner, row))
-
-
-def answer_of(columns: Columns, target: str, tagger: int, row: int) -> str:
-    """What choosing a tagger gives. Where it abstains or has no value, the first tagger's value stays."""
-    answer: str = columns[f"token{tagger}"][row] and columns[f"{target}{tagger}"][row]
-    return answer or columns[f"{target}1"][row]
 
 
 def reason(program: Program, decider: Decider, decided: Decided, decision: Decision, cite: Cite) -> Reason:

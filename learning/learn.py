@@ -1,0 +1,157 @@
+"""From a sample to rules. The same sample, settings and seed give the same rules."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..compiler.to_tree import format_tree
+from ..grammar.nodes import Choose, Comment, Rule, RuleFile, Statement
+from ..grammar.printer import format_rules
+from ..runtime.decide import Choices, Decided
+from ..runtime.errors import InputError
+from .best import learn_best
+from .cases import Cases, find_cases, measured
+from .choices import learn_choices
+from .keep import Kept
+from .questions import correcting_templates
+from .sample import Sample
+from .transformations import learn_corrections
+from .tree import learn_tree
+
+MAX_RULES = 300
+#: The fewest disagreements to learn from.
+MIN_CASES = 10
+#: The most of the rules that may go to choosing tags, and to choosing lemmas. Corrections get what is left.
+_TAG_SHARE, _LEMMA_SHARE = 0.4, 0.1
+
+Progress = Callable[[str], None]
+
+
+def quiet(message: str) -> None:
+    pass
+
+
+class TooLittleData(InputError):
+    pass
+
+
+class Settings(NamedTuple):
+    model: Literal["rules", "tree", "best"] = "rules"
+    #: None leaves it to the model. Kept rules do not count.
+    max_rules: int | None = None
+    seed: int = 0
+    kept: Kept = Kept()
+
+
+def learn(sample: Sample, settings: Settings = Settings(), progress: Progress = quiet) -> list[Statement]:
+    """The statements that go below the kept rules."""
+    learner = _Learner(sample, settings, progress)
+    if settings.model == "tree":
+        return learner.tree()
+    limit = settings.max_rules or MAX_RULES
+    for_lemmas = int(limit * _LEMMA_SHARE) if any(sample.columns["lemma0"]) else 0
+    if settings.model == "best":
+        statements = [*settings.kept.defaults("Tagger"), *learn_best(sample, settings.seed, progress)]
+    else:
+        statements = learner.choices(int((limit - 1) * _TAG_SHARE))
+        room = limit - for_lemmas - len(RuleFile(tuple(statements)).rules)
+        statements += learner.corrections(statements, room)
+    return statements + learner.lemmas(statements, for_lemmas)
+
+
+def format_learned(statements: Sequence[Statement], sample: Sample, settings: Settings) -> str:
+    """The whole file: the kept rules, the learned ones, and the tagset."""
+    kept = settings.kept
+    if settings.model == "tree":
+        return format_tree(replace(kept.file, statements=(*kept.top, *statements)))
+    heading = (
+        f"# Learned by metatag from {len(sample.words):,} words. (90.0 % of 20) means that a rule decided 20 cases",
+        "# of the training text, and was right in 90 % of them.",
+    )
+    tagset = _section("The tagset, so that a merge needs no other file.", sample.tagset_statements())
+    learned = format_rules(RuleFile((Comment(heading, detached=True), *statements, *tagset)))
+    return "\n".join(filter(None, [kept.text(), learned]))
+
+
+class _Learner:
+    """Each method learns one part of the file, around the decisions of the kept rules."""
+
+    def __init__(self, sample: Sample, settings: Settings, progress: Progress) -> None:
+        self._sample, self._settings, self._progress = sample, settings, progress
+        self._top = settings.kept.top
+        self._written = len(RuleFile(tuple(self._top)).rules)
+        _require_enough(sample, find_cases(sample, "tag"))
+        self._by_hand = self._decide([])
+
+    def _settled(self, choices: Choices) -> set[int]:
+        return {row for row, rule in zip(choices.rows, choices.rules) if rule < self._written}
+
+    def _decide(self, statements: Sequence[Statement]) -> Decided:
+        return self._sample.decide([*self._top, *statements], self._settings.kept.file)
+
+    def tree(self) -> list[Statement]:
+        cases = find_cases(self._sample, "tag", self._settled(self._by_hand.tags))
+        rules = learn_tree(self._sample, cases, self._settings.max_rules, self._settings.seed)
+        self._progress(f"nodes: {len(rules):,}")
+        return [*rules, *self._settings.kept.defaults("Tagger")]
+
+    def choices(self, limit: int) -> list[Statement]:
+        cases = find_cases(self._sample, "tag", self._settled(self._by_hand.tags))
+        self._progress(f"disagreements that one tagger gets right: {len(cases.rows):,}")
+        best = int(cases.right.sum(axis=0).argmax())
+        kept = self._settings.kept.defaults("Tagger")
+        default = kept or [Rule((), Choose("Tagger", best + 1))]
+        decided = self._decide(default).tags
+        fallback = np.array(decided.winners, np.intp)[np.searchsorted(decided.rows, cases.rows)]
+        rules = learn_choices(self._sample, "Tagger", cases, fallback, limit, self._settings.seed)
+        self._progress(f"rules that choose a tag: {len(rules)}")
+        if not kept:
+            decided = self._decide([*rules, *default]).tags
+            rest = [
+                row for row, rule in zip(decided.rows, decided.rules) if rule == self._written + len(rules)
+            ]
+            default = [Rule((), default[0].action, *measured(cases.right[np.isin(cases.rows, rest), best]))]
+        return _section(
+            "Whose tag to take where the taggers differ. The first rule that holds wins.", rules + default
+        )
+
+    def corrections(self, statements: Sequence[Statement], limit: int) -> list[Statement]:
+        decided = self._decide(statements)
+        settled = self._settled(decided.tags) | decided.changes.keys()
+        templates = correcting_templates(self._sample)
+        rules = learn_corrections(self._sample, decided.chosen_tags(), templates, limit, settled=settled)
+        self._progress(f"corrections: {len(rules)}")
+        return _section("Corrections to the chosen tags. Each rule runs in turn.", rules)
+
+    def lemmas(self, statements: Sequence[Statement], limit: int) -> list[Statement]:
+        default = self._settings.kept.defaults("Lemma")
+        cases = find_cases(self._sample, "lemma", self._settled(self._by_hand.lemmas)) if limit else None
+        rules = []
+        if cases and len(cases.rows) >= MIN_CASES:
+            lemmas = self._decide([*statements, *default]).chosen_lemmas()
+            answers = [self._sample.columns[f"lemma{k}"] for k in range(1, self._sample.taggers + 1)]
+            fallback = np.array(
+                [[each[row] for each in answers].index(lemmas[row]) + 1 for row in cases.rows]
+            )
+            rules = learn_choices(self._sample, "Lemma", cases, fallback, limit, self._settings.seed)
+            self._progress(f"rules that choose a lemma: {len(rules)}")
+        return _section("Whose lemma to take. Where no rule holds, it comes with the tag.", rules + default)
+
+
+def _section(title: str, statements: Sequence[Statement]) -> list[Statement]:
+    return [Comment((f"# {title}",), detached=True), *statements] if statements else []
+
+
+def _require_enough(sample: Sample, cases: Cases) -> None:
+    first, *others = (sample.columns[f"tag{k}"] for k in range(1, sample.taggers + 1))
+    if not sample.words:
+        raise TooLittleData(f"{sample.name}: there is nothing to learn: no word has a known gold tag")
+    if all(tags == first for tags in others):
+        raise TooLittleData(f"{sample.name}: there is nothing to learn: the taggers never disagree")
+    if len(cases.rows) < MIN_CASES:
+        raise TooLittleData(
+            f"{sample.name}: there is too little data: learning needs {MIN_CASES} disagreements that one tagger "
+            f"gets right, and found {len(cases.rows)} in {len(sample.words):,} words"
+        )

@@ -1,0 +1,43 @@
+"""Score learned rules on sentences that the learner never saw, by compiling and running them."""
+
+from .learn import Progress, Settings, TooLittleData, learn, quiet
+from .sample import Sample
+from .score import Score, Scorer
+
+
+def cross_validate(sample: Sample, settings: Settings, folds: int = 10, progress: Progress = quiet) -> Score:
+    """Each of the standard folds, as decided by rules that were learned from the others."""
+    if len(sample.sentences) < folds:
+        raise TooLittleData(
+            f"{sample.name}: {folds} folds need as many sentences, and it has {len(sample.sentences)}"
+        )
+    scorer = Scorer(sample.tagset)
+    for fold in range(folds):
+        progress(f"fold {fold + 1} of {folds}")
+        _test(scorer, *sample.split(fold, folds), settings, quiet)
+    return scorer.result(sample.name)
+
+
+def estimate(sample: Sample, settings: Settings, progress: Progress = quiet) -> Score | None:
+    """The last of ten folds alone, or None where there is too little to hold it out."""
+    # With fewer than ten sentences, a tenth fold would be empty.
+    folds = min(10, len(sample.sentences))
+    training, held_out = sample.split(folds - 1, folds)
+    if not any(held_out.columns["scored"]):
+        return None
+    scorer = Scorer(sample.tagset)
+    try:
+        _test(scorer, training, held_out, settings, progress)
+    except TooLittleData:
+        return None
+    return scorer.result(sample.name)
+
+
+def _test(scorer: Scorer, training: Sample, held_out: Sample, settings: Settings, progress: Progress) -> None:
+    decided = held_out.decide([*settings.kept.top, *learn(training, settings, progress)])
+    rows = slice(held_out.rows.start, held_out.rows.stop)
+    columns, taggers = held_out.columns, range(1, held_out.taggers + 1)
+    said = [columns[f"said{k}"][rows] for k in taggers]
+    scorer.add_tags(columns["scored"][rows], decided.chosen_tags()[rows], said, columns["start"][rows])
+    gold = [tag and lemma for tag, lemma in zip(columns["scored"], columns["lemma0"])]
+    scorer.add_lemmas(gold, [decided.chosen_lemmas(), *(columns[f"lemma{k}"] for k in taggers)])
