@@ -60,7 +60,7 @@ class Aligner:
             start, stop = self._paired, min(size, other.fill(size))
             ours, theirs = first.columns["word"], other.columns["word"]
             self._paired = stop
-            if self._mode != "count" and (start or ours[:stop] != theirs[:stop]):
+            if self._mode != "count" and (start or ours != theirs[:stop]):
                 for index in compress(
                     count(start), map(ne, islice(ours, start, stop), islice(theirs, start, stop))
                 ):

@@ -1,6 +1,6 @@
-"""A memo that hot loops can call through `map` and `itemgetter` at the speed of a dict."""
+"""A memo that hot loops can call through `map` at the speed of a dict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import Any, TypeVar
 
@@ -22,6 +22,9 @@ class Cache(dict[K, V]):
             self.clear()
         value = self[key] = self._compute(key)
         return value
+
+    def each(self, keys: Iterable[K]) -> list[V]:
+        return list(map(self.__getitem__, keys))
 
 
 def picker(keys: Sequence[Any]) -> Callable[[Any], Sequence[Any]]:

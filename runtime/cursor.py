@@ -51,7 +51,7 @@ class Cursor:
         return len(self.columns["word"])
 
     def _add(self, block: Block) -> None:
-        new: dict[str, Sequence[Any]] = {
+        new: Columns = {
             "word": block.words,
             "token": block.tokens,
             "tag": block.tags,
@@ -69,10 +69,14 @@ class Cursor:
             new["start"] = starts = self.reader.starts(block.gaps)
             starts[0] |= not self._read
         for name, column in self.columns.items():
-            column += new[name]
-        while len(self._recent) > 1 and self._recent[1][0] < self.position - len(self.columns["word"]):
+            # Taking over a list is cheaper than copying it, but `place` needs the tokens and gaps intact.
+            if column or name in ("token", "gap"):
+                column += new[name]
+            else:
+                self.columns[name] = new[name]
+        while self._recent and self._recent[0][0] + len(self._recent[0][1].tokens) <= self.position:
             self._recent.popleft()
-        self._recent.append((self._read, block))
+        self._recent.append((self._read, block._replace(words=[], tags=[])))
         self._read += len(block.tokens)
 
     def field(self, name: str, tokens: Sequence[bytes]) -> Sequence[str]:

@@ -44,6 +44,7 @@ class Decider:
 
     def __init__(self, corpus: Corpus, program: Program, legacy: bool = False) -> None:
         self._program = program
+        self._readers = [cursor.reader for cursor in corpus.taggers]
         self._numbers = range(1, len(corpus.taggers) + 1)
         if len(self._numbers) < program.taggers:
             raise InputError(
@@ -81,6 +82,8 @@ class Decider:
         while rows and rows[-1] >= batch.stop:
             rows.pop()
         del rows[: sum(row < batch.start for row in rows[: batch.start])]
+        if what == "tag":
+            rows = self._without_marks(rows, answers)
         records = self.records(stage, batch, rows)
         rules = list(map(stage.function, *records) if records else repeat(stage.function(), len(rows)))
         winners = picker(rules)(self._winners)
@@ -89,6 +92,13 @@ class Decider:
                 majority([each[row] for each in answers]) if k == 0 else k for row, k in zip(rows, winners)
             ]
         return Choices(rows, rules, winners)
+
+    def _without_marks(self, rows: list[int], answers: list[list[str]]) -> list[int]:
+        """A mark that is its own tag has no place to write another in, and no analysis to give."""
+        for reader, tags in zip(self._readers, answers):
+            if reader.marks and not reader.marks.isdisjoint(picker(rows)(tags)):
+                rows = [row for row in rows if tags[row] not in reader.marks]
+        return rows
 
     def records(self, stage: Stage, batch: Batch, rows: Sequence[int]) -> list[Sequence[Record]]:
         """For each of the stage's sources, each row's record."""
@@ -113,10 +123,8 @@ def gather(
     for (column, offset), cache in caches.items():
         pick = pickers[offset]
         if column in ("tags", "lemmas"):
-            cells: Sequence[Any] = list(
-                zip(*[pick(columns[f"{column[:-1]}{k}"]) for k in range(1, taggers + 1)])
-            )
+            cells: Iterable[Any] = zip(*[pick(columns[f"{column[:-1]}{k}"]) for k in range(1, taggers + 1)])
         else:
             cells = pick(columns[column])
-        records.append(picker(cells)(cache))
+        records.append(cache.each(cells))
     return records

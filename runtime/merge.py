@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from itertools import compress
 
 from .align import Gap, Mode
 from .corpus import Corpus
@@ -43,9 +44,11 @@ def merge(
         write = stack.enter_context(open_output(output)).write
         for decided in decider(corpus.columns({"gap", *decider.needs}, report)):
             columns, start, stop, _ = decided.batch
-            pieces = [b""] * (2 * (stop - start))
-            pieces[::2], pieces[1::2] = columns["gap"][start:stop], editor.apply(decided)[start:stop]
-            for data in reader.restore(b"".join(pieces)):
+            gaps, tokens = columns["gap"], editor.apply(decided)
+            for row in compress(range(stop), gaps):
+                tokens[row] = gaps[row] + tokens[row]
+            del tokens[stop:], tokens[:start]
+            for data in reader.restore(b"".join(tokens)):
                 write(data)
             summary.tokens += stop - start
             summary.wins.update({k: decided.tags.winners.count(k) for k in range(1, len(corpus.taggers) + 1)})

@@ -51,8 +51,6 @@ def _replacing(path: Pathname) -> Iterator[BinaryIO]:
             with suppress(FileNotFoundError):
                 os.chmod(partial, stat.S_IMODE(os.stat(target).st_mode))
             yield file
-            file.flush()
-            os.fsync(file.fileno())
         os.replace(partial, target)
     except BaseException as error:
         with suppress(OSError):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import compress, count
-from operator import ne
 
 from .corpus import Corpus
 from .cursor import Columns
@@ -27,7 +26,7 @@ class Screen:
         self._program = program
         self._legacy = legacy
         self._table = program.tagset if isinstance(program.tagset, TagTable) else None
-        self._known = frozenset(self._table.tags if self._table else ())
+        self._known = set(self._table.tags if self._table else ())
         self._samples: list[list[str]] = [[] for _ in self._readers]
         #: How many tokens had a tag outside the table, and the commonest such tags.
         self.unknown = 0
@@ -44,34 +43,31 @@ class Screen:
 
     def _screen(self, columns: Columns) -> None:
         ours = columns["tag1"]
-        unknown: set[int] = set()
-        silent = self._abstentions(ours, range(len(ours)), columns, unknown, 0)
-        for k in range(2, len(self._readers) + 1):
+        strange = [self._strange(columns[f"tag{k}"], columns) for k in range(1, len(self._readers) + 1)]
+        if not any(strange):
+            return
+        unknown = {row: tag for found in reversed(strange) for row, tag in found.items() if tag}
+        self.unknown += len(unknown)
+        full = len(self.unknown_tags) >= SAMPLE
+        self.unknown_tags.update(tag for tag in unknown.values() if not full or tag in self.unknown_tags)
+        for k, found in enumerate(strange[1:], 2):
             theirs, tokens = columns[f"tag{k}"], columns[f"token{k}"]
-            rows = list(compress(count(), map(ne, ours, theirs)))
-            marks = self._readers[0].marks | self._readers[k - 1].marks
-            unwritten = [row for row in rows if ours[row] in marks or theirs[row] in marks] if marks else []
-            for row in (*self._abstentions(theirs, rows, columns, unknown, k - 1), *silent, *unwritten):
+            for row in (*found, *strange[0]):
                 if theirs[row] != ours[row]:
                     theirs[row], tokens[row] = ours[row], None
-        self.unknown += len(unknown)
 
-    def _abstentions(
-        self, tags: list[str], rows: range | list[int], columns: Columns, unknown: set[int], side: int
-    ) -> list[int]:
-        seen = tags if isinstance(rows, range) else [tags[row] for row in rows]
-        reader = self._readers[side]
-        strange = set(seen) - self._known - reader.marks if self._table else {""}.intersection(seen)
-        abstentions = []
-        for row in compress(rows, map(strange.__contains__, seen)) if strange else ():
-            tag = tags[row]
-            if not tag or self._legacy or any(map(str.isalnum, self._readers[0].spell(columns["word"][row]))):
-                abstentions.append(row)
-                if tag:
-                    unknown.add(row)
-                    if tag in self.unknown_tags or len(self.unknown_tags) < SAMPLE:
-                        self.unknown_tags[tag] += 1
-        return abstentions
+    def _strange(self, tags: list[str], columns: Columns) -> dict[int, str]:
+        """The rows in which one tagger abstains, with its tags."""
+        if self._known.issuperset(tags) if self._table else all(tags):
+            return {}
+        self._known.update(*(reader.marks for reader in self._readers))
+        strange = set(tags) - self._known if self._table else {""}
+        spell, words = self._readers[0].spell, columns["word"]
+        return {
+            row: tags[row]
+            for row in compress(count(), map(strange.__contains__, tags))
+            if not tags[row] or self._legacy or any(map(str.isalnum, spell(words[row])))
+        }
 
     def _sample(self, columns: Columns) -> None:
         for k, sample in enumerate(self._samples, 1):

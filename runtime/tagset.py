@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from sys import intern
 from unicodedata import normalize
 
 from .errors import InputError, Pathname, not_text
@@ -95,11 +96,11 @@ class TagTable(Tagset):
                 attribute, _, value = cell.partition("=")
                 if not attribute or not value:
                     raise InputError(f'{place}: "{cell[:40]}" is not Attribute=value; {shape}')
-                self._pairs[cell] = attribute, value
+                self._pairs[cell] = intern(attribute), intern(value)
             attribute, value = self._pairs[cell]
             if value != ABSENT:
                 row[attribute] = value
-        if self.tags.setdefault(tag, row) != row:
+        if self.tags.setdefault(intern(tag), row) != row:
             raise InputError(f'{place}: the tag "{tag}" is listed again with other values')
         self.categories[tag] = category
 

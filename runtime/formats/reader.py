@@ -16,6 +16,8 @@ from .stream import CHUNK, Stream
 MAX_PIECE = 10_000_000
 #: A longer gap waits on disk, and a note of its size between two NULs stands for it.
 _MAX_GAP = 1 << 20
+#: A reader is slow until it has learned the file's ways, so it learns them from a small piece.
+_FIRST_CHUNK = 8 * 1024
 
 
 class Options(NamedTuple):
@@ -82,8 +84,9 @@ class Reader(ABC):
         rest = gap = b""
         count = 0
         last = False
+        size = _FIRST_CHUNK
         while not last:
-            data = self.stream.read(max(CHUNK, len(rest)))
+            data, size = self.stream.read(max(size, len(rest))), CHUNK
             last, line = not data, self.line
             block, rest = self.cut(rest + data, last)
             if len(rest) > MAX_PIECE:

@@ -11,7 +11,7 @@ from io import BufferedIOBase
 from ..errors import InputError, Pathname, not_text
 
 #: Small enough that a chunk's tokens stay in the processor's cache.
-CHUNK = 48 * 1024
+CHUNK = 64 * 1024
 
 
 class Stream:
@@ -67,7 +67,7 @@ class Stream:
         """The next bytes, as UTF-8. Those of a UTF-8 file are not checked here."""
         if not self.head:
             self.look(size)
-        data, self.head = self.head, b""
+        data, self.head = self.head[:size], self.head[size:]
         if self.encoding == "utf-8":
             return data
         try:

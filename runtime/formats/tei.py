@@ -5,7 +5,9 @@ No tree is built and nothing is serialised, so every byte outside a changed valu
 """
 
 import re
+import sys
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate, chain, compress, count
 from operator import not_
 from unicodedata import normalize
@@ -20,6 +22,8 @@ from .xml_scopes import Scopes
 from .xml_syntax import OPAQUE
 from .xml_text import Entities, content
 
+_NAME = re.compile(rb"\A<([^\s/>!?]*)")
+_NO_TAG = b"\0"
 _BOUNDARY = rb"\0|</?(?:[^\s/<>:]+:)?(?:s|p|u|ab|head|div|text)[\s/>]"
 
 
@@ -29,20 +33,25 @@ class _Matches:
     def __init__(self, pattern: re.Pattern[bytes], text: bytes) -> None:
         parts = pattern.split(text)
         self.text = text
-        self.gaps, self.tokens, self.names, self.unfamiliar, self.tags, self.words = (
-            parts[i::6] for i in range(6)
-        )
+        self.gaps, self.tokens, self.captured, self.words = parts[::4], parts[1::4], parts[2::4], parts[3::4]
+        #: The name of each match that is not a familiar token. That of opaque markup is empty.
+        self.unfamiliar: dict[int, bytes] = {}
+        if not all(self.words):
+            for index in compress(count(), map(not_, self.words)):
+                self.unfamiliar[index] = _NAME.findall(self.tokens[index])[0]
         #: The matches that turn out to be no tokens.
         self.strays: set[int] = set()
 
+    @cached_property
     def offsets(self) -> list[int]:
         """Where each match starts in the text."""
         return list(accumulate(map(len, chain.from_iterable(zip(self.gaps, self.tokens)))))[::2]
 
-    def end_before(self, index: int, offset: int) -> None:
-        self.text = self.text[:offset]
+    def end_before(self, index: int) -> None:
+        self.text = self.text[: self.offsets[index]]
+        self.unfamiliar = {other: name for other, name in self.unfamiliar.items() if other < index}
         del self.gaps[index + 1 :]
-        for column in (self.tokens, self.names, self.unfamiliar, self.tags, self.words):
+        for column in (self.tokens, self.captured, self.words, self.offsets):
             del column[index:]
 
 
@@ -55,95 +64,83 @@ class TeiReader(Reader):
         self._entities = Entities(prolog.entities, self.name)
         self._scopes = Scopes(prolog, self._entities)
         self._checker = Checker(stream)
-        self._attributes = Attributes(options, self._entities, self.name)
+        self._attributes = Attributes(options, self._entities, self._scopes.usual_names, self.name)
         self.fields = self._attributes.fields
-        self._mark_tags: Cache[bytes, str] = Cache(self._mark_tag)
+        self._tags: Cache[bytes, str] = Cache(self._tag)
         self._includes = False
 
     def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
         found = _Matches(self._attributes.token_pattern, data if last else data[: _safe_end(data)])
-        plain = all(found.words) or self._complete(found, last)
-        familiar = found.unfamiliar.count(None) == len(found.tokens)
-        usual = self._scopes.usual_names.issuperset(found.names)
-        between = b" x".join(found.gaps) if plain and familiar and usual else None
+        self._complete(found, last)
+        between = None if found.unfamiliar else b"x ".join(found.gaps)
         self.line += self._checker.check(found.text, between, len(found.tokens))
         if last:
             self._checker.finish()
-        if not usual or self._scopes.matter(between or found.text):
-            self._includes |= b"/XInclude" in found.text
-            places = self._scopes.walk(found.text)
-        else:
-            places = {}
-        foreign = (
-            {i: places[offset] for i, offset in enumerate(found.offsets()) if offset in places}
-            if places
-            else {}
-        )
-        found.strays.update(index for index in foreign if foreign[index])
-        if not familiar:
-            self._learn(found)
-        tags = self._tags(found, originals=foreign)
-        return _without(Block(found.gaps, found.tokens, found.words, tags), found.strays), data[
-            len(found.text) :
-        ]
+        prefixed = {name for name in found.unfamiliar.values() if b":" in name}
+        if prefixed.difference(self._scopes.usual_names) or self._scopes.matter(between or found.text):
+            self._apply_scopes(found)
+        tags = self._tags.each([tag or word for tag, word in zip(found.captured, found.words)])
+        if found.unfamiliar:
+            self._tag_unfamiliar(found, tags)
+        block = Block(found.gaps, found.tokens, found.words, tags)
+        return _without(block, found.strays), data[len(found.text) :]
 
-    def _complete(self, found: _Matches, last: bool) -> bool:
-        """Find the words that are not plain text, and hold back what the chunk's end cuts short.
-
-        True where nothing but that was amiss.
-        """
-        offsets = found.offsets()
-        plain = True
+    def _complete(self, found: _Matches, last: bool) -> None:
+        """Find the words of unfamiliar tokens, and hold back what the chunk's end cuts short."""
         place = f"{self.name}, after line {self.line}"
-        for index in list(compress(count(), map(not_, found.words))):
+        for index in found.unfamiliar:
             token = found.tokens[index]
-            if not found.names[index]:
-                found.strays.add(index)
-                found.tags[index] = b""
-                complete = index + 1 < len(offsets) or re.compile(b"(?s)<(?:%b)" % OPAQUE).match(token)
-            elif found.words[index] is None and not token.endswith(b"/>"):
-                complete = inside = content(found.text, offsets[index] + len(token), place)
-                if inside:
-                    found.words[index] = inside.text
-                    if inside.holds_tokens and not self._attributes.is_analysed(token):
-                        found.strays.add(index)
-            else:
-                complete = True
-                found.words[index] = self._attributes.normal_form(token)
+            found.captured[index] = _NO_TAG
+            text, is_token, complete = b"", True, True
+            if not found.unfamiliar[index]:
+                is_token = False
+                complete = index + 1 < len(found.tokens) or bool(re.match(b"(?s)<(?:%b)" % OPAQUE, token))
+            elif not token.endswith(b"/>"):
+                inside = content(found.text, found.offsets[index] + len(token), place)
+                text, complete = inside.text, inside.complete
+                is_token = not inside.holds_tokens or self._attributes.is_analysed(token)
             if not complete and not last:
-                found.strays.discard(index)
-                found.end_before(index, offsets[index])
-                break
-            plain = False
-        return plain
+                found.end_before(index)
+                return
+            found.words[index] = (text or self._attributes.normal_form(token)) if is_token else b""
+            if not is_token:
+                found.strays.add(index)
 
-    def _learn(self, found: _Matches) -> None:
-        had_tag = "tag" in self.fields
-        unfamiliar = (
-            i for i, mark in enumerate(found.unfamiliar) if mark is not None and i not in found.strays
-        )
-        self._attributes.learn([found.tokens[i] for i in unfamiliar])
-        if not had_tag and "tag" in self.fields:
-            # The pattern did not yet know which attribute to capture.
-            tags = _Matches(self._attributes.token_pattern, found.text).tags
-            found.tags = [tag or b"" for tag in tags]
-
-    def _tags(self, found: _Matches, originals: Mapping[int, bool]) -> list[str]:
-        tags = list(picker(found.tags)(self._attributes.tags))
-        names, words, marks = found.names, found.words, self._mark_tags
-        for index in list(compress(count(), map(not_, found.tags))):
-            name = names[index]
-            if name and name[-1:] == b"c":
-                tags[index] = marks[words[index]]
-                if not tags[index] and not name.endswith(b"pc"):
+    def _apply_scopes(self, found: _Matches) -> None:
+        self._includes |= b"/XInclude" in found.text
+        if places := self._scopes.walk(found.text):
+            for index, offset in enumerate(found.offsets):
+                if offset in places and (
+                    places[offset] or not self._attributes.is_analysed(found.tokens[index])
+                ):
                     found.strays.add(index)
-        found.strays.update(i for i in originals if not self._attributes.is_analysed(found.tokens[i]))
-        return tags
 
-    def _mark_tag(self, word: bytes) -> str:
+    def _tag_unfamiliar(self, found: _Matches, tags: list[str]) -> None:
+        rows = [index for index in found.unfamiliar if index not in found.strays]
+        tokens = [found.tokens[index] for index in rows]
+        had_tag = "tag" in self.fields
+        self._attributes.learn(tokens)
+        if "tag" in self.fields and not had_tag:
+            self._tags.clear()
+        read = self.read(self.fields["tag"], tokens) if "tag" in self.fields else [""] * len(rows)
+        for index, token, tag in zip(rows, tokens, read):
+            name = found.unfamiliar[index]
+            if not tag and name.endswith(b"c"):
+                if not name.endswith(b"pc") and not self.spell(found.words[index]):
+                    found.strays.add(index)
+                elif not self._attributes.is_analysed(token):
+                    tag = self._mark(found.words[index])
+            tags[index] = sys.intern(tag)
+
+    def _tag(self, captured: bytes) -> str:
+        tag = "" if captured == _NO_TAG else self._attributes.captured_tag(captured)
+        return sys.intern(self._mark(captured) if tag is None else tag)
+
+    def _mark(self, word: bytes) -> str:
         """Punctuation without a tag is its own tag."""
         tag = self.spell(word)
-        self.marks.add(tag)
+        if tag:
+            self.marks.add(tag)
         return tag
 
     def spell(self, word: bytes) -> str:

@@ -3,71 +3,89 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from ..cache import Cache, picker
+from ..cache import Cache
 from .conventions import USUAL, find_fields, named_attribute
 from .fields import Field
 from .reader import Options
-from .xml_syntax import VALUE, Layout, token_pattern, value_pattern
+from .xml_syntax import Layout, layouts_of, token_pattern, value_pattern
 from .xml_text import Entities, quote
 
 #: More layouts than this would slow the patterns down. Tokens in others are read all the same.
 _MAX_LAYOUTS = 12
-#: Everything in a token but its name and the names of its attributes.
-_VALUES_AND_CONTENT = rb"%b|>[^\0]*" % VALUE
 
 
 class Attributes:
-    def __init__(self, options: Options, entities: Entities, name: str) -> None:
+    def __init__(self, options: Options, entities: Entities, names: list[bytes], name: str) -> None:
         self._options = options
         self._entities = entities
+        self._names = names
         self._name = name
         self.fields: dict[str, Field] = {}
         self._analysis = {attribute.encode() for attribute in (*USUAL, named_attribute(options))}
         self._unmet = {*self._analysis, (options.lemma_attr or "lemma").encode()}
+        #: The attribute that the token pattern picks up.
+        self._lead = b""
         self._layouts: list[Layout] = []
-        self.token_pattern = token_pattern(b"\0", [])
-        #: From the quoted value that the pattern captures to the tag.
-        self.tags: Mapping[bytes, str] = {b"": ""}
+        self._quote = b'"'
+        self.token_pattern = token_pattern(b"", [], self._quote)
         self._decoders: Cache[Field, Cache[bytes, str]] = Cache(self._decoder)
         self._editors: Cache[Field, Cache[tuple[bytes, str], bytes]] = Cache(self._editor)
 
     def learn(self, tokens: list[bytes]) -> None:
-        """Take in the layouts and fields of tokens that lxml has passed."""
-        layouts = _layouts(tokens)
+        """Take in the fields and layouts of tokens that lxml has passed."""
+        layouts = layouts_of(tokens)
         samples = {}
-        for name in sorted(self._unmet.intersection(name for layout in layouts for name in layout)):
+        for name in sorted(self._unmet.intersection(name for each in layouts for name in each.attributes)):
             if values := set(self.read(Field(name.decode()), tokens)) - {""}:
                 samples[name.decode()] = values
                 self._unmet.remove(name)
         for role, field in find_fields(samples, self._options, "tag" in self.fields, self._name).items():
             self.fields.setdefault(role, field)
-        if "tag" in self.fields:
-            self.tags = self._decoders[self.fields["tag"]]
-        tag = str(self.fields["tag"].place).encode() if "tag" in self.fields else b"\0"
-        for layout in layouts:
-            if (
-                len(self._layouts) < _MAX_LAYOUTS
-                and layout not in self._layouts
-                and self._is_safe(layout, tag)
-            ):
-                self._layouts.append(layout)
-        self._layouts.sort(key=len, reverse=True)
-        self.token_pattern = token_pattern(tag, self._layouts)
+        if not self._layouts and (quote := re.search(rb"""=\s*(["'])""", b"".join(tokens))):
+            self._quote = quote[1]
+        # A file with only UD features has no field that is the tag. Its pattern picks up another.
+        lead = next((self.fields[role] for role in ("tag", "feats", "upos") if role in self.fields), None)
+        if lead:
+            known = len(self._layouts)
+            place = str(lead.place).encode()
+            if place != self._lead:
+                self._lead, self._layouts, known = place, [], -1
+            for layout in layouts:
+                if (
+                    len(self._layouts) < _MAX_LAYOUTS
+                    and layout not in self._layouts
+                    and self._is_safe(layout)
+                ):
+                    self._layouts.append(layout)
+            if len(self._layouts) != known:
+                self.token_pattern = token_pattern(place, self._layouts, self._quote)
 
-    def _is_safe(self, layout: Layout, tag: bytes) -> bool:
-        """Whether every token that the pattern would then find familiar is well formed, wherever it stands.
+    def _is_safe(self, layout: Layout) -> bool:
+        """Whether all that the pattern would then find familiar is a well-formed token, wherever it stands.
 
         The pattern joins any layout's start to any other's end, which must not repeat an attribute.
         An attribute that was only seen empty must stay unfamiliar, to be looked at again.
         """
-        tagged = [other for other in (*self._layouts, layout) if tag in other]
-        before = {name for other in tagged for name in other[: other.index(tag)]}
-        after = {name for other in tagged for name in other[other.index(tag) + 1 :]}
-        scoped = any(name == b"xmlns" or b":" in name.removeprefix(b"xml:") for name in layout)
-        return not scoped and before.isdisjoint(after) and self._unmet.isdisjoint(layout)
+        halves = [
+            each.split(self._lead) for each in (*self._layouts, layout) if self._lead in each.attributes
+        ]
+        before, after = ({name for half in halves for name in half[side]} for side in (0, 1))
+        return (
+            layout.element in self._names
+            and (self._lead in layout.attributes or layout.element.endswith(b"c"))
+            and not any(name == b"xmlns" or b":" in name.removeprefix(b"xml:") for name in layout.attributes)
+            and before.isdisjoint(after)
+            and self._unmet.isdisjoint(layout.attributes)
+        )
+
+    def captured_tag(self, captured: bytes) -> str | None:
+        """The tag in what the pattern picked up, or None where that is the text of a mark."""
+        if len(captured) == 1 or not captured.startswith(self._quote):
+            return None
+        return self._decoders[self.fields["tag"]][captured + self._quote] if "tag" in self.fields else ""
 
     def is_analysed(self, token: bytes) -> bool:
-        return not self._analysis.isdisjoint(_layouts([token])[0])
+        return not self._analysis.isdisjoint(layouts_of([token])[0].attributes)
 
     def normal_form(self, token: bytes) -> bytes:
         """The word of an empty token, such as one part of a contraction."""
@@ -75,7 +93,7 @@ class Attributes:
 
     def read(self, field: Field, tokens: Sequence[bytes]) -> Sequence[str]:
         quoted = self._split(field.place, b"\0".join([b"", *tokens]))[2::3]
-        return picker(quoted)(self._decoders[field])
+        return self._decoders[field].each(quoted)
 
     def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
         text = b"\0".join([b"", *tokens])
@@ -86,7 +104,7 @@ class Attributes:
         return text.split(b"\0")[1:]
 
     def _split(self, attribute: str | int, text: bytes) -> list[bytes]:
-        return value_pattern(str(attribute).encode(), tuple(self._layouts)).split(text)
+        return value_pattern(str(attribute).encode(), tuple(self._layouts), self._quote).split(text)
 
     def _decoder(self, field: Field) -> Cache[bytes, str]:
         return Cache(lambda quoted: field.get(self._entities.value(quoted)))
@@ -101,8 +119,3 @@ class Attributes:
             return new if quoted else f" {field.place}=".encode() + new
 
         return Cache(edit)
-
-
-def _layouts(tokens: list[bytes]) -> list[Layout]:
-    outlines = dict.fromkeys(re.sub(_VALUES_AND_CONTENT, b"", b"\0".join(tokens)).split(b"\0"))
-    return [tuple(re.findall(rb"([^\s=]+)\s*=", outline)) for outline in outlines]

@@ -12,7 +12,7 @@ from .stream import Stream
 _SAFE: dict[str, Any] = {"resolve_entities": False, "load_dtd": False, "no_network": True}
 #: The bytes that cannot spoil a value or a word. Line feeds are left out, to be counted.
 _HARMLESS = bytes(byte for byte in b"\t\r" + bytes(range(32, 256)) if byte not in b"<&]\xef")
-_ODD_REFERENCE = rb"&(?!(?:amp|quot|lt|gt|apos|#(?:3[2-9]|[4-9]\d|[1-9]\d\d\d?));)"
+_SOUND_REFERENCE = re.compile(rb"&(?:amp|quot|lt|gt|apos|#(?:3[2-9]|[4-9]\d|[1-9]\d\d\d?));")
 
 
 class Prolog(NamedTuple):
@@ -108,9 +108,13 @@ def _sound_characters(text: bytes, telling: bytes) -> bool:
         text.decode()
     except UnicodeDecodeError:
         return False
+    start = -1
+    for _ in range(telling.count(b"&")):
+        start = text.find(b"&", start + 1)
+        if not _SOUND_REFERENCE.match(text, start):
+            return False
     return not (
         telling.translate(None, b"&]\xef")
-        or (b"&" in telling and re.search(_ODD_REFERENCE, text))
         or (b"]]" in telling and b"]]>" in text)
         or (b"\xef" in telling and re.search(b"\xef\xbf[\xbe\xbf]", text))
     )

@@ -35,9 +35,7 @@ class Scopes:
         )
         self._stack = [_Scope(b"", 1, prefixes)]
         #: The names that tokens have outside every scope.
-        self.usual_names = {
-            (prefix + b":" + name).lstrip(b":") for prefix in prefixes for name in TOKEN_NAMES
-        }
+        self.usual_names = [(p + b":" + name).lstrip(b":") for p in sorted(prefixes) for name in TOKEN_NAMES]
 
     def matter(self, text: bytes) -> bool:
         """Whether `walk` must see this piece of the file. Most pieces open no scope and lie in none."""

@@ -7,63 +7,87 @@ a CDATA section, a processing instruction or a declaration always opens a tag.
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 VALUE = rb"""(?:"[^"]*+"|'[^']*+')"""
-ATTRIBUTE = rb"\s++[^\s=<>/]++\s*+=\s*+" + VALUE
+_ATTRIBUTE = rb"\s++[^\s=<>/]++\s*+=\s*+" + VALUE
 #: What follows the "<" of markup that hides its content. A DOCTYPE ends where its subset opens.
 OPAQUE = rb"""!--.*?-->|!\[CDATA\[.*?]]>|\?.*?\?>|![A-Z](?:[^"'>\[]++|%b)*+[>\[]""" % VALUE
-#: Any markup. Of a tag, the groups hold the "/" of an end tag, the name, the attributes and the "/" of an empty tag.
-MARKUP = rb"(?s)<(?:%b|(/?)([^\s/<>!?]++)((?:%b)*+)\s*+(/?)>)" % (OPAQUE, ATTRIBUTE)
+#: Any markup. A tag has four groups: an end tag's "/", the name, the attributes, and an empty tag's "/".
+MARKUP = rb"(?s)<(?:%b|(/?)([^\s/<>!?]++)((?:%b)*+)\s*+(/?)>)" % (OPAQUE, _ATTRIBUTE)
 TOKEN_NAMES = (b"w", b"c", b"pc")
 # A plain <c> </c> is white space, and passing over it here saves taking it out later.
-_TOKEN_NAME = rb"w|c(?!>\s++</)|pc|[^\s/<>:!?]++:(?:w|c|pc)"
-
-#: A start tag's attribute names, in order.
-Layout = tuple[bytes, ...]
+_START_TAG = rb"(?:w|c(?!>\s++</)|pc|[^\s/<>:!?]++:(?:w|c|pc))(?:%b)*+\s*+/?>" % _ATTRIBUTE
 
 
-def _spelt(names: Iterable[bytes]) -> bytes:
-    return b"".join(b' %b="[^"]*+"' % re.escape(name) for name in names)
+class Layout(NamedTuple):
+    """A token's start tag without its values. A file uses a handful."""
+
+    element: bytes
+    attributes: tuple[bytes, ...]
+    #: Whether it has other white space than one blank before each attribute.
+    loose: bool = False
+
+    def split(self, name: bytes) -> tuple[tuple[bytes, ...], tuple[bytes, ...]]:
+        """The attributes before and after one."""
+        index = self.attributes.index(name)
+        return self.attributes[:index], self.attributes[index + 1 :]
+
+    def spell(self, names: Iterable[bytes], quote: bytes, opening: bytes = b"") -> bytes:
+        """A pattern for some attributes, and then for the name of the one that is `opening`."""
+        label = rb"\s++%b\s*+=\s*+" if self.loose else b" %b="
+        whole = b"".join(label % re.escape(name) + b"%b[^%b]*+%b" % (quote, quote, quote) for name in names)
+        return whole + (label % re.escape(opening) if opening else b"")
 
 
-def _either(patterns: Iterable[bytes]) -> bytes:
-    return b"|".join(dict.fromkeys(patterns)) or b"(?!)"
+def layouts_of(tokens: Iterable[bytes]) -> list[Layout]:
+    found = []
+    for outline in dict.fromkeys(re.sub(rb"%b|>[^\0]*" % VALUE, b"", b"\0".join(tokens)).split(b"\0")):
+        element, *names = re.findall(rb"[^\s<=/]+", outline) or [b""]
+        loose = outline.removesuffix(b"/") != b"<" + element + b"".join(b" %b=" % name for name in names)
+        found.append(Layout(element, tuple(names), loose))
+    return found
 
 
-def _up_to(name: bytes, layouts: Iterable[Layout]) -> tuple[bytes, bytes]:
-    """From an element's name to an attribute's value: in the given layouts, and in any other."""
-    wanted = re.escape(name)
-    known = (
-        b"%b %b=" % (_spelt(layout[: layout.index(name)]), wanted) for layout in layouts if name in layout
-    )
-    return _either(known), rb"(?:(?!\s++%b\s*+=)%b)*+(?:\s++%b\s*+=\s*+)?" % (wanted, ATTRIBUTE, wanted)
+def token_pattern(tag: bytes, layouts: list[Layout], quote: bytes) -> re.Pattern[bytes]:
+    """Splits a text at every token's start tag, and at opaque markup, which may hide false ones.
 
-
-def token_pattern(tag: bytes, layouts: list[Layout]) -> re.Pattern[bytes]:
-    """Splits a text at its tokens, and at opaque markup, which may hide false ones.
-
-    The groups hold the token, its name, a mark where it has none of the layouts, its quoted tag, and its
-    word. Spelling out the layouts lets the engine skip the general syntax, at half the cost. A token whose
-    content is not plain text ends after its start tag, with no word.
+    The first group is the match. Where a token is *familiar*, having one of the layouts and plain text
+    inside, the match runs on to its end, and picks up the tag (after its opening quote) and the word.
     """
-    known, other = _up_to(tag, layouts)
-    untagged = _either(_spelt(layout) + b"(?=>)" for layout in layouts if tag not in layout)
-    after = _either(
-        _spelt(layout[layout.index(tag) + 1 :] if tag in layout else ()) + b">" for layout in layouts
-    )
+    tagged = [layout for layout in layouts if tag in layout.attributes]
+    marks = [layout for layout in layouts if tag not in layout.attributes]
+    before = _either(_opening(each, tagged) + each.spell(each.split(tag)[0], quote, tag) for each in tagged)
+    after = _either(each.spell(each.split(tag)[1], quote) + rb"\s*+" * each.loose for each in tagged)
+    bare = _either(_opening(each, marks) + each.spell(each.attributes, quote) for each in marks)
+    tagged_end, bare_end = (_either(re.escape(each.element) for each in group) for group in (tagged, marks))
     return re.compile(
-        rb"(?s)(<(?:(%b)" % _TOKEN_NAME
-        + rb"(?:%b|%b|(?=[\s/>])()%b)" % (known, untagged, other)
-        + rb"""("[^"]*+"|'[^']*+'|(?<!=))"""
-        + rb"(?(3)(?:%b)*+\s*+/?>|(?:%b))" % (ATTRIBUTE, after)
-        + rb"(?:(?<!/>)([^<]*+)</\2>[^<]*+|)"
+        rb"(?s)(<(?:(?:(?:%b)(%b[^%b]++)%b(?:%b)>" % (before, quote, quote, quote, after)
+        # A mark's text serves as its tag, and must not look like a value.
+        + rb"|(?:%b)>(?=[^\s%b]|%b<))" % (bare, quote, quote)
+        + rb"([^<]++)</(?(2)(?:%b)|(?:%b))>[^<]*+" % (tagged_end, bare_end)
         # The last branch takes opaque markup that the chunk's end cuts short.
-        + rb"|%b|[!?].*))" % OPAQUE
+        + rb"|%b|%b|[!?].*))" % (_START_TAG, OPAQUE)
     )
 
 
 @lru_cache(maxsize=64)
-def value_pattern(name: bytes, layouts: tuple[Layout, ...]) -> re.Pattern[bytes]:
-    """Splits tokens, each after a NUL, at one attribute's quoted value, or at the place where it would be added."""
-    known, other = _up_to(name, layouts)
-    return re.compile(rb"(\0<[^\s/>]++(?:%b|%b))(%b|)" % (known, other, VALUE))
+def value_pattern(name: bytes, layouts: tuple[Layout, ...], quote: bytes) -> re.Pattern[bytes]:
+    """Splits tokens, each after a NUL, at one attribute's quoted value, or where it would be added."""
+    known = _either(
+        each.spell(each.split(name)[0], quote, name) for each in layouts if name in each.attributes
+    )
+    label = rb"\s++%b\s*+=\s*+" % re.escape(name)
+    return re.compile(
+        rb"(\0<[^\s/>]++(?:%b|(?:(?!%b)%b)*+(?:%b)?))(%b|)" % (known, label, _ATTRIBUTE, label, VALUE)
+    )
+
+
+def _opening(layout: Layout, group: list[Layout]) -> bytes:
+    """The element's name. Where its group has several, the end tag must be seen to have the same."""
+    name = re.escape(layout.element)
+    return name if len({each.element for each in group}) == 1 else rb"%b(?=[^<]*+</%b>)" % (name, name)
+
+
+def _either(patterns: Iterable[bytes]) -> bytes:
+    return b"|".join(dict.fromkeys(patterns) or [b"(?!)"])

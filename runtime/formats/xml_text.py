@@ -67,10 +67,12 @@ class Content(NamedTuple):
     #: The element's text, without markup, but with its references as written.
     text: bytes
     holds_tokens: bool
+    #: False where the data ends before the element does.
+    complete: bool
 
 
-def content(data: bytes, start: int, place: str) -> Content | None:
-    """What lies in the element whose start tag ends at `start`, or None where `data` ends first."""
+def content(data: bytes, start: int, place: str) -> Content:
+    """What lies in the element whose start tag ends at `start`."""
     pieces = []
     depth = 0
     holds_tokens = False
@@ -85,7 +87,7 @@ def content(data: bytes, start: int, place: str) -> Content | None:
             holds_tokens |= not closing and name.rpartition(b":")[2] in (TOKEN_NAMES[0], TOKEN_NAMES[2])
             depth += -1 if closing else 0 if empty else 1
         if depth < 0:
-            return Content(b"".join(pieces), holds_tokens)
+            return Content(b"".join(pieces), holds_tokens, True)
         if depth > MAX_NESTING:
             raise InputError(f"{place}: elements inside a token pass the limit of {MAX_NESTING} levels")
-    return None
+    return Content(b"", holds_tokens, False)
