@@ -37,6 +37,9 @@ class English:
             claim := _claim(feature, (values == ["yes"]) != condition.negated)
         ):
             return claim
+        if values == [ABSENT] and feature.attribute:
+            amount = "some" if condition.negated else "no"
+            return f"tagger {feature.tagger} gives {_TOKENS[feature.source.offset]} {amount} {_noun(feature)}"
         names = [self._value(feature, value) for value in values]
         if not condition.negated:
             return f"{_subject(feature)} is {_series(names, 'or')}"

@@ -12,6 +12,7 @@ from .review import INPUTS, RULES, add_json, add_review, finish, natural, open_t
 if TYPE_CHECKING:
     from ..learning.explain import Explanation
     from ..learning.rulebook import Rulebook
+    from ..runtime.features import Record
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -56,8 +57,6 @@ def run(args: Namespace) -> int:
 
 
 def format_explanation(explanation: "Explanation", rules: "Rulebook") -> list[str]:
-    from ..grammar.printer import format_value
-
     context, taggers, merged, gold, reasons = explanation
     analyses = {f"Tagger{k}": analysis for k, analysis in enumerate(taggers, 1)}
     analyses |= {"Merged": merged} | ({"Gold": gold} if gold else {})
@@ -74,6 +73,11 @@ def format_explanation(explanation: "Explanation", rules: "Rulebook") -> list[st
         lines.append(f"Tagger{winner} gives the {target}, by {rules.place(line)}")
         lines += indented(rule.split("\n") if rule else ())
         if features:
-            values = ", ".join(f"{name} = {format_value(value or '')}" for name, value in features.items())
-            lines.append(f"{'because' if rule else 'which looked at'} {values}")
+            lines.append(f"{'because' if rule else 'which looked at'} {format_features(features)}")
     return [*in_context(context), *indented(lines)]
+
+
+def format_features(features: "Record") -> str:
+    from ..grammar.printer import format_value
+
+    return ", ".join(f"{name} = {format_value(value or '')}" for name, value in features.items())

@@ -15,6 +15,7 @@ COMMANDS = {
     "merge": "merge taggers' outputs by rules",
     "eval": "score rules against gold tags",
     "explain": "show how a word got its tag",
+    "diff": "say whether two rule files differ, and what an edit fixed and broke",
     "report": "write an HTML page on what each rule does",
     "dataset": "write the training table for Orange",
 }

@@ -1,8 +1,8 @@
 """Run rules over tagged files, or folders of them, for review. Nothing is written, and memory stays flat."""
 
 import os
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from itertools import tee
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
 
 from ..runtime.align import Mode
 from ..runtime.corpus import Corpus
@@ -127,11 +127,22 @@ def tagset_of(programs: Sequence[Program]) -> Tagset:
     return max((program.tagset for program in programs), key=lambda tagset: isinstance(tagset, TagTable))
 
 
-def _copies(table: Iterable[Columns], taggers: int, count: int) -> list[Iterator[Columns]]:
-    """A table for each decider to change as it needs. `saidK` keeps tagger K's tags as they were."""
+def _copies(table: Iterator[Columns], taggers: int, count: int) -> list[Iterator[Columns]]:
+    """A table for each decider to change as it needs. `saidK` keeps tagger K's tags as they were.
 
-    def copy(columns: Columns) -> Columns:
-        said = {f"said{k}": columns[f"tag{k}"] for k in range(1, taggers + 1)}
-        return {name: column.copy() for name, column in (columns | said).items()}
+    `itertools.tee` would hold dozens of chunks that every decider is done with.
+    """
+    queues: list[deque[Columns]] = [deque() for _ in range(count)]
 
-    return [map(copy, each) for each in (tee(table, count) if count > 1 else [table])]
+    def copies(own: deque[Columns]) -> Iterator[Columns]:
+        while True:
+            if not own:
+                columns = next(table, None)
+                if columns is None:
+                    return
+                columns |= {f"said{k}": columns[f"tag{k}"] for k in range(1, taggers + 1)}
+                for queue in queues:
+                    queue.append({name: column.copy() for name, column in columns.items()})
+            yield own.popleft()
+
+    return list(map(copies, queues))

@@ -36,6 +36,12 @@ const COLUMNS = [
     rising: true,
   },
   data.hasGold && {
+    name: "Wrong",
+    key: (rule) => rule.counts.wrong ?? 0,
+    cell: (rule) => (rule.judged ? number(rule.counts.wrong ?? 0) : ""),
+    hint: "The words on which another tagger was right",
+  },
+  data.hasGold && {
     name: "Harm",
     key: (rule) => rule.harm,
     cell: (rule) => (rule.harm ? element("b", { className: "loss" }, number(rule.harm)) : ""),
@@ -190,7 +196,7 @@ function drawReading(rule) {
 }
 
 function drawRecord(rule) {
-  if (!rule.fired) return element("p", {}, "It never fired: no disagreement met it before an earlier rule held.");
+  if (!rule.fired) return element("p", {}, "It never fired: nothing met it, or earlier rules took all that did.");
   const fired = `Fired ${counted(rule.fired, "time")}`;
   if (!rule.judged) return element("p", {}, `${fired}.`);
   const parts = ["right", "wrong", "hopeless", "unjudged"].map((outcome) =>
@@ -236,9 +242,9 @@ function drawDetail(rule) {
     "div",
     {},
     element("h2", {}, rule.line ? `Line ${rule.line}` : "The default", badgeOf(rule)),
+    data.hasTexts && element("div", { className: "record" }, drawRecord(rule)),
     element("pre", {}, rule.comment && faint(`${rule.comment}\n`), ruleText(rule, rule.outcome, ["\n   ", "\n"])),
     drawReading(rule),
-    data.hasTexts && [element("h3", {}, "On this text"), drawRecord(rule)],
     examples,
   );
 }

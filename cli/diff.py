@@ -1,0 +1,100 @@
+"""Say whether two rule files decide the same and, on a corpus, which tokens the edit fixed and broke.
+
+The exit status is 1 where they differ.
+"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from .layout import counted, in_context, indented, percent
+from .review import INPUTS, RULES, add_json, add_review, finish, natural, open_texts
+
+if TYPE_CHECKING:
+    from ..compiler.equivalence import Difference
+    from ..learning.compare import Changes, Comparison
+    from ..learning.rulebook import Rulebook
+
+#: A change is called significant where chance gives one as large less often than this.
+_LEVEL = 0.05
+_VERDICTS = {
+    True: "are equivalent: they decide the same on every input.",
+    False: "differ.",
+    None: "decide the same on this corpus. Only rule files can be proved equivalent.",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("old", metavar="OLD", help=RULES)
+    parser.add_argument("new", metavar="NEW", help="the same after an edit")
+    parser.add_argument("--corpus", dest="inputs", nargs="+", default=[], metavar="INPUT", help=INPUTS)
+    parser.add_argument(
+        "--limit", type=natural, default=10, metavar="N", help="show N changes of each kind (default: 10)"
+    )
+    add_json(parser)
+    add_review(parser)
+
+
+def run(args: Namespace) -> int:
+    from ..learning.diff import diff
+    from ..learning.rulebook import open_rulebook
+
+    old, new = (open_rulebook(path, args.tagset) for path in (args.old, args.new))
+    texts = open_texts(args, old, new)
+    found = diff(old, new, texts if args.inputs else None, args.limit)
+    lines = [f"{args.old} and {args.new} {_VERDICTS[found.equivalent]}"]
+    if found.tables_differ:
+        lines.append("Their tag tables differ, so a tag may mean one thing to each.")
+    if found.counter_example:
+        lines += ["", *_counter_example(found.counter_example, old, new)]
+    if found.corpus:
+        lines += _comparison(found.corpus)
+    return finish(args, texts, lines, found.to_json()) or int(found.equivalent is False)
+
+
+def _counter_example(found: "Difference", old: "Rulebook", new: "Rulebook") -> Iterator[str]:
+    from ..grammar.nodes import DEFAULT_TAGGER
+    from ..grammar.printer import format_statement
+    from .explain import format_features
+
+    telling = format_features({name: found.features[name] for name in found.telling})
+    yield f"For example, where {telling}:" if telling else "Wherever the taggers differ:"
+    for book, rule in ((old, found.old), (new, found.new)):
+        yield f"  {book.place(rule.span.line if rule else 0)}"
+        default = "the lemma follows the tag" if found.target == "Lemma" else f"Tagger{DEFAULT_TAGGER} wins"
+        yield from indented(indented((format_statement(rule) if rule else default).split("\n")))
+    if not found.realistic:
+        yield "No example was found that the tagset allows, so real text may never show a difference."
+
+
+def _comparison(comparison: "Comparison") -> Iterator[str]:
+    summary = []
+    for target, changes in comparison.changes.items():
+        for kind, sample in changes.kinds.items():
+            if sample.seen:
+                shown = f", of which {len(sample.examples):,} follow" * (sample.seen > len(sample.examples))
+                yield from (
+                    "",
+                    f"{target.title()}s {kind if comparison.scores else 'changed'}: {sample.seen:,}{shown}",
+                )
+            for context, old, new, gold, *lines in sample.examples:
+                before, after = (f"line {line}" if line else "default" for line in lines)
+                change = f"  {old} ({before}) → {new} ({after})" + f"; gold {gold}" * bool(gold)
+                yield from indented([*in_context(context), change])
+        if changes.changed or target == "tag":
+            summary.append(
+                f"{counted(changes.changed, target)} changed in {counted(comparison.tokens, 'token')}."
+            )
+        if changes.changed and comparison.scores:
+            summary.append(_significance(changes))
+    yield from ("", *summary)
+    if comparison.scores:
+        before, after = (percent(score.tags.accuracy) for score in comparison.scores)
+        yield f"Accuracy on {counted(comparison.scores[0].tags.words, 'word')}: {before} → {after}"
+
+
+def _significance(changes: "Changes") -> str:
+    p = changes.p_value
+    verdict = "not significant" if p >= _LEVEL else f"a significant {'gain' if changes.net > 0 else 'loss'}"
+    counts = ", ".join(f"{changes.kinds[kind].seen:,} {kind}" for kind in ("fixed", "broken"))
+    return f"{counts}, net {changes.net:+,}: {verdict} ({'p < 0.001' if p < 0.001 else f'p = {p:.3f}'})."

@@ -1,0 +1,49 @@
+"""Two sets of rules side by side: whether they can ever differ, and how they do on a corpus."""
+
+from typing import Any, NamedTuple
+
+from ..compiler.equivalence import Difference, counter_example
+from ..grammar.printer import format_statement
+from ..runtime.errors import InputError
+from ..runtime.tagset import TagTable
+from .compare import Comparison, compare
+from .rulebook import Rulebook
+from .texts import Texts, tagset_of
+
+
+class Diff(NamedTuple):
+    #: None where it is not known: a module has no rules to reason about, and no token showed a difference.
+    equivalent: bool | None
+    counter_example: Difference | None
+    corpus: Comparison | None
+    tables_differ: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        example = None
+        if found := self.counter_example:
+            example = found._asdict() | {
+                side: rule and {"line": rule.span.line, "rule": format_statement(rule)}
+                for side, rule in (("old", found.old), ("new", found.new))
+            }
+        corpus = self.corpus and self.corpus.to_json()
+        return self._asdict() | {"counter_example": example, "corpus": corpus}
+
+
+def diff(old: Rulebook, new: Rulebook, texts: Texts | None = None, limit: int = 10) -> Diff:
+    """Compare rules by their meaning and, given texts, by what they do to them."""
+    corpus = compare(texts, old.program, new.program, limit) if texts else None
+    if old.source and new.source:
+        found = counter_example(old.source, new.source, tagset_of([old.program, new.program]))
+        tables = [book.program.tagset for book in (old, new)]
+        # Even the same rules decide otherwise under another tag table.
+        first, second = (table.tags if isinstance(table, TagTable) else None for table in tables)
+        other_table = bool(first and second and first != second)
+        return Diff(not found and not other_table, found, corpus, other_table)
+    if not corpus:
+        module = new if old.source else old
+        raise InputError(
+            f"{module.program.name}: a module can be compared only on a corpus; "
+            f"name one with --corpus, or give {module.name}"
+        )
+    changed = any(changes.changed for changes in corpus.changes.values())
+    return Diff(False if changed else None, None, corpus)
