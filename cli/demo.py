@@ -23,7 +23,7 @@ def demo(folder: str | None = None) -> str:
     from tempfile import TemporaryDirectory
 
     from ..learning.explain import explain
-    from ..learning.rulebook import open_rulebook
+    from ..learning.rulebook import Rulebook
     from ..learning.score import evaluate
     from ..learning.texts import Texts
     from ..runtime.merge import merge
@@ -34,7 +34,7 @@ def demo(folder: str | None = None) -> str:
     inputs = ["tagger1.xml", "tagger2.xml"]
     with TemporaryDirectory() as scratch, chdir(example):
         output = Path(scratch, "merged.xml")
-        rules, texts = open_rulebook("slovene.rules"), Texts(inputs, "gold.xml")
+        rules, texts = Rulebook("slovene.rules"), Texts(inputs, "gold.xml")
         lines = [f"$ metatag merge {' '.join(inputs)} --rules slovene.rules -o merged.xml"]
         lines.append(str(merge(inputs, rules.program, output)))
         files = {path.name: path.read_bytes() for path in [*map(Path, FILES), output]}

@@ -12,8 +12,9 @@ from .review import INPUTS, RULES, add_json, add_review, finish, natural, open_t
 
 if TYPE_CHECKING:
     from ..compiler.equivalence import Difference
-    from ..learning.compare import Changes, Comparison
+    from ..learning.compare import Change, Changes, Comparison
     from ..learning.rulebook import Rulebook
+    from ..learning.sample import Sample
 
 #: A change is called significant where chance gives one as large less often than this.
 _LEVEL = 0.05
@@ -37,9 +38,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from ..learning.diff import diff
-    from ..learning.rulebook import open_rulebook
+    from ..learning.rulebook import Rulebook
 
-    old, new = (open_rulebook(path, args.tagset) for path in (args.old, args.new))
+    old, new = (Rulebook(path, args.tagset) for path in (args.old, args.new))
     texts = open_texts(args, old, new)
     found = diff(old, new, texts if args.inputs else None, args.limit)
     lines = [f"{args.old} and {args.new} {_VERDICTS[found.equivalent]}"]
@@ -48,7 +49,7 @@ def run(args: Namespace) -> int:
     if found.counter_example:
         lines += ["", *_counter_example(found.counter_example, old, new)]
     if found.corpus:
-        lines += _comparison(found.corpus)
+        lines += _comparison(found.corpus, any(book.program.choose_lemma for book in (old, new)))
     return finish(args, texts, lines, found.to_json()) or int(found.equivalent is False)
 
 
@@ -67,30 +68,31 @@ def _counter_example(found: "Difference", old: "Rulebook", new: "Rulebook") -> I
         yield "No example was found that the tagset allows, so real text may never show a difference."
 
 
-def _comparison(comparison: "Comparison") -> Iterator[str]:
-    summary = []
-    for target, changes in comparison.changes.items():
-        for kind, sample in changes.kinds.items():
+def _comparison(comparison: "Comparison", lemma_rules: bool) -> Iterator[str]:
+    tokens, changes, scores = comparison
+    # Without lemma rules, a lemma changes only with its tag, which is already listed.
+    targets = list(changes) if lemma_rules else ["tag"]
+    for target in targets:
+        for kind, sample in changes[target].kinds.items():
             if sample.seen:
-                shown = f", of which {len(sample.examples):,} follow" * (sample.seen > len(sample.examples))
-                yield from (
-                    "",
-                    f"{target.title()}s {kind if comparison.scores else 'changed'}: {sample.seen:,}{shown}",
-                )
-            for context, old, new, gold, *lines in sample.examples:
-                before, after = (f"line {line}" if line else "default" for line in lines)
-                change = f"  {old} ({before}) → {new} ({after})" + f"; gold {gold}" * bool(gold)
-                yield from indented([*in_context(context), change])
-        if changes.changed or target == "tag":
-            summary.append(
-                f"{counted(changes.changed, target)} changed in {counted(comparison.tokens, 'token')}."
-            )
-        if changes.changed and comparison.scores:
-            summary.append(_significance(changes))
-    yield from ("", *summary)
-    if comparison.scores:
-        before, after = (percent(score.tags.accuracy) for score in comparison.scores)
-        yield f"Accuracy on {counted(comparison.scores[0].tags.words, 'word')}: {before} → {after}"
+                yield from ("", *_listing(f"{target.title()}s {kind if scores else 'changed'}", sample))
+    yield ""
+    for target in targets:
+        yield f"{counted(changes[target].changed, target)} changed in {counted(tokens, 'token')}."
+        if scores and changes[target].changed:
+            yield _significance(changes[target])
+    if scores:
+        before, after = (percent(score.tags.accuracy) for score in scores)
+        yield f"Accuracy on {counted(scores[0].tags.words, 'word')}: {before} → {after}"
+
+
+def _listing(title: str, sample: "Sample[Change]") -> Iterator[str]:
+    shown = len(sample.examples)
+    yield f"{title}: {sample.seen:,}" + f", of which {shown:,} follow" * (shown < sample.seen)
+    for context, old, new, gold, *lines in sample.examples:
+        before, after = (f"line {line}" if line else "default" for line in lines)
+        change = f"  {old} ({before}) → {new} ({after})" + f"; gold {gold}" * bool(gold)
+        yield from indented([*in_context(context), change])
 
 
 def _significance(changes: "Changes") -> str:

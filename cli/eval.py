@@ -19,10 +19,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ..learning.rulebook import open_rulebook
+    from ..learning.rulebook import Rulebook
     from ..learning.score import evaluate
 
-    rules = open_rulebook(args.rules, args.tagset, every_rule=False)
+    rules = Rulebook(args.rules, args.tagset, every_rule=False)
     texts = open_texts(args, rules)
     score = evaluate(texts, rules.program)
     lines = format_totals(score)

@@ -30,10 +30,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from ..learning.explain import explain
-    from ..learning.rulebook import open_rulebook
+    from ..learning.rulebook import Rulebook
     from ..runtime.errors import InputError
 
-    rules = open_rulebook(args.rules, args.tagset)
+    rules = Rulebook(args.rules, args.tagset)
     texts = open_texts(args, rules)
     demands = {name: getattr(args, name) for name in ("word", "position", "line")}
     demands = {name: value for name, value in demands.items() if value is not None}

@@ -12,10 +12,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ..learning.rulebook import open_rulebook
+    from ..learning.rulebook import Rulebook
     from .report_page import write_report
 
-    rules = open_rulebook(args.rules, args.tagset)
+    rules = Rulebook(args.rules, args.tagset)
     texts = open_texts(args, rules)
     write_report(rules, texts if args.inputs else None, args.output)
     return say_notes(texts)

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..grammar.nodes import DEFAULT_TAGGER, Choose, Comment, Rule, RuleFile
+from ..grammar.nodes import Comment, Rule, RuleFile
 from ..grammar.printer import format_action, format_condition, format_statement
 from ..learning.profile import RuleRecord
+from ..learning.rulebook import DEFAULT
 from ..runtime.reasons import spell_out
 from ..runtime.tagset import Tagset
 from .english import English, read_action
@@ -23,7 +24,7 @@ def describe_rules(rules: RuleFile, tagset: Tagset, records: Mapping[int, RuleRe
         numbers[id(condition)] = readings[text][0]
     listed = list(_commented(rules))
     if len(listed) in records:
-        listed.append((Rule((), Choose("Tagger", DEFAULT_TAGGER)), ""))
+        listed.append((DEFAULT, ""))
     files: dict[str, int] = {}
     described = [
         {

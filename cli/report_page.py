@@ -14,6 +14,7 @@ from ..learning.score import Score
 from ..learning.texts import Texts
 from ..runtime.errors import InputError, Pathname
 from ..runtime.output import open_output, protect
+from ..runtime.tagset import Tagset
 from .layout import counted, percent
 from .report_data import describe_rules
 
@@ -23,13 +24,14 @@ _TEMPLATES = Path(__file__).parent / "templates"
 def write_report(rules: Rulebook, texts: Texts | None = None, output: Pathname | None = None) -> None:
     """Write the page to `output`, or to standard output. Without texts it shows only the rules."""
     if not rules.source:
-        raise InputError(f"{rules.program.name}: a module lacks its rules' text; report on {rules.name}")
+        raise InputError(f"{rules.path}: a module lacks its rules' text; report on {rules.name}")
     protect(rules.files, output)
     if texts:
         texts.protect(output)
     with open_output(output) as file:
         found = profile(texts, rules.program) if texts else Profile({}, {}, None)
-        data = describe_rules(rules.source, rules.program.tagset, found.rules)
+        tagset = rules.program.tagset if texts else rules.checked_tagset() or Tagset()
+        data = describe_rules(rules.source, tagset, found.rules)
         outcomes: Counter[str] = Counter()
         for rule in data["rules"]:
             outcomes.update(rule.get("counts", {}))

@@ -43,9 +43,11 @@ def open_texts(args: Namespace, *books: "Rulebook") -> "Texts":
     from ..runtime.output import protect
 
     if args.gold and not args.inputs:
-        raise InputError("--gold needs the taggers' files to compare it with")
+        raise InputError(
+            "--gold needs the taggers' files as well; a TG3 file holds both, and needs no --gold"
+        )
     texts = Texts(args.inputs, args.gold, reading_options(args), "strict" if args.strict else "realign")
-    protect([args.tagset, *(path for book in books for path in book.files)], args.output)
+    protect((path for book in books for path in book.files), args.output)
     texts.protect(args.output)
     return texts
 

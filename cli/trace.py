@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 
-from ..grammar.parser import read
-from ..learning.rulebook import Rulebook, is_module
+from ..learning.rulebook import Rulebook
 from ..runtime.errors import Pathname
 from ..runtime.program import Program
 from ..runtime.trace import OnBatch, tracing
@@ -20,6 +19,7 @@ def tracing_with_text(
 ) -> AbstractContextManager[OnBatch]:
     """As `tracing`, for a program that was loaded with every rule."""
     # Rules that came through a pipe cannot be read again.
-    has_text = not is_module(program.name) and os.path.isfile(program.name)
-    rules = Rulebook(program, read(program.name) if has_text else None)
+    if not os.path.isfile(program.name):
+        return tracing(path, program, inputs=inputs, output=output)
+    rules = Rulebook(program.name)
     return tracing(path, program, inputs=[*inputs, *rules.files], output=output, cite=rules.cite)

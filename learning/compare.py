@@ -12,7 +12,7 @@ from .sample import Sample
 from .score import Score, Scorer
 from .statistics import p_value
 from .stretch import Context, Stretch
-from .texts import Texts, tagset_of
+from .texts import Texts, shared_tagset
 
 #: A change is "unjudged" where the token is no word, or has no gold value.
 KINDS = ("fixed", "broken", "still wrong", "unjudged")
@@ -98,7 +98,7 @@ class Comparison(NamedTuple):
 def compare(texts: Texts, old: Program, new: Program, limit: int = 10) -> Comparison:
     """Run both programs in one reading. All changes are counted, and `limit` of each kind are kept."""
     changes = {"tag": Changes("tag", limit)}
-    scorers = [Scorer(tagset_of([old, new])) for _ in (old, new)]
+    scorers = [Scorer(shared_tagset([old, new])) for _ in (old, new)]
     has_gold = False
     for before, after in texts.decide(old, new):
         for target in before.chosen:

@@ -8,7 +8,7 @@ from ..runtime.errors import InputError
 from ..runtime.tagset import TagTable
 from .compare import Comparison, compare
 from .rulebook import Rulebook
-from .texts import Texts, tagset_of
+from .texts import Texts
 
 
 class Diff(NamedTuple):
@@ -33,16 +33,17 @@ def diff(old: Rulebook, new: Rulebook, texts: Texts | None = None, limit: int = 
     """Compare rules by their meaning and, given texts, by what they do to them."""
     corpus = compare(texts, old.program, new.program, limit) if texts else None
     if old.source and new.source:
-        found = counter_example(old.source, new.source, tagset_of([old.program, new.program]))
-        tables = [book.program.tagset for book in (old, new)]
+        first, second = old.checked_tagset(), new.checked_tagset()
+        found = counter_example(old.source, new.source, first or second)
         # Even the same rules decide otherwise under another tag table.
-        first, second = (table.tags if isinstance(table, TagTable) else None for table in tables)
-        other_table = bool(first and second and first != second)
-        return Diff(not found and not other_table, found, corpus, other_table)
+        tables_differ = (
+            isinstance(first, TagTable) and isinstance(second, TagTable) and first.tags != second.tags
+        )
+        return Diff(not found and not tables_differ, found, corpus, tables_differ)
     if not corpus:
         module = new if old.source else old
         raise InputError(
-            f"{module.program.name}: a module can be compared only on a corpus; "
+            f"{module.path}: a module can be compared only on a corpus; "
             f"name one with --corpus, or give {module.name}"
         )
     changed = any(changes.changed for changes in corpus.changes.values())

@@ -1,36 +1,64 @@
-"""Compiled rules together with their text, so that a decision can quote its rule."""
+"""Rules together with their text, so that a decision can quote its rule."""
 
 import os
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from ..compiler.build import to_program
-from ..grammar.nodes import OtherFeature, RuleFile, TagsetName
+from ..compiler.build import tagset_of, to_program
+from ..compiler.errors import find_errors
+from ..grammar.diagnostics import RuleError
+from ..grammar.nodes import DEFAULT_TAGGER, Choose, OtherFeature, Rule, TagsetName
 from ..grammar.parser import read
 from ..grammar.printer import format_statement
 from ..runtime.errors import Pathname
 from ..runtime.program import Program, load_module
 from ..runtime.reasons import Citation
-from ..runtime.tagset import read_table
+from ..runtime.tagset import Tagset, read_table
+
+#: What decides where no written rule holds.
+DEFAULT = Rule((), Choose("Tagger", DEFAULT_TAGGER))
 
 
-class Rulebook(NamedTuple):
-    program: Program
-    #: None for a compiled module, which keeps only its rules' lines.
-    source: RuleFile | None
+class Rulebook:
+    """A tree, an IF/THEN file or a compiled module. Only with `every_rule` can its rules be cited."""
+
+    def __init__(self, rules: Pathname, tagset: Pathname | None = None, *, every_rule: bool = True) -> None:
+        self.path = os.fspath(rules)
+        #: None for a compiled module, which keeps only its rules' lines.
+        self.source = None if self.path.lower().endswith(".py") else read(rules)
+        self._table = read_table(tagset) if tagset else None
+        self._every_rule = every_rule
+
+    @cached_property
+    def program(self) -> Program:
+        if not self.source:
+            return load_module(self.path, self._table)
+        return to_program(self.source, self._table, every_rule=self._every_rule)
+
+    def checked_tagset(self) -> Tagset | None:
+        """The rules' tagset, if they have one: unlike running them, reading them needs none.
+
+        Raises `RuleError` where the rules have errors.
+        """
+        if not self.source:
+            return self.program.tagset
+        tagset = tagset_of(self.source, self._table)
+        if errors := find_errors(self.source, tagset):
+            raise RuleError(errors, self.source.path, self.source.source)
+        return tagset
 
     @property
     def name(self) -> str:
         """The file that the rules' lines refer to."""
-        return self.source.path if self.source else str(self.program.module["SOURCE"])
+        return self.path if self.source else str(self.program.module["SOURCE"])
 
     @property
     def files(self) -> list[Pathname]:
-        """The rule file, and the tag table that it names."""
+        """The rules' file, and any tag table that was given or that it names."""
         statements = self.source.statements if self.source else ()
-        folder = Path(self.program.name).parent
-        return [self.program.name, *(folder / s.path.text for s in statements if isinstance(s, TagsetName))]
+        named = [Path(self.path).parent / s.path.text for s in statements if isinstance(s, TagsetName)]
+        return [self.path, *named, *([self._table.name] if self._table else [])]
 
     def place(self, line: int) -> str:
         return f"{self.name}:{line}" if line else f"the default of {self.name}"
@@ -38,9 +66,7 @@ class Rulebook(NamedTuple):
     def cite(self, index: int) -> Citation | None:
         if not self.source:
             return None
-        if index >= len(self.source.rules):
-            return Citation(f"ELSE Tagger = Tagger{self.program.rules[index][0]}", ())
-        rule = self.source.rules[index]
+        rule = self.source.rules[index] if index < len(self.source.rules) else DEFAULT
         bare = replace(rule, comments=(), conditions=tuple(replace(c, comments=()) for c in rule.conditions))
         features = []
         for condition in rule.conditions:
@@ -48,16 +74,3 @@ class Rulebook(NamedTuple):
             if isinstance(condition.operand, OtherFeature):
                 features.append(condition.operand.text)
         return Citation(format_statement(bare), tuple(dict.fromkeys(features)))
-
-
-def is_module(rules: Pathname) -> bool:
-    return os.fspath(rules).lower().endswith(".py")
-
-
-def open_rulebook(rules: Pathname, tagset: Pathname | None = None, *, every_rule: bool = True) -> Rulebook:
-    """Load a tree, an IF/THEN file or a compiled module. Only with `every_rule` can its rules be cited."""
-    table = read_table(tagset) if tagset else None
-    if is_module(rules):
-        return Rulebook(load_module(rules, table), None)
-    source = read(rules)
-    return Rulebook(to_program(source, table, every_rule=every_rule), source)

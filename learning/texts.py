@@ -91,7 +91,7 @@ class Texts:
             extra = {"start", "gold", *(need for decider in deciders for need in decider.needs)}
             if lemmas or all(c and "lemma" in c.reader.fields for c in (corpus.gold, corpus.taggers[0])):
                 extra.add("lemma")
-            vocabulary = Vocabulary(corpus, tagset_of(programs))
+            vocabulary = Vocabulary(corpus, shared_tagset(programs))
             tables = _copies(corpus.columns(extra, found.add_gap), len(corpus.taggers), len(programs))
             try:
                 for each in zip(*(decider(table) for decider, table in zip(deciders, tables))):
@@ -122,7 +122,7 @@ class Texts:
         return notes
 
 
-def tagset_of(programs: Sequence[Program]) -> Tagset:
+def shared_tagset(programs: Sequence[Program]) -> Tagset:
     """The tagset that says what a word is: the programs' first table, if they have one."""
     return max((program.tagset for program in programs), key=lambda tagset: isinstance(tagset, TagTable))
 

@@ -25,6 +25,13 @@ def test_a_tree_is_equivalent_to_its_rules(run):
     assert "0 tags changed in 112 tokens" in shown
 
 
+def test_equivalence_needs_no_table_but_refuses_errors(run, write):
+    tree = EXAMPLE / "decision-tree.txt"
+    run("diff", write("a.txt", "Animate_1 = no => Tagger2 (1.0)"), write("b.rules", "ELSE Tagger = Tagger2"))
+    typo = write("typo.txt", tree.read_text().replace("nominative", "nominativ"))
+    assert "typo.txt:2" in run("diff", tree, typo, "--tagset", TABLE, status=1).stderr
+
+
 def test_the_counter_example_tells_the_compiled_rules_apart(run, diff, edited):
     found = diff(RULES, edited)
     example, winners = found["counter_example"], []

@@ -7,7 +7,7 @@ from review_cases import EXAMPLE, JUDGED, PAIR, RULES, TABLE, THREE, lemma_case
 from metatag.cli.trace import tracing_with_text
 from metatag.compiler.load import load_rules
 from metatag.learning.explain import explain
-from metatag.learning.rulebook import open_rulebook
+from metatag.learning.rulebook import Rulebook
 from metatag.learning.texts import Texts
 from metatag.runtime.errors import InputError
 from metatag.runtime.merge import merge
@@ -140,7 +140,7 @@ def test_a_trace_records_each_decision(tmp_path):
 
 def test_the_trace_and_explain_agree_on_the_published_pair(jos, tmp_path):
     _, records = trace(tmp_path / "trace.jsonl", jos.pair, jos.tree, jos.table)
-    explanations = list(explain(Texts(jos.pair), open_rulebook(jos.tree, jos.table), decided=True))
+    explanations = list(explain(Texts(jos.pair), Rulebook(jos.tree, jos.table), decided=True))
     nodes = jos.tree.read_text().splitlines()
     assert len(records) == len(explanations) > 1_500
     for record, (context, _, merged, _, (reason,)) in zip(records, explanations):

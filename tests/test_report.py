@@ -8,7 +8,7 @@ from review_cases import EXAMPLE, JUDGED, PAIR, RULES, TABLE, THREE, lemma_case
 from metatag.cli.english import English
 from metatag.grammar.parser import parse
 from metatag.learning.profile import profile
-from metatag.learning.rulebook import open_rulebook
+from metatag.learning.rulebook import Rulebook
 from metatag.learning.score import evaluate
 from metatag.learning.texts import Texts
 from metatag.runtime.tagset import read_table
@@ -166,9 +166,9 @@ def test_a_module_is_refused(run):
 def test_a_rule_s_harm_is_what_naming_the_other_tagger_gains(jos, write):
     text = "IF POS_1 = N THEN Tagger = Tagger1\nIF POS_1 = V THEN Tagger = Tagger1\n"
     texts = Texts([jos.tg3])
-    before = profile(texts, open_rulebook(write("a.rules", text), jos.table).program)
+    before = profile(texts, Rulebook(write("a.rules", text), jos.table).program)
     edited = write("b.rules", text.replace("V THEN Tagger = Tagger1", "V THEN Tagger = Tagger2"))
-    after = evaluate(texts, open_rulebook(edited, jos.table).program)
+    after = evaluate(texts, Rulebook(edited, jos.table).program)
     assert before.rules[1].harm == after.tags.correct - before.score.tags.correct > 0
 
 
