@@ -5,7 +5,6 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 Command = Sequence[object]
@@ -36,9 +35,9 @@ def measure(command: Command, cores: int = 1, status: int = 0) -> Run:
 
 
 def race(commands: Sequence[Command], rounds: int = 3, cores: int = 1) -> list[Run]:
-    """Each command's median time and highest memory."""
+    """Each command's best time and highest memory."""
     runs = zip(*([measure(command, cores) for command in commands] for _ in range(rounds)))
-    return [Run(median(run.seconds for run in each), max(run.megabytes for run in each)) for each in runs]
+    return [Run(min(run.seconds for run in each), max(run.megabytes for run in each)) for each in runs]
 
 
 def show(case: str, ours: Run, baseline: Run, target: str = "") -> None:

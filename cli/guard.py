@@ -1,5 +1,6 @@
 """Turn what can go wrong in a command into a message and an exit status."""
 
+import atexit
 import gc
 import io
 import os
@@ -13,8 +14,9 @@ def note(message: object) -> None:
 
 
 def guarded(command: Callable[[], int]) -> int:
-    # The work makes millions of objects and next to no cycles, so frequent collection is wasted.
+    # The work makes millions of objects and next to no cycles, so collecting often, or on exit, is wasted.
     gc.set_threshold(200_000, 50, 50)
+    atexit.register(gc.freeze)
     # A plain kill then removes partial files, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -57,22 +58,28 @@ def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
     return _children_first(nodes, depths, comments), problems
 
 
-def _rule(text: str, line: int, column: int) -> Rule:
+@lru_cache(maxsize=4096)
+def _parts(text: str) -> tuple[str, str, int, int, Decimal, str]:
+    """A node's feature, value, test's length, tagger, percentage and comment. Trees repeat their lines."""
     tokens: list[list[Token]] = _PARSER.parse(text)  # type: ignore[assignment]
     [[test, verdict, share]] = tokens
     feature, _, value = test.partition("=")
-    feature, value = feature.rstrip(), value.lstrip()
-    end = column + len(test)
+    tagger = int(verdict.lower().rpartition("r")[2])
+    percent = Decimal(share.strip()[1:-1].replace(",", ".")).scaleb(2)
+    return feature.rstrip(), value.lstrip(), len(test), tagger, percent, text[share.end_pos :].strip()
+
+
+def _rule(text: str, line: int, column: int) -> Rule:
+    feature, value, length, tagger, percent, comment = _parts(text)
+    end = column + length
     condition = Condition(
         Text(normalize("NFC", feature), Span(line, column, line, column + len(feature))),
         (Text(normalize("NFC", value), Span(line, end - len(value), line, end)),),
         span=Span(line, column, line, end),
     )
     whole = Span(line, column, line, column + len(text))
-    action = Choose("Tagger", int(verdict.lower().rpartition("r")[2]), whole)
-    percent = Decimal(share.strip()[1:-1].replace(",", ".")).scaleb(2)
-    comment = text[share.end_pos :].strip()
-    return Rule((condition,), action, percent, span=whole, comments=(comment,) if comment else ())
+    comments = (comment,) if comment else ()
+    return Rule((condition,), Choose("Tagger", tagger, whole), percent, span=whole, comments=comments)
 
 
 def _malformed(error: UnexpectedInput, text: str, line: int, column: int) -> Diagnostic:

@@ -1,12 +1,13 @@
 """Run compiled rules over a corpus. Merging, scoring and tracing all decide here, so they cannot disagree."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import compress, count, repeat
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import repeat
 from operator import ne
 from typing import Any, NamedTuple
 
 from .batches import Batch, batches
-from .cache import Cache, picker
+from .cache import Cache, Memo, picker, rows_where
 from .corpus import Corpus
 from .cursor import Columns
 from .errors import InputError
@@ -60,6 +61,7 @@ class Decider:
             for stage in (program.choose_tag, program.choose_lemma)
             if stage
         }
+        self._memos: dict[int, Memo[int]] = defaultdict(Memo)
         self._winners = [tagger for tagger, _ in program.rules]
         self._votes = 0 in self._winners
 
@@ -78,20 +80,31 @@ class Decider:
     def _choose(self, stage: Stage, what: str, batch: Batch) -> Choices:
         first, *others = answers = [batch.columns[f"{what}{k}"] for k in self._numbers]
         differs = [map(ne, first, other) for other in others]
-        rows = list(compress(count(), differs[0] if len(differs) == 1 else map(any, zip(*differs))))
+        rows = rows_where(differs[0] if len(differs) == 1 else map(any, zip(*differs)))
         while rows and rows[-1] >= batch.stop:
             rows.pop()
         del rows[: sum(row < batch.start for row in rows[: batch.start])]
         if what == "tag":
             rows = self._without_marks(rows, answers)
-        records = self.records(stage, batch, rows)
-        rules = list(map(stage.function, *records) if records else repeat(stage.function(), len(rows)))
+        rules = self._run(stage, batch, rows)
         winners = picker(rules)(self._winners)
         if self._votes:
             winners = [
                 majority([each[row] for each in answers]) if k == 0 else k for row, k in zip(rows, winners)
             ]
         return Choices(rows, rules, winners)
+
+    def _run(self, stage: Stage, batch: Batch, rows: Sequence[int]) -> list[int]:
+        def compute(rows: Sequence[int]) -> list[int]:
+            records = self.records(stage, batch, rows)
+            return list(map(stage.function, *records) if records else repeat(stage.function(), len(rows)))
+
+        # Runs of tags recur, in a quarter of the cases within 100,000 words. Runs of words seldom do.
+        if not stage.sources or not all(source.column.startswith("tag") for source in stage.sources):
+            return compute(rows)
+        pickers = _pickers(stage.sources, rows).values()
+        keys = zip(*[pick(batch.columns[f"tag{k}"]) for pick in pickers for k in self._numbers])
+        return self._memos[id(stage)].each(rows, list(keys), compute)
 
     def _without_marks(self, rows: list[int], answers: list[list[str]]) -> list[int]:
         """A mark that is its own tag has no place to write another in, and no analysis to give."""
@@ -115,10 +128,7 @@ def gather(
     caches: dict[Source, Cache[Any, Record]], columns: Columns, rows: Sequence[int], taggers: int
 ) -> list[Sequence[Record]]:
     """For each source, each row's record. The columns must reach far enough on both sides of the rows."""
-    pickers = {
-        offset: picker([row + offset for row in rows] if offset else rows)
-        for offset in {s.offset for s in caches}
-    }
+    pickers = _pickers(caches, rows)
     records = []
     for (column, offset), cache in caches.items():
         pick = pickers[offset]
@@ -128,3 +138,9 @@ def gather(
             cells = pick(columns[column])
         records.append(cache.each(cells))
     return records
+
+
+def _pickers(sources: Iterable[Source], rows: Sequence[int]) -> dict[int, Callable[[Any], Sequence[Any]]]:
+    """For each offset, what gathers a column's cells that far from the rows."""
+    offsets = sorted({source.offset for source in sources})
+    return {offset: picker([row + offset for row in rows] if offset else rows) for offset in offsets}

@@ -1,10 +1,9 @@
 """Write decisions into the first input's tokens. A tag brings the rest of its analysis with it."""
 
-from collections import deque
 from collections.abc import Sequence
 from itertools import compress
 
-from .cache import picker
+from .cache import picker, put
 from .corpus import Corpus
 from .cursor import Columns, Cursor
 from .decide import Decided
@@ -21,9 +20,9 @@ class Editor:
         self.emptied: set[str] = set()
 
     def apply(self, decided: Decided) -> list[bytes]:
-        """The first input's column of tokens, edited."""
+        """Edit the first input's column of tokens in place, and return it."""
         columns = decided.batch.columns
-        tokens = columns["token1"].copy()
+        tokens = columns["token1"]
         lemma_rows = {row for row, winner in zip(decided.lemmas.rows, decided.lemmas.winners) if winner}
         for k, winner in enumerate(self._others, 2):
             rows = list(compress(decided.tags.rows, map(k.__eq__, decided.tags.winners)))
@@ -72,4 +71,4 @@ class Editor:
                 elif name not in winner.reader.fields:
                     self.emptied.add(name)
                 changes[field] = values
-        deque(map(tokens.__setitem__, rows, first.reader.write(ours, changes)), maxlen=0)
+        put(tokens, rows, first.reader.write(ours, changes))

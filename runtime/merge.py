@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from itertools import compress
 
 from .align import Gap, Mode
+from .cache import rows_where
 from .corpus import Corpus
 from .decide import Decided, Decider
 from .edit import Editor
@@ -43,17 +43,17 @@ def merge(
         decider, editor, reader = Decider(corpus, program, legacy), Editor(corpus), corpus.taggers[0].reader
         write = stack.enter_context(open_output(output)).write
         for decided in decider(corpus.columns({"gap", *decider.needs}, report)):
+            if on_batch:
+                on_batch(corpus, decider, decided)
             columns, start, stop, _ = decided.batch
             gaps, tokens = columns["gap"], editor.apply(decided)
-            for row in compress(range(stop), gaps):
+            for row in rows_where(gaps):
                 tokens[row] = gaps[row] + tokens[row]
             del tokens[stop:], tokens[:start]
             for data in reader.restore(b"".join(tokens)):
                 write(data)
             summary.tokens += stop - start
             summary.wins.update({k: decided.tags.winners.count(k) for k in range(1, len(corpus.taggers) + 1)})
-            if on_batch:
-                on_batch(corpus, decider, decided)
         for data in reader.restore(reader.tail):
             write(data)
     summary.unknown, summary.unknown_tags = decider.screen.unknown, decider.screen.unknown_tags

@@ -47,6 +47,11 @@ class _Matches:
         """Where each match starts in the text."""
         return list(accumulate(map(len, chain.from_iterable(zip(self.gaps, self.tokens)))))[::2]
 
+    def between(self) -> bytes:
+        """The text with a letter for each run of tokens."""
+        last = self.gaps[-1:] if self.tokens else []
+        return b"x ".join([self.gaps[0], *filter(None, self.gaps[1:-1]), *last])
+
     def end_before(self, index: int) -> None:
         self.text = self.text[: self.offsets[index]]
         self.unfamiliar = {other: name for other, name in self.unfamiliar.items() if other < index}
@@ -72,7 +77,7 @@ class TeiReader(Reader):
     def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
         found = _Matches(self._attributes.token_pattern, data if last else data[: _safe_end(data)])
         self._complete(found, last)
-        between = None if found.unfamiliar else b"x ".join(found.gaps)
+        between = None if found.unfamiliar else found.between()
         self.line += self._checker.check(found.text, between, len(found.tokens))
         if last:
             self._checker.finish()

@@ -65,7 +65,7 @@ class Checker:
     def check(self, text: bytes, between: bytes | None, tokens: int) -> int:
         """Check the next piece of the file, and count its lines.
 
-        `between` is the piece with a blank for each token, given where every token was a plain word in a
+        `between` is the piece without its tokens, given where every token was a plain word in a
         layout that lxml has passed. Such tokens can be wrong only in their characters. If those are sound,
         lxml is spared the tokens, which would take it as long as the rest of a merge.
         """
