@@ -107,3 +107,12 @@ def test_folders(diff, edited, write):
 
 def test_the_rules_are_not_replaced(run, edited):
     assert "would replace an input" in run("diff", RULES, edited, "-o", edited, status=1).stderr
+
+
+def test_real_files_of_mixed_formats(diff, data, write):
+    tei, conllu = data / "corpora/siparl.ana.xml", data / "corpora/siparl.conllu"
+    text = conllu.read_text("utf-8")
+    wrong = write("wrong.conllu", text.replace("\tNcfsa\t", "\tNcfsn\t"))
+    rules = [write(f"{k}.rules", f"ELSE Tagger = Tagger{k}") for k in (1, 2)]
+    tags = diff(*rules, "--corpus", tei, wrong, "--gold", conllu)["corpus"]["tags"]
+    assert tags["changed"] == tags["broken"] == text.count("\tNcfsa\t") > 0

@@ -190,3 +190,17 @@ def test_a_rule_s_harm_is_what_naming_the_other_tagger_gains(jos, write):
 def test_plain_english(condition, reading):
     rules = parse(f"IF {condition} THEN Tagger = Tagger1")
     assert English(rules, read_table(TABLE)).condition(rules.rules[0].conditions[0]) == reading
+
+
+def test_folders_of_real_files(report, data, write):
+    for name in ("siparl.conllu", "gum-news-asylum.conllu"):
+        text = (data / "corpora" / name).read_text("utf-8")
+        write(f"one/{name}", text)
+        write(f"two/{name}", text.replace("\tADP\t", "\tADV\t"))
+    page = report(
+        "one", "two", "--gold", "one", "--rules", write("ud.rules", "IF POS_1 = ADP THEN Tagger = Tagger2")
+    )
+    assert column(page, 4) == ["0 %"]
+    shown = page.inner_text("#detail")
+    assert "one/siparl.conllu, token" in shown
+    assert "one/gum-news-asylum.conllu, token" in shown
