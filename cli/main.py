@@ -11,12 +11,15 @@ from .guard import guarded
 COMMANDS = {
     "demo": "merge the bundled example and show a few decisions",
     "rules": "print a tree or a rule file as IF/THEN rules, or as a tree",
+    "check": "find the mistakes in rule files",
+    "fmt": "put rule files into the one layout",
     "compile": "compile rules to a Python module",
     "merge": "merge taggers' outputs by rules",
     "eval": "score rules against gold tags",
     "explain": "show how a word got its tag",
     "diff": "say whether two rule files differ, and what an edit fixed and broke",
     "report": "write an HTML page on what each rule does",
+    "lsp": "serve an editor as a language server",
     "dataset": "write the training table for Orange",
 }
 

@@ -4,43 +4,17 @@ import py_compile
 from contextlib import suppress
 from pathlib import Path
 
-from ..grammar.diagnostics import Diagnostic, RuleError
-from ..grammar.nodes import RuleFile, TagRow, TagsetName
+from ..grammar.diagnostics import RuleError
+from ..grammar.nodes import RuleFile
 from ..grammar.parser import read
 from ..runtime.errors import Pathname
 from ..runtime.output import protect, write_text
 from ..runtime.program import Program
-from ..runtime.tagset import OpenTagset, Tagset, TagTable, read_table, require_same_table
+from ..runtime.tagset import Tagset, TagTable, read_table
 from .errors import find_errors
 from .generate import generate
 from .prune import prune
-
-
-def tagset_of(rules: RuleFile, table: TagTable | None = None) -> Tagset | None:
-    """The tagset that the rules run under. A given table overrides one that the file merely names."""
-    rows = {
-        s.span.line or number: s.row for number, s in enumerate(rules.statements, 1) if isinstance(s, TagRow)
-    }
-    names = [s for s in rules.statements if isinstance(s, TagsetName)]
-    if len(names) + bool(rows) > 1:
-        hint = "keep one TAGSET line, or the TAG rows"
-        problem = Diagnostic("E015", names[-1].span, "the file has more than one tagset", hint)
-        raise RuleError([problem], rules.path, rules.source)
-    if rows or (names and names[0].path.text.upper() == "UD"):
-        lines = (rows.get(number, "") for number in range(1, max(rows, default=0) + 1))
-        own = TagTable(lines, rules.path) if rows else OpenTagset()
-        if table:
-            require_same_table(own, table, rules.path)
-        return own
-    if table or not names:
-        return table
-    path = Path(rules.path).parent / names[0].path.text
-    try:
-        return read_table(path)
-    except OSError as error:
-        hint = "the path starts from the rule file's folder"
-        problem = Diagnostic("E015", names[0].path.span, f"cannot read {path}: {error.strerror}", hint)
-        raise RuleError([problem], rules.path, rules.source) from None
+from .tables import tagset_of as tagset_of
 
 
 def to_source(rules: RuleFile, table: TagTable | None = None, *, every_rule: bool = True) -> str:
@@ -53,7 +27,12 @@ def to_source(rules: RuleFile, table: TagTable | None = None, *, every_rule: boo
 
 def to_program(rules: RuleFile, table: TagTable | None = None, *, every_rule: bool = True) -> Program:
     source = to_source(rules, table, every_rule=every_rule)
-    return Program(compile(source, "<compiled rules>", "exec"), rules.path, table)
+    program = Program(compile(source, "<compiled rules>", "exec"), rules.path, table)
+    # No tagset was named, so only now is it settled that attributes are UD's.
+    unnamed = type(program.tagset) is Tagset and program.needs_ud
+    if unnamed and (errors := find_errors(rules, program.tagset)):
+        raise RuleError(errors, rules.path, rules.source)
+    return program
 
 
 def compile_rules(rules: Pathname, output: Pathname | None = None, *, tagset: Pathname | None = None) -> None:

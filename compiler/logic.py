@@ -26,6 +26,9 @@ class Values(NamedTuple):
             )
         return Values(self.named - other.named if other.negated else self.named & other.named)
 
+    def __or__(self, other: "Values") -> "Values":
+        return ~(~self & ~other)
+
     def within(self, other: "Values") -> bool:
         if self.negated:
             return other.negated and other.named <= self.named

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import permutations
 from operator import or_
+from string import punctuation
 
 from ..runtime.features import OFFSETS, Describer, Feature, by_source, parse_feature, possible_values
 from ..runtime.tagset import ABSENT, Tagset, TagTable
 from .logic import SAME, Box, Input, Key, Values, one_of, pair, value_of
+from .values import LIKE_A_TAG
 
 _PREFIXES = {offset: prefix for prefix, offset in OFFSETS.items()}
 
@@ -19,6 +21,7 @@ class Rows:
     def __init__(self, table: TagTable, others: Iterable[str]) -> None:
         tags = dict.fromkeys([*table.tags, *others])
         self.all = (1 << len(tags)) - 1
+        self.marks = self.all ^ ((1 << len(table.tags)) - 1)
         self._having: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
         for number, tag in enumerate(tags):
             for base, value in [*table.describe(tag).items(), ("Tag", tag)]:
@@ -44,8 +47,9 @@ def marks_named(boxes: Iterable[Box]) -> list[str]:
     marks = {".", ABSENT}
     for key, values in {test for box in boxes for test in box.items()}:
         if isinstance(key, str) and (feature := parse_feature(key)) and feature.base in ("POS", "Tag"):
-            marks |= set() if feature.agreement else values.named
-    return sorted(marks)
+            marks |= {value for value in values.named if not LIKE_A_TAG.search(value)}
+    # Some mark always remains that the boxes do not rule out by name.
+    return sorted(marks | set([mark for mark in punctuation if mark not in marks][:1]))
 
 
 class Realism:
@@ -69,8 +73,7 @@ class Realism:
         self._sources = by_source(self.names)
         self._impossible += self._same_tags()
         self.bounds = self._bounds()
-        marks = [mark for mark in marks_named(boxes) if not mark.isalnum() or mark == ABSENT]
-        self._rows = Rows(tagset, marks) if isinstance(tagset, TagTable) else None
+        self._rows = Rows(tagset, marks_named(boxes)) if isinstance(tagset, TagTable) else None
 
     def _all_equal(self, prefix: str, base: str) -> dict[Key, Values]:
         return {pair(f"{prefix}{base}_1", f"{prefix}{base}_{k}"): SAME for k in self._taggers[1:]}

@@ -30,6 +30,10 @@ def before(number: int) -> int:
     return (1 << number) - 1
 
 
+def after(number: int) -> int:
+    return ~before(number + 1)
+
+
 @dataclass(slots=True)
 class _Detour:
     """The ways around one obstacle, and the tests that the failure of those tried so far rests on."""
@@ -147,7 +151,7 @@ def _ways_around(box: Box, obstacle: Box) -> Iterator[tuple[Key, Box]]:
 
 
 def _next_way(path: list[_Detour], blamed: set[Key]) -> Box | None:
-    """The next part to try. A detour that had no share in a failure is not retried, as it would fail alike."""
+    """The next part to try. A detour that had no share in a failure is skipped: it would fail alike."""
     while path:
         detour = path[-1]
         if not detour.narrowed or not detour.narrowed.isdisjoint(blamed):

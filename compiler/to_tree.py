@@ -5,21 +5,21 @@ test and a walk never backs out of a node.
 """
 
 from collections.abc import Iterator
-from decimal import Decimal
 
 from ..grammar.diagnostics import Diagnostic, RuleError
 from ..grammar.nodes import DEFAULT_TAGGER, MAJORITY, Choose, OtherFeature, Rule, RuleFile
+from ..grammar.printer import format_as_written, format_node
 
 #: Expansion can grow exponentially, so it stops this many nodes beyond the number of rules.
 MAX_GROWTH = 200_000
-#: The format demands a share on each node. This one, for a rule without a confidence, favours neither tagger.
-_NO_CONFIDENCE = Decimal("0.500")
 
 _Test = tuple[str, tuple[str, ...], bool]
 _Rules = list[tuple[tuple[_Test, ...], Rule]]
 
 
 def format_tree(rules: RuleFile) -> str:
+    if rules.is_tree:
+        return format_as_written(rules)
     pending: _Rules = [(_tests(rules, rule), rule) for rule in rules.rules]
     default = next((rule for tests, rule in pending if not tests), Rule((), Choose("Tagger", DEFAULT_TAGGER)))
     if default.action.tagger != DEFAULT_TAGGER:
@@ -29,9 +29,7 @@ def format_tree(rules: RuleFile) -> str:
     while path:
         for feature, value, below in path[-1]:
             rule = next(rule for tests, rule in below if all(negated for _, _, negated in tests))
-            share = _NO_CONFIDENCE if rule.confidence is None else rule.confidence.scaleb(-2)
-            indent = "\t" * (len(path) - 1)
-            lines.append(f"{indent}{feature} = {value} => Tagger{rule.action.tagger} ({share:f})\n")
+            lines.append(format_node(len(path) - 1, feature, value, rule.action.tagger, rule.confidence))
             if len(lines) > len(pending) + MAX_GROWTH:
                 raise _refusal(rules, rule, f"these rules would need more than {MAX_GROWTH:,} nodes")
             path.append(_children(below))
@@ -39,7 +37,7 @@ def format_tree(rules: RuleFile) -> str:
         else:
             path.pop()
     # A tree needs a node. This one changes nothing.
-    return "".join(lines) or f"Agree_POS = no => Tagger{DEFAULT_TAGGER} ({_NO_CONFIDENCE})\n"
+    return "\n".join(lines or [format_node(0, "Agree_POS", "no", DEFAULT_TAGGER, None)]) + "\n"
 
 
 def _tests(rules: RuleFile, rule: Rule) -> tuple[_Test, ...]:

@@ -10,9 +10,10 @@ from .nodes import Comment, Rule, Statement, TagRow, Text
 def attach_comments(statements: list[Statement], comments: list[Text]) -> list[Statement]:
     waiting = deque(comments)
     result: list[Statement] = []
-    for statement in statements:
+    for statement, following in zip(statements, [*(s.span.line for s in statements[1:]), None]):
         result += _blocks(_take(waiting, statement.span.line - 1), statement.span.line)
-        inside = _take(waiting, statement.span.end_line)
+        # A comment at the end of a line belongs to the last statement on it.
+        inside = _take(waiting, statement.span.end_line - (following == statement.span.end_line))
         result.append(_with_comments(statement, inside) if inside else statement)
     return result + list(_blocks(list(waiting), 0))
 

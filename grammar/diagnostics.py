@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
-from .nodes import Span
+from .nodes import Span, Text
+
+#: Of a longer source line, only the part around the problem is shown.
+_SHOWN = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +27,26 @@ class Diagnostic:
         return "error" if self.code.startswith("E") else "warning"
 
 
+def suggest(code: str, found: Text, message: str, known: Iterable[str], hint: str) -> Diagnostic:
+    """A diagnostic that offers the closest of the known names, or the hint where none is close."""
+    match = closest(found.text, frozenset(known))
+    return Diagnostic(code, found.span, message, f'did you mean "{match}"?' if match else hint, match)
+
+
+@lru_cache(maxsize=1024)
+def closest(word: str, known: frozenset[str]) -> str | None:
+    from difflib import get_close_matches
+
+    folded = {name.lower(): name for name in sorted(known)}
+    word = word.lower()
+    if word in folded:
+        return folded[word]
+    swapped = [name for name in folded if sorted(name) == sorted(word)]
+    longer = [name for name in folded if len(word) > 2 and name.startswith(word)]
+    matches = get_close_matches(word, swapped, 1, 0.6) or get_close_matches(word, folded, 1, 0.7) or longer
+    return folded[matches[0]] if len(matches) == 1 else None
+
+
 def render(diagnostics: Iterable[Diagnostic], path: str, source: str) -> str:
     """Each diagnostic with its place, its source line and its hint."""
     lines = source.split("\n")
@@ -33,6 +57,9 @@ def render(diagnostics: Iterable[Diagnostic], path: str, source: str) -> str:
         if 0 < line <= len(lines) and lines[line - 1].strip():
             text = lines[line - 1]
             width = (end_column if end_line == line else len(text) + 1) - column
+            if column > _SHOWN or len(text) > column + _SHOWN:
+                start = max(column - _SHOWN // 2, 1)
+                text, column, width = text[start - 1 :][:_SHOWN], column - start + 1, min(width, _SHOWN // 2)
             out.append(f"  | {text.expandtabs(4)}")
             out.append(f"  | {' ' * len(text[: column - 1].expandtabs(4))}{'^' * max(width, 1)}")
         if found.hint:

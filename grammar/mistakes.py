@@ -6,9 +6,11 @@ from lark import Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from .diagnostics import Diagnostic
 from .nodes import Span, Text
+from .quotes import CURLY, straightened
 
 _SHAPE = "a rule reads: IF Case_1 = genitive AND POS_2 != N THEN Tagger = Tagger1"
 _QUOTE = 'put a value that is not a plain word in double quotes, such as ","'
+_CURLY = 'rules take straight quotes ("); `metatag fmt` mends curly ones'
 _SET = "a set reads: {genitive, locative}"
 _SHARE = "a confidence runs from 0 to 100 and reads: (91.2 %) or (91.2 % of 340)"
 
@@ -30,20 +32,18 @@ _EXPECTED = (
 
 #: Mistakes that their first characters give away.
 _SAMPLES = (
-    (r"[“”„«»‘’‚]", "E007", 'rules take straight quotes ("); `metatag fmt` mends curly ones'),
+    (r"[“”„«»‘’‚']", 'a value goes between two straight double quotes, such as ","'),
     (
-        r'"(?!([^"\\\n]|\\["\\nrtu])*")',
-        "E006",
+        r'"(?!([^"\\\n]|\\["\\nrtbfu])*")',
         r"close the quotes on this line; inside them, write \" and \\",
     ),
     (
         r"(?i)or\b",
-        "E006",
         "for either of two values write IN {a, b}; for either of two tests write two rules",
     ),
-    (r"&", "E006", 'join conditions with AND, or write "&" for the character'),
-    (r"=>", "E006", "a file is either a tree or IF/THEN rules; `metatag rules` turns a tree into rules"),
-    (r"=", "E006", 'equality is a single "="; write "=" in quotes for the character'),
+    (r"&", 'join conditions with AND, or write "&" for the character'),
+    (r"=>", "a file is either a tree or IF/THEN rules; `metatag rules` turns a tree into rules"),
+    (r"=", 'equality is a single "="; write "=" in quotes for the character'),
 )
 _FOUND = re.compile(r'"[^"\n]*"|\w+|\S')
 
@@ -52,10 +52,10 @@ def explain_syntax(error: UnexpectedInput, source: str) -> tuple[Diagnostic, int
     """The diagnostic, and the offset of the text that could not be read."""
     assert isinstance(error, UnexpectedToken | UnexpectedCharacters) and error.interactive_parser
     parser = error.interactive_parser
-    accepted = parser.accepts()
+    accepted = parser.accepts()  # type: ignore[no-untyped-call]
     if "$END" in accepted:
         # A whole statement precedes the mistake: let the builder have it.
-        parser.feed_eof()
+        parser.feed_eof()  # type: ignore[no-untyped-call]
     _, expected, hint = next(row for row in _EXPECTED if row[0] in accepted)
     token: Token | None = getattr(error, "token", None)
     at_end = token is not None and token.type == "$END"
@@ -65,13 +65,15 @@ def explain_syntax(error: UnexpectedInput, source: str) -> tuple[Diagnostic, int
         line, column = (token.end_line or 1, token.end_column or 1) if token is not None else (1, 1)
         message = f"expected {expected}, but the file ends"
         return Diagnostic("E006", Span(line, column, line, column), message, hint), offset
-    code = "E006"
-    for sample, sample_code, sample_hint in _SAMPLES:
+    if curly := CURLY.match(source, offset):
+        span = Span(error.line, error.column, error.line, error.column + len(curly[0]))
+        return Diagnostic("E007", span, f"{curly[0]} is in curly quotes", _CURLY, straightened(curly)), offset
+    for sample, sample_hint in _SAMPLES:
         if re.compile(sample).match(source, offset):
-            code, hint = sample_code, sample_hint
+            hint = sample_hint
             break
     span = Span(error.line, error.column, error.line, error.column + len(found[0]))
-    return Diagnostic(code, span, f"expected {expected}, found {found[0]}", hint), offset
+    return Diagnostic("E006", span, f"expected {expected}, found {found[0]}", hint), offset
 
 
 def explain_action(target: Text, value: Text) -> Diagnostic:

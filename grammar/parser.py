@@ -22,8 +22,9 @@ def read(path: str | PathLike[str]) -> RuleFile:
 
 
 def read_source(path: str | PathLike[str]) -> str:
+    """A file's text, with its line ends and byte-order mark as they are."""
     try:
-        return Path(path).read_text(encoding="utf-8-sig")
+        return Path(path).read_bytes().decode()
     except UnicodeDecodeError as error:
         lines = error.object[: error.start].split(b"\n")
         span = Span(len(lines), len(lines[-1]) + 1, len(lines), len(lines[-1]) + 2)

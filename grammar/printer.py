@@ -1,8 +1,9 @@
 """Print the AST as IF/THEN text, in the one layout that parses back to the same AST."""
 
 import json
+import re
+from decimal import Decimal
 from functools import lru_cache
-from itertools import pairwise
 
 from .nodes import (
     MAJORITY,
@@ -23,11 +24,13 @@ from .rule_parser import PLAIN_WORD
 
 WIDTH = 100
 _KEYWORDS = {"if", "and", "then", "else", "in", "not", "set", "tag", "tagset"}
+#: Bare, these would look like a feature that lacks its @.
+_LIKE_A_FEATURE = re.compile(r"(Prev2?|Next2?|Agree)_.+|.+_[0-9]+|Word|Lower|Shape|(Suf|Pre)fix[0-9]")
 
 
 def format_rules(rules: RuleFile) -> str:
     parts = []
-    for statement, following in pairwise([*rules.statements, None]):
+    for statement, following in zip(rules.statements, [*rules.statements[1:], None]):
         close = (
             following is None
             or (isinstance(statement, Comment) and not statement.detached)
@@ -67,6 +70,30 @@ def _format_rule(rule: Rule) -> str:
     return "IF " + "\n   ".join(lines) + f"\nTHEN {outcome}"
 
 
+def format_node(depth: int, feature: str, value: str, tagger: int, confidence: Decimal | None) -> str:
+    """A line of a 2009 tree. It must have a share, so one that favours neither tagger stands in for none."""
+    share = Decimal("0.500") if confidence is None else confidence.scaleb(-2)
+    return "\t" * depth + f"{feature} = {value} => Tagger{tagger} ({share:f})"
+
+
+def format_as_written(rules: RuleFile) -> str:
+    """A parsed file in its own form, with its comments."""
+    if not rules.is_tree:
+        return format_rules(rules)
+    lines: list[str] = []
+    waiting: tuple[str, ...] = ()
+    for statement in sorted(rules.statements, key=lambda statement: statement.span):
+        if isinstance(statement, Comment):
+            waiting += statement.lines
+        elif isinstance(statement, Rule) and statement.conditions:
+            depth, test = len(statement.conditions) - 1, statement.conditions[-1]
+            value = rules.values(test)[0].text
+            node = format_node(depth, test.feature.text, value, statement.action.tagger, statement.confidence)
+            lines += [*("\t" * depth + line for line in waiting), _commented(node, statement.comments)]
+            waiting = ()
+    return "\n".join([*lines, *waiting, ""])
+
+
 def format_action(action: Action) -> str:
     return f"{action.target} = {'Majority' if action.tagger == MAJORITY else f'Tagger{action.tagger}'}"
 
@@ -87,7 +114,11 @@ def format_condition(condition: Condition) -> str:
 
 @lru_cache(maxsize=4096)
 def format_value(value: str) -> str:
-    if PLAIN_WORD.fullmatch(value) and value.lower() not in _KEYWORDS:
+    if (
+        PLAIN_WORD.fullmatch(value)
+        and value.lower() not in _KEYWORDS
+        and not _LIKE_A_FEATURE.fullmatch(value)
+    ):
         return value
     return json.dumps(value, ensure_ascii=False)
 

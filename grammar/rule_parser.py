@@ -131,7 +131,7 @@ def parse_rules(source: str) -> tuple[list[Statement], list[Diagnostic]]:
         start = 0
         while start < len(source):
             try:
-                _PARSER.parse(TextSlice(source, start, None))
+                _PARSER.parse(TextSlice(source, start, len(source)))
                 break
             except UnexpectedInput as error:
                 problem, offset = explain_syntax(error, source)

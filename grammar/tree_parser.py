@@ -29,7 +29,11 @@ class _Node(NamedTuple):
 
 
 class _Tokens(Transformer[Token, list[list[Token]]]):
-    start = node = staticmethod(list)
+    def start(self, nodes: list[list[Token]]) -> list[list[Token]]:
+        return nodes
+
+    def node(self, tokens: list[Token]) -> list[Token]:
+        return tokens
 
 
 _PARSER = Lark(
@@ -100,7 +104,7 @@ def _depths(nodes: list[_Node], problems: list[Diagnostic]) -> list[int]:
         unit, name = " " * width, f"{width} spaces" if width > 1 else "one space"
     else:
         unit, name = "\t", "one tab"
-    depths = []
+    depths: list[int] = []
     previous = -1
     for line, indent, _ in nodes:
         depth = len(indent) // len(unit)

@@ -1,0 +1,41 @@
+"""Put rule files into the one layout, in place. Comments stay, and curly quotes become straight."""
+
+from argparse import ArgumentParser, Namespace
+from os import PathLike
+
+from .guard import note
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("rules", nargs="+", metavar="RULES", help="a tree or an IF/THEN file")
+    parser.add_argument(
+        "--check", action="store_true", help="change nothing, and fail if a file needs formatting"
+    )
+
+
+def format_file(path: str | PathLike[str], *, check: bool = False) -> bool:
+    """Format a file, or with `check` leave it. Returns whether it needed formatting."""
+    from ..grammar.formatter import format_source
+    from ..grammar.parser import read_source
+    from ..runtime.output import write_text
+
+    source = read_source(path)
+    text = format_source(source, str(path))
+    if text != source and not check:
+        write_text(path, text)
+    return text != source
+
+
+def run(args: Namespace) -> int:
+    from ..grammar.diagnostics import RuleError
+
+    failed = False
+    for path in args.rules:
+        try:
+            if format_file(path, check=args.check):
+                note(f"{path}: {'needs formatting' if args.check else 'formatted'}")
+                failed |= args.check
+        except (RuleError, OSError) as error:
+            note(f"error: {path}: {error.strerror}" if isinstance(error, OSError) else error)
+            failed = True
+    return failed

@@ -1,0 +1,154 @@
+"""What the editor offers and explains at a place in a rule file. Lines and columns count from 1."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..compiler.check import Checked
+from ..compiler.values import Vocabulary
+from ..grammar.nodes import Condition, OtherFeature, SetName, Span, Text
+from ..grammar.printer import format_statement, format_value
+from ..runtime.features import Feature, feature_names, parse_feature
+from ..runtime.tagset import Tagset, TagTable
+from .english import English
+
+# Text in the middle of an edit seldom parses, so completion goes by the last few tokens.
+_TOKEN = re.compile(r'#.*|"(?:\\.|[^"\\\n])*"?|!=|=>|[=@{},()]|[^\s=!@{},()"#]+')
+_TREE_TOKEN = re.compile(r"^\s*#.*|=>|=|[^\s=]+")
+_MARKS = {"=", "!=", "=>", "@", "{", "}", ",", "(", ")"}
+_LOOK_BACK = 200
+_LISTED = 40
+
+
+class Offer(NamedTuple):
+    text: str
+    #: `keyword`, `feature`, `set` or `value`.
+    kind: str
+    detail: str = ""
+
+
+def completions(file: Checked, line: int, column: int) -> tuple[Span, list[Offer]]:
+    """The stretch typed so far of the word at the cursor, and what could stand there."""
+    *above, current = file.rules.source.split("\n")[max(line - _LOOK_BACK, 0) : line]
+    current = current[: column - 1]
+    tree = file.rules.is_tree
+    tokens = (_TREE_TOKEN if tree else _TOKEN).findall(current)
+    if tokens and tokens[-1].lstrip().startswith("#"):
+        return Span(line, column, line, column), []
+    typed = tokens.pop() if tokens and tokens[-1] not in _MARKS and current.endswith(tokens[-1]) else ""
+    if not tree:
+        tokens = [token for token in _TOKEN.findall("\n".join(above)) if token[0] != "#"] + tokens
+    offers = _in_tree(file, tokens) if tree else _in_rules(file, tokens)
+    return Span(line, column - len(typed), line, column), offers
+
+
+def _in_tree(file: Checked, tokens: list[str]) -> list[Offer]:
+    match tokens:
+        case []:
+            return _features(file)
+        case [name, "="]:
+            return _values(file, name)
+        case [*_, "=>"]:
+            return _taggers(file)
+    return []
+
+
+def _in_rules(file: Checked, tokens: list[str]) -> list[Offer]:
+    words = [token.upper() for token in tokens]
+    if "{" in words and "}" not in words[(opening := len(words) - words[::-1].index("{") - 1) :]:
+        named = [token for token in tokens[:opening] if token.upper() not in ("IN", "NOT")][-1:]
+        if words[-1] in ("{", ","):
+            return _values(file, "".join(named))
+    match words:
+        case [*_, "THEN" | "ELSE", "TAGGER" | "LEMMA", "="]:
+            return [*_taggers(file), Offer("Majority", "value")]
+        case [*_, "=" | "!=", "@"]:
+            return _features(file)
+        case [*_, _, "=" | "!="]:
+            return _values(file, tokens[-2])
+        case [*_, "THEN" | "ELSE", _, "=", _] | [*_, ")"] | [*_, "TAGSET", _] | []:
+            return _keywords("IF", "ELSE", "SET", "TAGSET")
+        case [*_, "=" | "!=" | "@" | "IN", _] | [*_, "}"]:
+            return _keywords("AND", "THEN", "IF")
+        case [*_, "IF" | "AND"]:
+            return _features(file)
+        case [*_, "THEN" | "ELSE"]:
+            return _keywords("Tagger", "Lemma")
+        case [*_, "IN"]:
+            return [Offer(name, "set", format_statement(each)) for name, each in file.rules.sets.items()]
+        case [*_, "IF" | "AND", _]:
+            return _keywords("=", "!=", "IN", "NOT IN")
+    return _keywords("IF", "ELSE")
+
+
+def _keywords(*words: str) -> list[Offer]:
+    return [Offer(word, "keyword") for word in words]
+
+
+def _tagger_count(file: Checked) -> int:
+    features = filter(None, (parse_feature(condition.feature.text) for condition in file.rules.conditions()))
+    return max(
+        [2, *(f.tagger for f in features), *(rule.action.tagger for rule in file.rules.choosing("Tagger"))]
+    )
+
+
+def _taggers(file: Checked) -> list[Offer]:
+    return [Offer(f"Tagger{number}", "value") for number in range(1, _tagger_count(file) + 1)]
+
+
+def _features(file: Checked) -> list[Offer]:
+    return [Offer(name, "feature") for name in feature_names(file.tagset or Tagset(), _tagger_count(file))]
+
+
+def _values(file: Checked, name: str) -> list[Offer]:
+    feature = parse_feature(name)
+    if feature is None:
+        return []
+    spell = str if file.rules.is_tree else format_value
+    vocabulary = Vocabulary(file.tagset)
+    values = sorted(vocabulary.known(feature))
+    return [Offer(spell(value), "value", _meaning(file, vocabulary, feature, value)) for value in values]
+
+
+def _meaning(file: Checked, vocabulary: Vocabulary, feature: Feature, value: str) -> str:
+    """What a part of speech or a whole tag stands for."""
+    table = file.tagset
+    if feature.base == "Tag" and isinstance(table, TagTable) and value in table.tags:
+        return " ".join([table.categories[value], *map("=".join, table.tags[value].items())])
+    return vocabulary.categories.get(value, "") if feature.base == "POS" else ""
+
+
+def hover(file: Checked, line: int, column: int) -> Text | None:
+    """An explanation of the feature, set or value at a place, with the stretch that it explains."""
+    for condition in file.rules.conditions():
+        for part in _parts(condition):
+            if part.span[:2] <= (line, column) < part.span[2:]:
+                text = _explain(file, condition, part)
+                return Text(text, part.span) if text else None
+    return None
+
+
+def _parts(condition: Condition) -> Iterable[Text]:
+    operand = condition.operand
+    return condition.feature, *(operand if isinstance(operand, tuple) else [operand])
+
+
+def _explain(file: Checked, condition: Condition, part: Text) -> str:
+    if isinstance(condition.operand, SetName) and condition.operand.text not in file.rules.sets:
+        return ""
+    if isinstance(part, SetName):
+        return format_statement(file.rules.sets[part.text])
+    names = [
+        each for each in _parts(condition) if each is condition.feature or isinstance(each, OtherFeature)
+    ]
+    features = [feature for name in names if (feature := parse_feature(name.text))]
+    if len(features) < len(names):
+        return ""
+    reading = English(file.rules, file.tagset or Tagset()).condition(condition)
+    vocabulary = Vocabulary(file.tagset)
+    if part in names:
+        values = sorted(vocabulary.known(features[names.index(part)]))
+        detail = f"{part.text} can be {', '.join(values)}" if 0 < len(values) <= _LISTED else ""
+    else:
+        detail = _meaning(file, vocabulary, features[0], part.text)
+    return f"Holds where {reading}.\n{detail}".strip()

@@ -1,0 +1,36 @@
+"""Simplification: fewer, shorter rules that decide the same on every input, unknown values included.
+
+A rule keeps its confidence only while its conditions, and the cases that it decides, stay the same.
+"""
+
+from dataclasses import replace
+
+from ...grammar.nodes import DEFAULT_TAGGER, Choose, Rule, RuleFile
+from .conditions import drop_implied_conditions, join_conditions
+from .draft import Draft
+from .drop import drop_exceptions, drop_redundant, drop_unreachable
+from .merge import merge_siblings
+
+#: Siblings are merged before they lose conditions, after which they may no longer look alike.
+PASSES = (
+    join_conditions,
+    drop_unreachable,
+    drop_redundant,
+    merge_siblings,
+    drop_implied_conditions,
+    drop_exceptions,
+)
+
+
+def simplify(rules: RuleFile) -> RuleFile:
+    """Run the passes until none has more to do. Statements that choose no tagger are left as they are."""
+    for target in ("Tagger", "Lemma"):
+        draft = Draft(rules, target)
+        seen = None
+        while seen != (seen := [draft.rules[number] for number in draft.numbers()]):
+            for run in PASSES:
+                run(draft)
+        rules = draft.finish()
+    # A file needs a rule. This one says what happens without any.
+    otherwise = () if rules.rules else (Rule((), Choose("Tagger", DEFAULT_TAGGER)),)
+    return replace(rules, statements=rules.statements + otherwise)

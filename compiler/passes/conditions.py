@@ -1,0 +1,23 @@
+"""Passes that shorten a rule."""
+
+from ..logic import ANY, NONE
+from ..search import after
+from .draft import Draft
+
+
+def join_conditions(draft: Draft) -> None:
+    """Make one condition of those on one feature: `X IN {a, b} AND X != b` becomes `X = a`."""
+    for number in draft.numbers():
+        box = draft.box(number)
+        if len(box) < len(draft.rules[number].conditions) and NONE not in box.values():
+            draft.rewrite(number, box)
+
+
+def drop_implied_conditions(draft: Draft) -> None:
+    """Drop a condition where the cases that it keeps out are taken earlier, or get the same tagger anyway."""
+    for number in draft.numbers():
+        for key, values in draft.box(number).items():
+            gained = {**draft.box(number), key: ~values}
+            if draft.rival(gained, number, after(number)) is None:
+                draft.unscore(gained, number, after(number))
+                draft.rewrite(number, {**gained, key: ANY})
