@@ -36,11 +36,11 @@ def run(args: Namespace) -> int:
         texts, sample, settings = open_sample(args)
         score = cross_validate(sample, settings, args.folds, note)
     else:
-        from ..learning.rulebook import open_rulebook
+        from ..learning.rulebook import Rulebook
         from ..learning.score import evaluate
 
         refuse_learning(args)
-        rules = open_rulebook(args.rules, args.tagset, every_rule=False)
+        rules = Rulebook(args.rules, args.tagset, every_rule=False)
         texts = open_texts(args, rules)
         score = evaluate(texts, rules.program)
     lines = format_totals(score)

@@ -1,8 +1,8 @@
 """The mistakes that stop a rule file from compiling, because they would leave a rule silently dead."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from ..grammar.diagnostics import Diagnostic
+from ..grammar.diagnostics import Diagnostic, closest, suggest
 from ..grammar.nodes import (
     Action,
     Choose,
@@ -10,42 +10,84 @@ from ..grammar.nodes import (
     Correct,
     OtherFeature,
     Propose,
+    Rule,
     RuleFile,
     SetDefinition,
     SetName,
     Text,
 )
-from ..runtime.features import (
-    CHOSEN,
-    WORD_FEATURES,
-    Feature,
-    chosen_names,
-    feature_names,
-    parse_feature,
-    possible_values,
-)
+from ..runtime.features import CHOSEN, WORD_FEATURES, Feature, chosen_names, feature_names, parse_feature
 from ..runtime.tagset import OpenTagset, Tagset, TagTable
+from .logic import NONE, as_boxes, example
+from .values import Vocabulary
 from .weights import beyond_the_decoder
 
-_FIXED_NAMES = ("Tag", "POS", "Tagger", "Lemma", "First", "Last", *WORD_FEATURES)
+_FIXED_NAMES = frozenset({"Tag", "POS", "Tagger", "Lemma", "First", "Last", *WORD_FEATURES})
 
 
 def find_errors(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
-    """Unknown features, values and sets. Without a tagset, any attribute and value may exist."""
+    """Every error. Without a tagset, any attribute may exist and have any value."""
+    problems = [*find_misnamed(rules, tagset), *find_dead(rules)]
+    return sorted((problem for problem in problems if problem.severity == "error"), key=lambda p: p.span)
+
+
+def find_misnamed(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
+    """Unknown features, values and sets, and the warnings about doubtful values."""
     problems = list(_sets(rules))
+    vocabulary = Vocabulary(tagset, rules.is_tree)
     choosing = {id(c) for rule in rules.rules if isinstance(rule.action, Choose) for c in rule.conditions}
     sound = set()
     for condition in rules.conditions():
         chooses = id(condition) in choosing
-        if (condition, chooses) not in sound:
-            found = list(_condition(rules, condition, tagset, chooses))
+        # The width tells a quoted value from a bare one.
+        written = condition, chooses, condition.span.end_column - condition.span.column
+        if written not in sound:
+            found = list(_condition(rules, condition, tagset, vocabulary, chooses))
             problems += found
-            if not found:
-                sound.add((condition, chooses))
+            # What is wrong in a set is reported at its definition, so once is enough.
+            if not found or (isinstance(condition.operand, SetName) and found[0].code == "E012"):
+                sound.add(written)
     for rule in rules.rules:
-        problems += _action(rules, rule.action, tagset)
+        problems += _action(rules, rule.action, tagset, vocabulary)
         problems += beyond_the_decoder(rule)
-    return sorted(dict.fromkeys(problems), key=lambda problem: problem.span)
+    return list(dict.fromkeys(problems))
+
+
+def find_dead(rules: RuleFile) -> Iterator[Diagnostic]:
+    """Rules that contradict themselves or follow an ELSE. In a tree, as in 2009, neither is an error."""
+    if rules.is_tree:
+        return
+    last: dict[str, Rule] = {}
+    for rule in rules.rules:
+        if isinstance(rule.action, Choose):
+            if (otherwise := last.get(rule.action.target)) is not None:
+                message = f"this rule never fires: it follows the ELSE on line {otherwise.span.line}"
+                yield Diagnostic(
+                    "E019", rule.span, message, "rules are tried from the top, so ELSE goes last"
+                )
+            elif not rule.conditions:
+                last[rule.action.target] = rule
+        if problem := contradiction(rules, rule, "E017"):
+            yield problem
+
+
+def contradiction(rules: RuleFile, rule: Rule, code: str) -> Diagnostic | None:
+    """The first of a rule's conditions that cannot hold together with those before it."""
+    names = {condition.feature.text for condition in rule.conditions}
+    if len(names) == len(rule.conditions) and not any(
+        type(c.operand) is OtherFeature for c in rule.conditions
+    ):
+        return None
+    # An undefined set has its own error.
+    tested = tuple(c for c in rule.conditions if not isinstance(c.operand, SetName) or rules.values(c))
+    [whole] = as_boxes(rules, [Rule(tested, rule.action)])
+    if example(whole) is not None:
+        return None
+    growing = as_boxes(rules, (Rule(tested[: n + 1], rule.action) for n in range(len(tested))))
+    culprit, box = next((c, box) for c, box in zip(tested, growing) if example(box) is None)
+    name = culprit.feature.text
+    hint = "for either of two values write IN {a, b}" if box.get(name) == NONE and not culprit.negated else ""
+    return Diagnostic(code, culprit.span, f"the rule never fires: its tests on {name} contradict", hint)
 
 
 def _sets(rules: RuleFile) -> Iterator[Diagnostic]:
@@ -58,7 +100,9 @@ def _sets(rules: RuleFile) -> Iterator[Diagnostic]:
             yield Diagnostic("E014", last.name.span, message, f"it is also on line {statement.span.line}")
 
 
-def _action(rules: RuleFile, action: Action, tagset: Tagset | None) -> Iterator[Diagnostic]:
+def _action(
+    rules: RuleFile, action: Action, tagset: Tagset | None, vocabulary: Vocabulary
+) -> Iterator[Diagnostic]:
     tags = action.tags if isinstance(action, Propose) else ()
     if isinstance(action, Correct):
         part = action.part
@@ -66,15 +110,15 @@ def _action(rules: RuleFile, action: Action, tagset: Tagset | None) -> Iterator[
         if not feature or feature.source != (CHOSEN, 0) or not _exists(feature, tagset):
             known = ("Tagger", "Lemma", "Tag", "POS", *(tagset or Tagset()).attributes)
             hint = "a rule sets Tagger, Lemma, Tag, POS or an attribute of the tagset"
-            yield _unknown("E008", part, f'a rule cannot set "{part.text}"', known, hint)
+            yield suggest("E008", part, f'a rule cannot set "{part.text}"', known, hint)
         else:
-            yield from _condition(rules, action.outcome, tagset, False)
+            yield from _condition(rules, action.outcome, tagset, vocabulary, False)
             tags = rules.values(action.outcome) if part.text == "Tag" else ()
     if isinstance(tagset, TagTable):
         for tag in tags:
             if tag.text not in tagset.tags:
                 message = f'{tagset.name} has no tag "{tag.text}"'
-                yield _unknown("E012", tag, message, tagset.tags, "a rule can only give a tag of the table")
+                yield suggest("E012", tag, message, tagset.tags, "a rule can only give a tag of the table")
 
 
 def _exists(feature: Feature, tagset: Tagset | None) -> bool:
@@ -84,17 +128,17 @@ def _exists(feature: Feature, tagset: Tagset | None) -> bool:
         return not tagset or tagset.has(feature.attribute)
     # Any misspelt name reads as an attribute of the chosen tag, so these get no benefit of the doubt.
     if isinstance(tagset, OpenTagset) and not Tagset().has(feature.attribute):
-        return feature.attribute.isalpha() and not _closest(feature.attribute, _FIXED_NAMES)
+        return feature.attribute.isalpha() and not closest(feature.attribute, _FIXED_NAMES)
     return (tagset or Tagset()).has(feature.attribute)
 
 
 def _condition(
-    rules: RuleFile, condition: Condition, tagset: Tagset | None, chooses: bool
+    rules: RuleFile, condition: Condition, tagset: Tagset | None, vocabulary: Vocabulary, chooses: bool
 ) -> Iterator[Diagnostic]:
     operand = condition.operand
     if isinstance(operand, SetName) and operand.text not in rules.sets:
         hint = f"define it with SET {operand.text} = {{a, b}}, or write = for one value"
-        yield _unknown("E013", operand, f"there is no set {operand.text}", rules.sets, hint)
+        yield suggest("E013", operand, f"there is no set {operand.text}", rules.sets, hint)
     for name in (condition.feature, operand) if isinstance(operand, OtherFeature) else (condition.feature,):
         feature = parse_feature(name.text)
         if feature is None or not _exists(feature, tagset):
@@ -102,13 +146,9 @@ def _condition(
         elif chooses and feature.source.column == CHOSEN:
             message = f"there is no feature {name.text} before a tagger is chosen"
             yield Diagnostic("E011", name.span, message, f'did you mean "{name.text}_1"?', f"{name.text}_1")
-        elif possible := possible_values(feature, tagset or Tagset()):
-            for value in rules.values(condition):
-                if value.text not in possible:
-                    message = f'{name.text} has no value "{value.text}"'
-                    yield _unknown(
-                        "E012", value, message, possible, f"it can be {', '.join(sorted(possible))}"
-                    )
+        else:
+            values = rules.values(condition)
+            yield from filter(None, (vocabulary.fault(feature, value, len(values) == 1) for value in values))
 
 
 def _unknown_feature(name: Text, feature: Feature | None, tagset: Tagset | None, chooses: bool) -> Diagnostic:
@@ -117,18 +157,6 @@ def _unknown_feature(name: Text, feature: Feature | None, tagset: Tagset | None,
         message += f": {tagset.name} has no attribute {feature.attribute}"
     hint = "features read like Case_1, Prev_POS_2, Agree_Case, Word or Suffix3"
     known = list(feature_names(tagset or Tagset(), max(2, feature.tagger if feature else 0)))
-    return _unknown(
+    return suggest(
         "E011", name, message, known if chooses else known + chosen_names(tagset or Tagset()), hint
     )
-
-
-def _unknown(code: str, found: Text, message: str, known: Iterable[str], hint: str) -> Diagnostic:
-    meant = _closest(found.text, known)
-    return Diagnostic(code, found.span, message, f'did you mean "{meant}"?' if meant else hint, meant)
-
-
-def _closest(text: str, known: Iterable[str]) -> str | None:
-    from difflib import get_close_matches
-
-    folded = {name.lower(): name for name in sorted(known)}
-    return next((folded[match] for match in get_close_matches(text.lower(), folded, 1, 0.7)), None)

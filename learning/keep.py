@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..compiler.build import tagset_of
+from ..compiler.tables import tagset_of
 from ..grammar.nodes import Choose, Rule, RuleFile, Statement, TagRow, TagsetName
 from ..grammar.parser import read
 from ..grammar.printer import format_rules

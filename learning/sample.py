@@ -65,7 +65,7 @@ class Sample:
         table = self.tagset if isinstance(self.tagset, TagTable) else None
         statements = (*statements, *(() if table else self.tagset_statements()))
         rules = replace(within or RuleFile(()), statements=statements)
-        return Judge(to_program(rules, table), self.taggers, bytes.decode).decide(self.batch)
+        return Judge(to_program(rules, table), bytes.decode, [set()] * self.taggers).decide(self.batch)
 
     def select(self, sentences: Iterable[range]) -> "Sample":
         rows = list(chain.from_iterable(sentences))

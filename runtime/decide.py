@@ -1,12 +1,13 @@
 """Run compiled rules over a corpus. Merging, scoring and tracing all decide here, so they cannot disagree."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import compress, count, repeat, takewhile
 from operator import ne
 from typing import Any, NamedTuple
 
 from .batches import Batch, batches
-from .cache import Cache, picker
+from .cache import Cache, Memo, picker, rows_where
 from .corpus import Corpus
 from .correct import Correction, Corrector
 from .cursor import Columns
@@ -82,18 +83,19 @@ def answer_of(columns: Columns, target: str, tagger: int, row: int) -> str:
 class Judge:
     """Decides batches that have been screened. `legacy` leaves features absent where MetaTaggerTag did.
 
-    `spell` gives a word's text, and `marks` holds the tags that are a punctuation mark's own text.
+    `spell` gives a word's text, and `marks` holds, for each tagger, the tags that are a punctuation mark's own text.
     """
 
     def __init__(
         self,
         program: Program,
-        taggers: int,
         spell: Callable[[bytes], str],
-        marks: Collection[str] = (),
+        marks: Sequence[set[str]],
         legacy: bool = False,
     ) -> None:
         self._program = program
+        self._marks = marks
+        taggers = len(marks)
         self._numbers = range(1, taggers + 1)
         if taggers < program.taggers:
             raise InputError(
@@ -107,15 +109,16 @@ class Judge:
             for stage in (program.choose_tag, program.choose_lemma)
             if stage
         }
+        self._memos: dict[int, Memo[int]] = defaultdict(Memo)
         self._winners = [tagger for tagger, _ in program.rules]
         self._votes = 0 in self._winners
-        self._correct = Corrector(program, describer, spell, marks) if program.corrections else None
+        self._correct = Corrector(program, describer, spell, marks[0]) if program.corrections else None
         self.weigher = None
         if program.weights:
             # Only weighted rules wait for numpy to load.
             from .weigh import Weigher
 
-            self.weigher = Weigher(program, describer, spell, marks, taggers)
+            self.weigher = Weigher(program, describer, spell, marks[0], taggers)
 
     @property
     def needs(self) -> Collection[str]:
@@ -142,18 +145,38 @@ class Judge:
     def _choose(self, stage: Stage, what: str, batch: Batch) -> Choices:
         first, *others = answers = [batch.columns[f"{what}{k}"] for k in self._numbers]
         differs = [map(ne, first, other) for other in others]
-        rows = list(compress(count(), differs[0] if len(differs) == 1 else map(any, zip(*differs))))
+        rows = rows_where(differs[0] if len(differs) == 1 else map(any, zip(*differs)))
         while rows and rows[-1] >= batch.stop:
             rows.pop()
         del rows[: sum(row < batch.start for row in rows[: batch.start])]
-        records = self.records(stage, batch, rows)
-        rules = list(map(stage.function, *records) if records else repeat(stage.function(), len(rows)))
+        if what == "tag":
+            rows = self._without_marks(rows, answers)
+        rules = self._run(stage, batch, rows)
         winners = picker(rules)(self._winners)
         if self._votes:
             winners = [
                 majority([each[row] for each in answers]) if k == 0 else k for row, k in zip(rows, winners)
             ]
         return Choices(rows, rules, winners)
+
+    def _run(self, stage: Stage, batch: Batch, rows: Sequence[int]) -> list[int]:
+        def compute(rows: Sequence[int]) -> list[int]:
+            records = self.records(stage, batch, rows)
+            return list(map(stage.function, *records) if records else repeat(stage.function(), len(rows)))
+
+        # Runs of tags recur, in a quarter of the cases within 100,000 words. Runs of words seldom do.
+        if not stage.sources or not all(source.column.startswith("tag") for source in stage.sources):
+            return compute(rows)
+        pickers = _pickers(stage.sources, rows).values()
+        keys = zip(*[pick(batch.columns[f"tag{k}"]) for pick in pickers for k in self._numbers])
+        return self._memos[id(stage)].each(rows, list(keys), compute)
+
+    def _without_marks(self, rows: list[int], answers: list[list[str]]) -> list[int]:
+        """A mark that is its own tag has no place to write another in, and no analysis to give."""
+        for marks, tags in zip(self._marks, answers):
+            if marks and not marks.isdisjoint(picker(rows)(tags)):
+                rows = [row for row in rows if tags[row] not in marks]
+        return rows
 
     def records(self, stage: Stage, batch: Batch, rows: Sequence[int]) -> list[Sequence[Record]]:
         """For each of the stage's sources, each row's record."""
@@ -170,8 +193,8 @@ class Decider(Judge):
     """Decides one corpus."""
 
     def __init__(self, corpus: Corpus, program: Program, legacy: bool = False) -> None:
-        reader = corpus.taggers[0].reader
-        super().__init__(program, len(corpus.taggers), reader.spell, reader.marks, legacy)
+        readers = [cursor.reader for cursor in corpus.taggers]
+        super().__init__(program, readers[0].spell, [reader.marks for reader in readers], legacy)
         self.screen = Screen(corpus, program, legacy)
 
     def __call__(self, table: Iterable[Columns]) -> Iterator[Decided]:
@@ -182,18 +205,19 @@ def gather(
     caches: dict[Source, Cache[Any, Record]], columns: Columns, rows: Sequence[int], taggers: int
 ) -> list[Sequence[Record]]:
     """For each source, each row's record. The columns must reach far enough on both sides of the rows."""
-    pickers = {
-        offset: picker([row + offset for row in rows] if offset else rows)
-        for offset in {s.offset for s in caches}
-    }
+    pickers = _pickers(caches, rows)
     records = []
     for (column, offset), cache in caches.items():
         pick = pickers[offset]
         if column in ("tags", "lemmas"):
-            cells: Sequence[Any] = list(
-                zip(*[pick(columns[f"{column[:-1]}{k}"]) for k in range(1, taggers + 1)])
-            )
+            cells: Iterable[Any] = zip(*[pick(columns[f"{column[:-1]}{k}"]) for k in range(1, taggers + 1)])
         else:
             cells = pick(columns[column])
-        records.append(picker(cells)(cache))
+        records.append(cache.each(cells))
     return records
+
+
+def _pickers(sources: Iterable[Source], rows: Sequence[int]) -> dict[int, Callable[[Any], Sequence[Any]]]:
+    """For each offset, what gathers a column's cells that far from the rows."""
+    offsets = sorted({source.offset for source in sources})
+    return {offset: picker([row + offset for row in rows] if offset else rows) for offset in offsets}
