@@ -4,7 +4,7 @@ The exit status is 1 where they differ.
 """
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from .layout import counted, in_context, indented, percent
@@ -12,9 +12,10 @@ from .review import INPUTS, RULES, add_json, add_review, finish, natural, open_t
 
 if TYPE_CHECKING:
     from ..compiler.equivalence import Difference
+    from ..grammar.nodes import Rule
     from ..learning.compare import Change, Changes, Comparison
-    from ..learning.rulebook import Rulebook
     from ..learning.reservoir import Reservoir
+    from ..learning.rulebook import Rulebook
 
 #: A change is called significant where chance gives one as large less often than this.
 _LEVEL = 0.05
@@ -23,6 +24,7 @@ _VERDICTS = {
     False: "differ.",
     None: "decide the same on this corpus. Only rule files can be proved equivalent.",
 }
+_UNPROVED = "choose the same taggers, but differ in later rules. Only a corpus shows whether that matters."
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -43,14 +45,17 @@ def run(args: Namespace) -> int:
     old, new = (Rulebook(path, args.tagset) for path in (args.old, args.new))
     texts = open_texts(args, old, new)
     found = diff(old, new, texts if args.inputs else None, args.limit)
-    lines = [f"{args.old} and {args.new} {_VERDICTS[found.equivalent]}"]
+    unproved = found.equivalent is None and any(found.unmatched)
+    lines = [f"{args.old} and {args.new} {_UNPROVED if unproved else _VERDICTS[found.equivalent]}"]
     if found.tables_differ:
         lines.append("Their tag tables differ, so a tag may mean one thing to each.")
     if found.counter_example:
         lines += ["", *_counter_example(found.counter_example, old, new)]
+    for book, rules in zip((old, new), found.unmatched):
+        lines += _unmatched(book, rules, args.limit)
     if found.corpus:
         lines += _comparison(found.corpus, any(book.program.choose_lemma for book in (old, new)))
-    return finish(args, texts, lines, found.to_json()) or int(found.equivalent is False)
+    return finish(args, texts, lines, found.to_json()) or int(found.equivalent is False or unproved)
 
 
 def _counter_example(found: "Difference", old: "Rulebook", new: "Rulebook") -> Iterator[str]:
@@ -66,6 +71,15 @@ def _counter_example(found: "Difference", old: "Rulebook", new: "Rulebook") -> I
         yield from indented(indented((format_statement(rule) if rule else default).split("\n")))
     if not found.realistic:
         yield "No example was found that the tagset allows, so real text may never show a difference."
+
+
+def _unmatched(book: "Rulebook", rules: "Sequence[Rule]", limit: int) -> Iterator[str]:
+    from ..grammar.printer import format_statement
+
+    if rules:
+        yield from ("", f"Only in {book.name}, or at another turn: {counted(len(rules), 'rule')}")
+    for rule in rules[:limit]:
+        yield from indented([book.place(rule.span.line), *indented(format_statement(rule).split("\n"))])
 
 
 def _comparison(comparison: "Comparison", lemma_rules: bool) -> Iterator[str]:

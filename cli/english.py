@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..grammar.nodes import MAJORITY, Action, Condition, OtherFeature, RuleFile
+from ..grammar.nodes import MAJORITY, Action, Condition, Correct, OtherFeature, Propose, RuleFile, Weigh
 from ..runtime.features import Feature, parse_feature
 from ..runtime.tagset import ABSENT, Tagset, TagTable
 
@@ -39,7 +39,8 @@ class English:
             return claim
         if values == [ABSENT] and feature.attribute:
             amount = "some" if condition.negated else "no"
-            return f"tagger {feature.tagger} gives {_TOKENS[feature.source.offset]} {amount} {_noun(feature)}"
+            whose = f"tagger {feature.tagger}" if feature.tagger else "the chosen tag"
+            return f"{whose} gives {_TOKENS[feature.source.offset]} {amount} {_noun(feature)}"
         names = [self._value(feature, value) for value in values]
         if not condition.negated:
             return f"{_subject(feature)} is {_series(names, 'or')}"
@@ -54,6 +55,14 @@ class English:
 
 
 def read_action(action: Action) -> str:
+    match action:
+        case Correct(part, value):
+            new = _subject(_feature(value.text)) if isinstance(value, OtherFeature) else value.text
+            return f"change the {_noun(_feature(part.text))} to {new}"
+        case Weigh(weight):
+            return f"add {weight:f} to a candidate tag’s score"
+        case Propose(tags):
+            return f"consider {_series([tag.text for tag in tags], 'and')} too"
     whose = "the majority’s" if action.tagger == MAJORITY else f"tagger {action.tagger}’s"
     return f"take {whose} {'lemma' if action.target == 'Lemma' else 'tag'}"
 
@@ -88,7 +97,8 @@ def _subject(feature: Feature) -> str:
     if feature.source.column != "word":
         if base == "Votes":
             return f"the number of votes for tagger {feature.tagger}’s tag on {token}"
-        return f"tagger {feature.tagger}’s {_noun(feature)} for {token}"
+        whose = f"tagger {feature.tagger}’s" if feature.tagger else "the chosen"
+        return f"{whose} {_noun(feature)} for {token}"
     if base in _OF_WORD:
         return _OF_WORD[base].format(token)
     return f"the {base[-1]}-letter {'ending' if base.startswith('Suffix') else 'beginning'} of {token}"

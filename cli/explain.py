@@ -64,13 +64,14 @@ def format_explanation(explanation: "Explanation", rules: "Rulebook") -> list[st
         (name, tag or "-", lemma, f"{reading} (ignored: {ignored})".lstrip() if ignored else reading)
         for name, (tag, reading, lemma, ignored) in analyses.items()
     )
-    if not any(reason.target == "tag" for reason in reasons):
+    if not any(reason.target == "tag" and reason.winner for reason in reasons):
         agree = len({analysis.tag for analysis in taggers}) == 1
         lines.append(
             f"No rule was asked for the tag: {'the taggers agree' if agree else 'Tagger1 keeps it'}."
         )
-    for target, winner, _, line, rule, features in reasons:
-        lines.append(f"Tagger{winner} gives the {target}, by {rules.place(line)}")
+    for target, winner, answer, line, rule, features in reasons:
+        outcome = f"Tagger{winner} gives the {target}" if winner else f"The tag is corrected to {answer}"
+        lines.append(f"{outcome}, by {rules.place(line)}")
         lines += indented(rule.split("\n") if rule else ())
         if features:
             lines.append(f"{'because' if rule else 'which looked at'} {format_features(features)}")

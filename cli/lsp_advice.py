@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from ..compiler.check import Checked
 from ..compiler.values import Vocabulary
-from ..grammar.nodes import Condition, OtherFeature, SetName, Span, Text
+from ..grammar.nodes import Condition, Correct, OtherFeature, SetName, Span, Text
 from ..grammar.printer import format_statement, format_value
-from ..runtime.features import Feature, feature_names, parse_feature
+from ..runtime.features import Feature, chosen_names, feature_names, parse_feature
 from ..runtime.tagset import Tagset, TagTable
 from .english import English
 
@@ -63,17 +64,23 @@ def _in_rules(file: Checked, tokens: list[str]) -> list[Offer]:
         case [*_, "THEN" | "ELSE", "TAGGER" | "LEMMA", "="]:
             return [*_taggers(file), Offer("Majority", "value")]
         case [*_, "=" | "!=", "@"]:
-            return _features(file)
+            return _features(file) + _chosen_features(file)
         case [*_, _, "=" | "!="]:
             return _values(file, tokens[-2])
-        case [*_, "THEN" | "ELSE", _, "=", _] | [*_, ")"] | [*_, "TAGSET", _] | []:
+        case (
+            [*_, "THEN" | "ELSE", _, "=", _]
+            | [*_, "THEN" | "ELSE", _, "=", "@", _]
+            | [*_, ")"]
+            | [*_, "TAGSET", _]
+            | []
+        ):
             return _keywords("IF", "ELSE", "SET", "TAGSET")
         case [*_, "=" | "!=" | "@" | "IN", _] | [*_, "}"]:
             return _keywords("AND", "THEN", "IF")
         case [*_, "IF" | "AND"]:
-            return _features(file)
+            return _features(file) + _chosen_features(file)
         case [*_, "THEN" | "ELSE"]:
-            return _keywords("Tagger", "Lemma")
+            return _keywords("Tagger", "Lemma") + _chosen_features(file, own=True)
         case [*_, "IN"]:
             return [Offer(name, "set", format_statement(each)) for name, each in file.rules.sets.items()]
         case [*_, "IF" | "AND", _]:
@@ -87,9 +94,7 @@ def _keywords(*words: str) -> list[Offer]:
 
 def _tagger_count(file: Checked) -> int:
     features = filter(None, (parse_feature(condition.feature.text) for condition in file.rules.conditions()))
-    return max(
-        [2, *(f.tagger for f in features), *(rule.action.tagger for rule in file.rules.choosing("Tagger"))]
-    )
+    return max([2, *(f.tagger for f in features), *(rule.tagger for rule in file.rules.choosing("Tagger"))])
 
 
 def _taggers(file: Checked) -> list[Offer]:
@@ -98,6 +103,16 @@ def _taggers(file: Checked) -> list[Offer]:
 
 def _features(file: Checked) -> list[Offer]:
     return [Offer(name, "feature") for name in feature_names(file.tagset or Tagset(), _tagger_count(file))]
+
+
+def _chosen_features(file: Checked, own: bool = False) -> list[Offer]:
+    """What corrections test or, with `own`, what they set."""
+    features = filter(None, map(parse_feature, chosen_names(file.tagset or Tagset())))
+    return [
+        Offer(each.name, "feature", "of the chosen tag")
+        for each in features
+        if not (own and each.source.offset)
+    ]
 
 
 def _values(file: Checked, name: str) -> list[Offer]:
@@ -120,7 +135,8 @@ def _meaning(file: Checked, vocabulary: Vocabulary, feature: Feature, value: str
 
 def hover(file: Checked, line: int, column: int) -> Text | None:
     """An explanation of the feature, set or value at a place, with the stretch that it explains."""
-    for condition in file.rules.conditions():
+    outcomes = (rule.action.outcome for rule in file.rules.rules if isinstance(rule.action, Correct))
+    for condition in chain(file.rules.conditions(), outcomes):
         for part in _parts(condition):
             if part.span[:2] <= (line, column) < part.span[2:]:
                 text = _explain(file, condition, part)
@@ -151,4 +167,5 @@ def _explain(file: Checked, condition: Condition, part: Text) -> str:
         detail = f"{part.text} can be {', '.join(values)}" if 0 < len(values) <= _LISTED else ""
     else:
         detail = _meaning(file, vocabulary, features[0], part.text)
-    return f"Holds where {reading}.\n{detail}".strip()
+    # A correction's outcome is written nowhere as a condition.
+    return f"{'Holds where' if condition.span.line else 'Afterwards,'} {reading}.\n{detail}".strip()

@@ -34,7 +34,8 @@ def write_report(rules: Rulebook, texts: Texts | None = None, output: Pathname |
         data = describe_rules(rules.source, tagset, found.rules)
         outcomes: Counter[str] = Counter()
         for rule in data["rules"]:
-            outcomes.update(rule.get("counts", {}))
+            if "corrects" not in rule:
+                outcomes.update(rule.get("counts", {}))
         script = (_TEMPLATES / "report.js").read_text("utf-8")
         page = (
             _environment()
@@ -45,6 +46,7 @@ def write_report(rules: Rulebook, texts: Texts | None = None, output: Pathname |
                 score=found.score,
                 ticks=found.score and _ticks(found.score),
                 wins=found.wins,
+                corrects=any("corrects" in rule for rule in data["rules"]),
                 outcomes=outcomes,
                 harms=[record.harm for record in found.rules.values() if record.harm],
                 unused=len(data["rules"]) - len(found.rules),

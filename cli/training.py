@@ -33,12 +33,12 @@ def open_sample(args: Namespace) -> "tuple[Texts, Sample, Settings]":
     if args.best and args.to == "tree":
         args.usage_error("a tree cannot hold the weighted rules of --best")
     from ..learning.keep import read_kept
-    from ..learning.learn import Settings
+    from ..learning.learn import Model, Settings
     from ..learning.sample import read_sample
     from ..runtime.output import protect
 
     protect([args.keep], args.output)
     texts = open_texts(args)
     kept, table = read_kept(args.keep, args.tagset)
-    model = "best" if args.best else args.to or "rules"
+    model: Model = "best" if args.best else args.to or "rules"
     return texts, read_sample(texts, table), Settings(model, args.max_rules, args.seed or 0, kept)

@@ -1,11 +1,13 @@
 """Whether two rule files decide the same on every input, and an input that tells them apart if not."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from difflib import SequenceMatcher
 from itertools import count, islice
 from typing import Literal, NamedTuple
 
-from ..grammar.nodes import DEFAULT_TAGGER, Rule, RuleFile
+from ..grammar.nodes import DEFAULT_TAGGER, Choose, Correct, Rule, RuleFile
 from ..runtime.tagset import ABSENT, Tagset
 from .logic import ANY, Box, Input, Value, as_boxes, example, features_in, meet, one_of, value_of
 from .realism import Realism
@@ -33,7 +35,7 @@ class Difference(NamedTuple):
 
 
 def counter_example(old: RuleFile, new: RuleFile, tagset: Tagset | None = None) -> Difference | None:
-    """None exactly where the files decide the same on every input, unknown values included.
+    """None exactly where the files choose the same taggers on every input, unknown values included.
 
     The tagset has no say in that. It serves to pick an example that real tags can give.
     """
@@ -44,6 +46,30 @@ def counter_example(old: RuleFile, new: RuleFile, tagset: Tagset | None = None) 
             return found
         fallback = fallback or found
     return fallback
+
+
+def unmatched(old: RuleFile, new: RuleFile) -> tuple[list[Rule], list[Rule]]:
+    """The corrections, weights and proposals of each file that the other lacks.
+
+    A correction sees what those before it did, so it must also stand in the same order. These rules are
+    compared by what they say: rules that say otherwise may yet come to the same.
+    """
+    rules = [[rule for rule in file.rules if not isinstance(rule.action, Choose)] for file in (old, new)]
+    said = [
+        [(frozenset(box.items()), rule.action) for rule, box in zip(own, as_boxes(file, own))]
+        for file, own in zip((old, new), rules)
+    ]
+    turns = [[each for each in own if isinstance(each[1], Correct)] for own in said]
+    blocks = SequenceMatcher(None, turns[0], turns[1], autojunk=False).get_matching_blocks()
+    ordered = [{block[side] + n for block in blocks for n in range(block.size)} for side in (0, 1)]
+    found: tuple[list[Rule], list[Rule]] = [], []
+    for side in (0, 1):
+        others, turn = Counter(said[1 - side]), count()
+        for rule, each in zip(rules[side], said[side]):
+            others[each] -= 1
+            if next(turn) not in ordered[side] if isinstance(rule.action, Correct) else others[each] < 0:
+                found[side].append(rule)
+    return found
 
 
 class _Clash(NamedTuple):
@@ -67,7 +93,7 @@ class _Comparison:
             self._rules += [*rules.choosing(target), None]
             boxes += [*as_boxes(rules, rules.choosing(target)), {}]
         default = DEFAULT_TAGGER if target == "Tagger" else None
-        self._winners = [rule.action.tagger if rule else default for rule in self._rules]
+        self._winners = [rule.tagger if rule else default for rule in self._rules]
         self._index = Index(boxes)
 
     def _earlier(self, old: int, new: int) -> int:

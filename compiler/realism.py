@@ -7,7 +7,7 @@ from itertools import permutations
 from operator import or_
 from string import punctuation
 
-from ..runtime.features import OFFSETS, Describer, Feature, by_source, parse_feature, possible_values
+from ..runtime.features import CHOSEN, OFFSETS, Describer, Feature, by_source, parse_feature, possible_values
 from ..runtime.tagset import ABSENT, Tagset, TagTable
 from .logic import SAME, Box, Input, Key, Values, one_of, pair, value_of
 from .values import LIKE_A_TAG
@@ -39,7 +39,7 @@ class Rows:
 
 
 def reads_one_tag(feature: Feature) -> bool:
-    return feature.source.column == f"tag{feature.tagger}"
+    return feature.source.column in (f"tag{feature.tagger}", CHOSEN)
 
 
 def marks_named(boxes: Iterable[Box]) -> list[str]:

@@ -2,14 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..grammar.diagnostics import Diagnostic
-from ..grammar.nodes import Rule, RuleFile, Span
+from ..grammar.nodes import Correct, Rule, RuleFile, Span
 from ..runtime.features import parse_feature
 from ..runtime.tagset import Tagset
 from .errors import contradiction
 from .impossible import Impossibilities
-from .logic import ANY, Box, as_boxes, example, features_in, meet, unsettled
+from .logic import ANY, Box, Key, as_boxes, example, features_in, meet, unsettled
 from .search import Index, TooHard, before, members
 
 #: The steps that the search for shadowed rules may take in a file. Each rule has an equal share, or two.
@@ -32,6 +33,32 @@ def find_unused(rules: RuleFile, tagset: Tagset | None, errors: list[Span]) -> I
             if problem := judge(number):
                 reported.update(map(id, rule.conditions[-1:]))
                 yield problem
+    yield from _idle_corrections(rules, tagset, errors)
+
+
+def _idle_corrections(file: RuleFile, tagset: Tagset | None, errors: list[Span]) -> Iterator[Diagnostic]:
+    """Every correction runs, so none shadows another. It may still be impossible, or change nothing."""
+    found = [
+        (r, r.action) for r in file.rules if isinstance(r.action, Correct) and not _holds_any(r.span, errors)
+    ]
+    boxes = list(as_boxes(file, (rule for rule, _ in found)))
+    # Among more taggers, fewer tests are impossible, and the file may be meant for more than it names.
+    impossible = Impossibilities(boxes, tagset if found else None, taggers=3)
+    for (rule, action), box in zip(found, boxes):
+        changing = replace(rule, conditions=(*rule.conditions, replace(action.outcome, negated=True)))
+        if problem := _impossibility(rule, impossible.culprits(box)):
+            yield problem
+        elif example(next(as_boxes(file, [changing]))) is None:
+            message = f"this correction changes nothing: {action.part.text} has this value already"
+            yield Diagnostic("W010", action.span, message)
+
+
+def _impossibility(rule: Rule, culprits: list[Key]) -> Diagnostic | None:
+    if not culprits:
+        return None
+    tested = [c for c in rule.conditions if c.feature.text in features_in(culprits)]
+    names = " and ".join(sorted(features_in(culprits)))
+    return Diagnostic("W004", tested[-1].span, f"no known tags pass the tests on {names}")
 
 
 def _holds_any(span: Span, places: list[Span]) -> bool:
@@ -47,7 +74,7 @@ class _Judge:
         self._twins = [first.setdefault(frozenset(box.items()), n) for n, box in enumerate(self._index.boxes)]
         names = sorted(features_in({key for box in self._index.boxes for key in box}))
         taggers = [feature.tagger for name in names if (feature := parse_feature(name))]
-        most = max([2, *taggers, *(rule.action.tagger for rule in rules)])
+        most = max([2, *taggers, *(rule.tagger for rule in rules)])
         self._impossible = Impossibilities(self._index.boxes, tagset if rules else None, most)
         self._bounds: Box = {
             name: bounds for name in names if (bounds := self._impossible.bounds(name)) != ANY
@@ -64,11 +91,8 @@ class _Judge:
             outcome = "" if twin.action == rule.action else ", which chooses otherwise and wins"
             message = f"this rule repeats the conditions on line {twin.span.line}{outcome}"
             return Diagnostic("W002", rule.span, message, "keep one of the two")
-        if culprits := self._impossible.culprits(box):
-            tested = [c for c in rule.conditions if c.feature.text in features_in(culprits)]
-            names = " and ".join(sorted(features_in(culprits)))
-            message = f"no known tags pass the tests on {names}"
-            return Diagnostic("W004", tested[-1].span, message)
+        if problem := _impossibility(rule, self._impossible.culprits(box)):
+            return problem
         return self._shadowed(number) if box else None
 
     def _shadowed(self, number: int) -> Diagnostic | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..grammar.diagnostics import Diagnostic, closest, suggest
 from ..grammar.nodes import Text
-from ..runtime.features import Feature, parse_feature, possible_values
+from ..runtime.features import CHOSEN, Feature, parse_feature, possible_values
 from ..runtime.tagset import ABSENT, UPOS_TAGS, OpenTagset, Tagset, TagTable
 from .universal import universal_values
 
@@ -64,9 +64,9 @@ class Vocabulary:
         other = parse_feature(value.text) if bare else None
         if other is None or other.source.column == "start":
             return False
-        return other.base == feature.base or (
-            "_" in value.text and bool(other.source.offset or feature.attribute)
-        )
+        # Any word reads as an attribute of the chosen tag, and a table's values may have an underscore too.
+        is_numbered = other.source.column != CHOSEN and "_" in value.text
+        return other.base == feature.base or bool(other.source.offset or (is_numbered and feature.attribute))
 
     def _part_of_speech(self, feature: Feature, value: Text) -> Diagnostic | None:
         text, known = value.text, self.known(feature)

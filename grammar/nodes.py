@@ -115,6 +115,12 @@ class Rule:
     span: Span = field(default=NOWHERE, compare=False)
     comments: tuple[str, ...] = field(default=(), compare=False)
 
+    @property
+    def tagger(self) -> int:
+        """The tagger that a rule which chooses names."""
+        assert isinstance(self.action, Choose)
+        return self.action.tagger
+
 
 @dataclass(frozen=True, slots=True)
 class SetDefinition:

@@ -91,7 +91,7 @@ def format_as_written(rules: RuleFile) -> str:
         elif isinstance(statement, Rule) and statement.conditions:
             depth, test = len(statement.conditions) - 1, statement.conditions[-1]
             value = rules.values(test)[0].text
-            node = format_node(depth, test.feature.text, value, statement.action.tagger, statement.confidence)
+            node = format_node(depth, test.feature.text, value, statement.tagger, statement.confidence)
             lines += [*("\t" * depth + line for line in waiting), _commented(node, statement.comments)]
             waiting = ()
     return "\n".join([*lines, *waiting, ""])

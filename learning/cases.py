@@ -53,6 +53,8 @@ def find_tests(sample: Sample, questions: Sequence[Question], rows: Codes) -> Te
     for group, (question, answers) in enumerate(zip(questions, table.answers(questions, rows))):
         counts = np.bincount(answers)
         for answer in np.flatnonzero((counts >= least) & (counts <= _MAX_SHARE * len(rows))).tolist():
+            if not table.can_say(question, answer):
+                continue
             cases = np.flatnonzero(answers == answer).astype(np.int32)
             # The two answers of a comparison cannot be joined.
             joins = group if isinstance(question, str) else -1 - len(found)

@@ -24,8 +24,8 @@ def learn_choices(
 
     A rule's support and confidence count the real cases that it is the first to decide.
     """
-    tests = find_tests(sample, choosing_questions(sample), cases.rows)
-    if not limit or not tests.conditions:
+    tests = find_tests(sample, choosing_questions(sample) if limit else [], cases.rows)
+    if not tests.conditions:
         return []
     holds, right = teach(sample, cases, tests, COPIES, seed)
     # A real case and its copies count as one.

@@ -1,8 +1,10 @@
 """Two sets of rules side by side: whether they can ever differ, and how they do on a corpus."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..compiler.equivalence import Difference, counter_example
+from ..compiler.equivalence import Difference, counter_example, unmatched
+from ..grammar.nodes import Rule
 from ..grammar.printer import format_statement
 from ..runtime.errors import InputError
 from ..runtime.tagset import TagTable
@@ -12,26 +14,34 @@ from .texts import Texts
 
 
 class Diff(NamedTuple):
-    #: None where it is not known: a module has no rules to reason about, and no token showed a difference.
+    #: None where it is not known: no token showed a difference, and a module has no rules to reason about,
+    #: or there are `unmatched` rules.
     equivalent: bool | None
     counter_example: Difference | None
     corpus: Comparison | None
     tables_differ: bool = False
+    #: The corrections, weights and proposals that only the old file has, and those that only the new one has.
+    unmatched: tuple[Sequence[Rule], Sequence[Rule]] = (), ()
 
     def to_json(self) -> dict[str, Any]:
         example = None
         if found := self.counter_example:
             example = found._asdict() | {
-                side: rule and {"line": rule.span.line, "rule": format_statement(rule)}
-                for side, rule in (("old", found.old), ("new", found.new))
+                side: rule and _cited(rule) for side, rule in (("old", found.old), ("new", found.new))
             }
         corpus = self.corpus and self.corpus.to_json()
-        return self._asdict() | {"counter_example": example, "corpus": corpus}
+        only = {side: list(map(_cited, rules)) for side, rules in zip(("old", "new"), self.unmatched)}
+        return self._asdict() | {"counter_example": example, "corpus": corpus, "unmatched": only}
+
+
+def _cited(rule: Rule) -> dict[str, Any]:
+    return {"line": rule.span.line, "rule": format_statement(rule)}
 
 
 def diff(old: Rulebook, new: Rulebook, texts: Texts | None = None, limit: int = 10) -> Diff:
     """Compare rules by their meaning and, given texts, by what they do to them."""
     corpus = compare(texts, old.program, new.program, limit) if texts else None
+    changed = bool(corpus and any(changes.changed for changes in corpus.changes.values()))
     if old.source and new.source:
         first, second = old.checked_tagset(), new.checked_tagset()
         found = counter_example(old.source, new.source, first or second)
@@ -39,12 +49,13 @@ def diff(old: Rulebook, new: Rulebook, texts: Texts | None = None, limit: int = 
         tables_differ = (
             isinstance(first, TagTable) and isinstance(second, TagTable) and first.tags != second.tags
         )
-        return Diff(not found and not tables_differ, found, corpus, tables_differ)
+        only = unmatched(old.source, new.source)
+        equivalent = False if found or tables_differ or changed else None if any(only) else True
+        return Diff(equivalent, found, corpus, tables_differ, only)
     if not corpus:
         module = new if old.source else old
         raise InputError(
             f"{module.path}: a module can be compared only on a corpus; "
             f"name one with --corpus, or give {module.name}"
         )
-    changed = any(changes.changed for changes in corpus.changes.values())
     return Diff(False if changed else None, None, corpus)

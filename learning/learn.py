@@ -26,6 +26,7 @@ MIN_CASES = 10
 #: The most of the rules that may go to choosing tags, and to choosing lemmas. Corrections get what is left.
 _TAG_SHARE, _LEMMA_SHARE = 0.4, 0.1
 
+Model = Literal["rules", "tree", "best"]
 Progress = Callable[[str], None]
 
 
@@ -38,7 +39,7 @@ class TooLittleData(InputError):
 
 
 class Settings(NamedTuple):
-    model: Literal["rules", "tree", "best"] = "rules"
+    model: Model = "rules"
     #: None leaves it to the model. Kept rules do not count.
     max_rules: int | None = None
     seed: int = 0
@@ -53,7 +54,7 @@ def learn(sample: Sample, settings: Settings = Settings(), progress: Progress = 
     limit = settings.max_rules or MAX_RULES
     for_lemmas = int(limit * _LEMMA_SHARE) if any(sample.columns["lemma0"]) else 0
     if settings.model == "best":
-        statements = [*settings.kept.defaults("Tagger"), *learn_best(sample, settings.seed, progress)]
+        statements = [*learner.choices(0), *learn_best(sample, settings.seed, progress)]
     else:
         statements = learner.choices(int((limit - 1) * _TAG_SHARE))
         room = limit - for_lemmas - len(RuleFile(tuple(statements)).rules)
@@ -106,7 +107,8 @@ class _Learner:
         decided = self._decide(default).tags
         fallback = np.array(decided.winners, np.intp)[np.searchsorted(decided.rows, cases.rows)]
         rules = learn_choices(self._sample, "Tagger", cases, fallback, limit, self._settings.seed)
-        self._progress(f"rules that choose a tag: {len(rules)}")
+        if limit:
+            self._progress(f"rules that choose a tag: {len(rules)}")
         if not kept:
             decided = self._decide([*rules, *default]).tags
             rest = [

@@ -5,8 +5,9 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from ..runtime.decide import answer_of
 from ..runtime.program import Program
-from ..runtime.reasons import Decision, answer_of
+from ..runtime.reasons import CORRECTED, Decision, correction_of
 from .reservoir import Reservoir
 from .score import Score, Scorer
 from .stretch import Context, Stretch
@@ -14,6 +15,7 @@ from .texts import Texts
 
 #: How a decision can turn out, and how many examples of that are kept for each rule. It is "wrong" where
 #: another tagger was right, "hopeless" where none was, and "unjudged" where there is no gold value.
+#: A correction is "wrong" where the tag was right before it, and "hopeless" where it is right neither way.
 OUTCOMES = {"wrong": 5, "right": 3, "hopeless": 2, "unjudged": 3}
 
 
@@ -21,7 +23,8 @@ class Example(NamedTuple):
     context: Context
     #: Each tagger's tag, or each one's lemma.
     answers: list[str]
-    winner: int
+    #: The tagger that won, or the tag that a correction gave.
+    winner: int | str
     gold: str
 
 
@@ -30,7 +33,8 @@ class RuleRecord:
         self.outcomes: dict[str, Reservoir[Example]] = {
             outcome: Reservoir(size, random) for outcome, size in OUTCOMES.items()
         }
-        #: For each tagger, how often the rule would have been right had it named that tagger.
+        #: For each tagger, how often the rule would have been right had it named that tagger. For a
+        #: correction, `CORRECTED` counts how often the tag was right without it.
         self.if_named: Counter[int] = Counter()
 
     @property
@@ -43,14 +47,17 @@ class RuleRecord:
 
     @property
     def harm(self) -> int:
-        """How many words would be gained by naming another tagger. A rule is harmful where any would."""
+        """How many words would be gained by naming another tagger, or by dropping the correction."""
         return max([self.right, *self.if_named.values()]) - self.right
 
     def add(self, stretch: Stretch, decision: Decision) -> None:
-        row, target, _, _, answer = decision
+        row, target, _, winner, answer = decision
         outcome = "unjudged"
         if gold := stretch.gold[target][row]:
-            right = [k for k in stretch.taggers if answer_of(stretch.columns, target, k, row) == gold]
+            if winner == CORRECTED:
+                right = [CORRECTED] if correction_of(stretch.decided, decision).old == gold else []
+            else:
+                right = [k for k in stretch.taggers if answer_of(stretch.columns, target, k, row) == gold]
             for tagger in right:
                 self.if_named[tagger] += 1
             outcome = "right" if answer == gold else "wrong" if right else "hopeless"
@@ -58,10 +65,10 @@ class RuleRecord:
 
 
 def _example(stretch: Stretch, decision: Decision) -> Example:
-    row, target, _, winner, _ = decision
+    row, target, _, winner, answer = decision
     answers = stretch.said if target == "tag" else [stretch.columns[f"lemma{k}"] for k in stretch.taggers]
     return Example(
-        stretch.context(row, 12), [each[row] for each in answers], winner, stretch.gold[target][row]
+        stretch.context(row, 12), [each[row] for each in answers], winner or answer, stretch.gold[target][row]
     )
 
 

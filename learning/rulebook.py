@@ -8,7 +8,7 @@ from pathlib import Path
 from ..compiler.build import tagset_of, to_program
 from ..compiler.errors import find_errors
 from ..grammar.diagnostics import RuleError
-from ..grammar.nodes import DEFAULT_TAGGER, Choose, OtherFeature, Rule, TagsetName
+from ..grammar.nodes import DEFAULT_TAGGER, Choose, Correct, OtherFeature, Rule, TagsetName
 from ..grammar.parser import read
 from ..grammar.printer import format_statement
 from ..runtime.errors import Pathname
@@ -73,4 +73,6 @@ class Rulebook:
             features.append(condition.feature.text)
             if isinstance(condition.operand, OtherFeature):
                 features.append(condition.operand.text)
+        if isinstance(rule.action, Correct) and isinstance(rule.action.value, OtherFeature):
+            features.append(rule.action.value.text)
         return Citation(format_statement(bare), tuple(dict.fromkeys(features)))

@@ -105,10 +105,9 @@ def read_sample(texts: Texts, table: TagTable | None = None) -> Sample:
             raise InputError(f"{stretch.vocabulary.file}: the files before it hold {taggers} taggers' tags")
         taggers = len(stretch.taggers)
         for column, cells in (stretch.columns | {"scored": stretch.gold["tag"]}).items():
-            cells = cells[stretch.rows]
-            if column == "word":
-                cells = [stretch.vocabulary.spelling[word].encode() for word in cells]
-            columns.setdefault(column, [None] * REACH).extend(cells)
+            columns.setdefault(column, [None] * REACH).extend(cells[stretch.rows])
+        words = stretch.vocabulary.spelling.each(stretch.columns["word"][stretch.rows])
+        columns["word"][-len(words) :] = map(str.encode, words)
     is_ud = 2 * sum(map(Tagset.is_ud, columns["tag1"][REACH:])) > len(columns["tag1"]) - REACH
     for cells in columns.values():
         cells += [None] * REACH

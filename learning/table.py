@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..compiler.values import Vocabulary
 from ..grammar.nodes import Condition, OtherFeature, Text, condition
 from ..runtime.coding import NO_CELL, Coder, Codes, Sites
-from ..runtime.features import OFFSETS, Describer
+from ..runtime.features import OFFSETS, Describer, parse_feature
 from .sample import Sample
 
 
@@ -26,6 +27,7 @@ class FeatureTable:
     def __init__(self, sample: Sample, questions: Sequence[Question]) -> None:
         self._coder = Coder(questions, Describer(sample.tagset), bytes.decode)
         self._coder.load(sample.columns, sample.taggers)
+        self._vocabulary = Vocabulary(sample.tagset)
         self._sentences = np.cumsum([bool(start) for start in sample.columns["start"]])
         #: The numbers of the features' values, and those of the tags.
         self.values, self.tags = self._coder.values, self._coder.tags
@@ -38,6 +40,12 @@ class FeatureTable:
                 within = self._sentences[rows + offset] == self._sentences[rows]
                 seen[offset] = np.where(within, chosen[rows + offset], NO_CELL)
         return list(map(self._coder.asker(Sites(rows, seen)), questions))
+
+    def can_say(self, question: Question, answer: int) -> bool:
+        """Whether a rule may test for this answer. A corpus has stray tags that `check` would take for typos."""
+        feature = parse_feature(question) if isinstance(question, str) else None
+        fault = feature and self._vocabulary.fault(feature, Text(self.values.named[answer]), True)
+        return not fault or fault.severity != "error"
 
     def condition(self, question: Question, answer: int) -> Condition:
         if isinstance(question, str):

@@ -46,7 +46,7 @@ def teach(sample: Sample, cases: Cases, tests: Tests, copies: int, seed: int) ->
     holds = vstack([real, *made_up], "csr")
     # The sums of several threads come out in no fixed order, and the same seed must give the same rules.
     with threadpool_limits(1):
-        opinion = sum(_network(real, cases, random).predict_proba(holds) for _ in range(NETWORKS)) / NETWORKS
+        opinion = np.mean([_network(real, cases, random).predict_proba(holds) for _ in range(NETWORKS)], 0)
     opinion[: len(cases.rows)] = _TRUST * opinion[: len(cases.rows)] + (1 - _TRUST) * cases.right
     return Lessons(holds, opinion.astype(np.float64))
 

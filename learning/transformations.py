@@ -61,7 +61,7 @@ def learn_corrections(
             best = heapq.heappop(heap)
             cases, new = learner.changes(best)
             gain = learner.gain(cases, new)
-            if gain < min_gain:
+            if gain < min_gain or not learner.can_say(best):
                 continue
             if gain < floor or (heap and gain < -heap[0].loss):
                 heapq.heappush(heap, best._replace(loss=-gain))
@@ -148,16 +148,18 @@ class _Learner:
         )
         gains = fixes - np.bincount(shared, minlength=len(known))[contexts[first]]
         # A right tag that has the value already comes to no harm.
-        unharmed = np.sort(
-            (shared * size + values[right])[
-                self._gold_parts[part][right] == self._answers[copy or part][right]
-            ]
-        )
+        has_it = self._gold_parts[part][right] == self._answers[copy or part][right]
+        unharmed = np.sort((shared * size + values[right])[has_it])
         gains += np.searchsorted(unharmed, rules, "right") - np.searchsorted(unharmed, rules)
         for best in np.argsort(-gains, kind="stable")[: min(_SHORTLIST, (gains >= min_gain).sum())]:
             case = fixed[first[best]]
             tested = tuple(int(self._answers[question][case]) for question in questions)
             yield _Candidate(-int(gains[best]), index, tested, int(values[case]))
+
+    def can_say(self, candidate: _Candidate) -> bool:
+        part, questions, copy = self._templates[candidate.template]
+        tests = [*zip(questions, candidate.answers), *([] if copy else [(part, candidate.value)])]
+        return all(self._table.can_say(*test) for test in tests)
 
     def changes(self, candidate: _Candidate) -> tuple[Codes, Codes]:
         """Where the rule would change a tag, and to what."""

@@ -206,7 +206,7 @@ def gather(
 ) -> list[Sequence[Record]]:
     """For each source, each row's record. The columns must reach far enough on both sides of the rows."""
     pickers = _pickers(caches, rows)
-    records = []
+    records: list[Sequence[Record]] = []
     for (column, offset), cache in caches.items():
         pick = pickers[offset]
         if column in ("tags", "lemmas"):

@@ -3,10 +3,14 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from .correct import Correction
 from .decide import Decided, Decider, answer_of
 from .features import Record
 from .program import Program
 from .tagset import Tagset, TagTable
+
+#: In place of the winner, where a correction gave the tag.
+CORRECTED = 0
 
 
 class Decision(NamedTuple):
@@ -43,19 +47,38 @@ class Reason(NamedTuple):
 
 
 def decisions(decided: Decided) -> Iterator[Decision]:
-    """The tag decisions in the text's order, then the lemma decisions."""
+    """The tag decisions in the text's order, the corrections in the order in which they ran, then the lemmas."""
     columns = decided.batch.columns
     for target, choices in (("tag", decided.tags), ("lemma", decided.lemmas)):
         for row, rule, winner in zip(choices.rows, choices.rules, choices.winners):
             # A lemma that no rule chose follows the tag.
             if winner:
                 yield Decision(row, target, rule, winner, answer_of(columns, target, winner, row))
+        if target == "tag":
+            yield from (
+                Decision(each.row, "tag", each.rule, CORRECTED, each.new) for each in decided.corrections
+            )
+
+
+def correction_of(decided: Decided, decision: Decision) -> Correction:
+    return next(
+        each for each in decided.corrections if (each.row, each.rule) == (decision.row, decision.rule)
+    )
 
 
 def reason(program: Program, decider: Decider, decided: Decided, decision: Decision, cite: Cite) -> Reason:
     row, target, rule, winner, answer = decision
-    stage = program.choose_lemma if target == "lemma" and program.choose_lemma else program.choose_tag
-    values = decider.features(stage, decided.batch, row)
+    values: Record
+    if winner == CORRECTED:
+        stage = next(each.stage for each in program.corrections if each.number == rule)
+        values = {
+            name: value
+            for record in correction_of(decided, decision).records
+            for name, value in record.items()
+        }
+    else:
+        stage = program.choose_lemma if target == "lemma" and program.choose_lemma else program.choose_tag
+        values = decider.features(stage, decided.batch, row)
     if citation := cite(rule):
         features = {name: values[name] for name in citation.features}
     else:

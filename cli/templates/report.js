@@ -10,11 +10,13 @@ const OUTCOMES = {
   hopeless: "No tagger was right",
   unjudged: data.hasGold ? "No gold value" : "Examples",
 };
+const CORRECTION_OUTCOMES = { ...OUTCOMES, wrong: "Broke a right tag", right: "Fixed", hopeless: "Wrong before and after" };
 
 const rules = data.rules.map((given, order) => {
   const rule = { order, fired: 0, harm: 0, ifNamed: [], counts: {}, examples: {}, ...given };
   rule.right = rule.counts.right ?? 0;
   rule.judged = rule.fired - (rule.counts.unjudged ?? 0);
+  rule.outcomes = rule.corrects ? CORRECTION_OUTCOMES : OUTCOMES;
   return rule;
 });
 
@@ -39,13 +41,13 @@ const COLUMNS = [
     name: "Wrong",
     key: (rule) => rule.counts.wrong ?? 0,
     cell: (rule) => (rule.judged ? number(rule.counts.wrong ?? 0) : ""),
-    hint: "The words on which another tagger was right",
+    hint: "The words on which another tagger was right, or that a correction broke",
   },
   data.hasGold && {
     name: "Harm",
     key: (rule) => rule.harm,
     cell: (rule) => (rule.harm ? element("b", { className: "loss" }, number(rule.harm)) : ""),
-    hint: "The words that naming another tagger would gain",
+    hint: "The words that naming another tagger, or dropping a correction, would gain",
   },
 ].filter(Boolean);
 
@@ -200,14 +202,16 @@ function drawRecord(rule) {
   const fired = `Fired ${counted(rule.fired, "time")}`;
   if (!rule.judged) return element("p", {}, `${fired}.`);
   const parts = ["right", "wrong", "hopeless", "unjudged"].map((outcome) =>
-    element("i", { className: outcome, style: `flex: ${rule.counts[outcome] ?? 0}`, title: OUTCOMES[outcome] }),
+    element("i", { className: outcome, style: `flex: ${rule.counts[outcome] ?? 0}`, title: rule.outcomes[outcome] }),
   );
   const [best, right] = rule.ifNamed.find(([, count]) => count === rule.right + rule.harm) ?? [];
+  const remedy = rule.corrects
+    ? `${number(right ?? 0)} of them were right before. Dropping it`
+    : `Tagger${best} is right on ${number(right ?? 0)} of them. Naming it`;
   return [
     element("p", {}, `${fired}; right on ${number(rule.right)} of ${counted(rule.judged, "word")} (${percent(rule.right, rule.judged)}).`),
     element("div", { className: "meter" }, parts),
-    rule.harm > 0 &&
-      element("p", { className: "verdict" }, `Tagger${best} is right on ${number(right)} of them. Naming it would gain ${counted(rule.harm, "word")}.`),
+    rule.harm > 0 && element("p", { className: "verdict" }, `${remedy} would gain ${counted(rule.harm, "word")}.`),
   ];
 }
 
@@ -226,6 +230,7 @@ function drawExample([file, token, before, word, after, answers, winner, gold]) 
       "p",
       { className: "answers" },
       answers.map((value, index) => answer(`Tagger${index + 1}`, value, index + 1 === winner)),
+      typeof winner === "string" && answer("Corrected to", winner, false),
       gold && answer("Gold", gold, false),
       element("span", {}, place),
     ),
@@ -236,7 +241,7 @@ function drawDetail(rule) {
   const examples = Object.entries(rule.examples).map(([outcome, kept]) => {
     const total = rule.counts[outcome];
     const count = kept.length < total ? `${kept.length} of ${number(total)}` : total;
-    return [element("h3", {}, `${OUTCOMES[outcome]} (${count})`), kept.map(drawExample)];
+    return [element("h3", {}, `${rule.outcomes[outcome]} (${count})`), kept.map(drawExample)];
   });
   return element(
     "div",

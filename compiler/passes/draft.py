@@ -19,7 +19,7 @@ class Draft:
         self.file = file
         self.rules = file.choosing(target)
         self._places = [n for n, s in enumerate(file.statements) if _chooses(s, target)]
-        self._winners: list[int | None] = [rule.action.tagger for rule in self.rules]
+        self._winners: list[int | None] = [rule.tagger for rule in self.rules]
         self._winners.append(DEFAULT_TAGGER if target == "Tagger" else None)
         self._index = Index([*as_boxes(file, self.rules), {}])
         self._live = before(len(self._winners))
