@@ -40,7 +40,7 @@ class English:
         if values == [ABSENT] and feature.attribute:
             amount = "some" if condition.negated else "no"
             whose = f"tagger {feature.tagger}" if feature.tagger else "the chosen tag"
-            return f"{whose} gives {_TOKENS[feature.source.offset]} {amount} {_noun(feature)}"
+            return f"{whose} gives {_token(feature)} {amount} {_noun(feature)}"
         names = [self._value(feature, value) for value in values]
         if not condition.negated:
             return f"{_subject(feature)} is {_series(names, 'or')}"
@@ -73,6 +73,14 @@ def _feature(name: str) -> Feature:
     return feature
 
 
+def _token(feature: Feature) -> str:
+    if feature.nearest:
+        return (
+            f"the nearest {feature.nearest} {'before' if feature.source.offset < 0 else 'after'} this token"
+        )
+    return _TOKENS[feature.source.offset]
+
+
 def _noun(feature: Feature) -> str:
     return _BASES.get(feature.base, feature.base.replace("_", " ").lower())
 
@@ -93,7 +101,7 @@ def _claim(feature: Feature, holds: bool) -> str | None:
 def _subject(feature: Feature) -> str:
     if claim := _claim(feature, True):
         return f"whether {claim}"
-    token, base = _TOKENS[feature.source.offset], feature.base
+    token, base = _token(feature), feature.base
     if feature.source.column != "word":
         if base == "Votes":
             return f"the number of votes for tagger {feature.tagger}’s tag on {token}"

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ..learning.explain import Explanation
     from ..learning.rulebook import Rulebook
     from ..runtime.features import Record
+    from ..runtime.reasons import Weighing
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -69,13 +70,30 @@ def format_explanation(explanation: "Explanation", rules: "Rulebook") -> list[st
         lines.append(
             f"No rule was asked for the tag: {'the taggers agree' if agree else 'Tagger1 keeps it'}."
         )
-    for target, winner, answer, line, rule, features in reasons:
+    for target, winner, answer, line, rule, features, weighing in reasons:
+        if weighing:
+            lines += _format_weighing(weighing, rules)
+            continue
         outcome = f"Tagger{winner} gives the {target}" if winner else f"The tag is corrected to {answer}"
         lines.append(f"{outcome}, by {rules.place(line)}")
         lines += indented(rule.split("\n") if rule else ())
         if features:
             lines.append(f"{'because' if rule else 'which looked at'} {format_features(features)}")
     return [*in_context(context), *indented(lines)]
+
+
+def _format_weighing(weighing: "Weighing", rules: "Rulebook") -> list[str]:
+    scores, heaviest, rest, proposed_on = weighing
+    winner, runner_up, *_ = scores
+    lines = [f"Weighted rules give the tag {winner}. The scores are"]
+    lines += indented(table((tag, f"{score:+g}") for tag, score in scores.items()))
+    if proposed_on:
+        lines.append(f"No tagger gave it, but it is proposed by {', '.join(map(rules.place, proposed_on))}")
+    if not heaviest:
+        return [*lines, f"No rule tells it from {runner_up}, which is a later candidate."]
+    weights = [(f"{lead:+g}", rules.place(line), rule or "") for lead, line, rule in heaviest]
+    weights += [(f"{rest:+g}", "all other rules", "")] if rest else []
+    return [*lines, f"These rules weighed most for it (+) or for {runner_up} (-):", *indented(table(weights))]
 
 
 def format_features(features: "Record") -> str:

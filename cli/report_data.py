@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..grammar.nodes import Comment, Correct, Rule, RuleFile
+from ..grammar.nodes import Comment, Correct, Propose, Rule, RuleFile, Weigh
 from ..grammar.printer import format_action, format_condition, format_statement
 from ..learning.profile import RuleRecord
 from ..learning.rulebook import DEFAULT
@@ -35,6 +35,7 @@ def describe_rules(rules: RuleFile, tagset: Tagset, records: Mapping[int, RuleRe
             "reading": read_action(rule.action),
             "comment": comment,
             **({"corrects": True} if isinstance(rule.action, Correct) else {}),
+            **({"weighs": True} if isinstance(rule.action, Weigh | Propose) else {}),
             **(_describe_record(records[index], files) if index in records else {}),
         }
         for index, (rule, comment) in enumerate(listed)

@@ -13,6 +13,7 @@ from .errors import find_dead, find_misnamed
 from .logic import as_test
 from .tables import tagset_of
 from .unused import find_unused
+from .weights import idle
 
 
 class Checked(NamedTuple):
@@ -48,7 +49,7 @@ def check_source(source: str, path: str = "<rules>", table: TagTable | None = No
         }
         problems = [problem for problem in problems if problem.code != "E013" or problem.span not in used]
     else:
-        problems += _omissions(rules)
+        problems += [*_omissions(rules), *idle(rules)]
     # Where a line of a tree is unread, the nodes below it have the wrong parents.
     if not (syntax and rules.is_tree):
         problems += find_unused(

@@ -12,6 +12,7 @@ from ..runtime.tagset import ABSENT, Tagset
 from .logic import ANY, Box, Input, Value, as_boxes, example, features_in, meet, one_of, value_of
 from .realism import Realism
 from .search import Index, TooHard, before, members
+from .weights import is_final, is_weighted
 
 #: The hunt for a realistic example looks at so many pairs of rules, for so many steps each.
 _PAIRS, _STEPS = 20, 600
@@ -52,9 +53,14 @@ def unmatched(old: RuleFile, new: RuleFile) -> tuple[list[Rule], list[Rule]]:
     """The corrections, weights and proposals of each file that the other lacks.
 
     A correction sees what those before it did, so it must also stand in the same order. These rules are
-    compared by what they say: rules that say otherwise may yet come to the same.
+    compared by what they say: rules that say otherwise may yet come to the same. Beside weights, a rule
+    that chooses a tagger counts too, since it makes its choice final.
     """
-    rules = [[rule for rule in file.rules if not isinstance(rule.action, Choose)] for file in (old, new)]
+    weighted = is_weighted(old) or is_weighted(new)
+    rules = [
+        [rule for rule in file.rules if not isinstance(rule.action, Choose) or (weighted and is_final(rule))]
+        for file in (old, new)
+    ]
     said = [
         [(frozenset(box.items()), rule.action) for rule, box in zip(own, as_boxes(file, own))]
         for file, own in zip((old, new), rules)

@@ -20,7 +20,7 @@ from ..runtime.features import CHOSEN, WORD_FEATURES, Feature, chosen_names, fea
 from ..runtime.tagset import OpenTagset, Tagset, TagTable
 from .logic import NONE, as_boxes, example
 from .values import Vocabulary
-from .weights import beyond_the_decoder
+from .weights import beyond_the_decoder, out_of_reach
 
 _FIXED_NAMES = frozenset({"Tag", "POS", "Tagger", "Lemma", "First", "Last", *WORD_FEATURES})
 
@@ -50,6 +50,7 @@ def find_misnamed(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
     for rule in rules.rules:
         problems += _action(rules, rule.action, tagset, vocabulary)
         problems += beyond_the_decoder(rule)
+    problems += out_of_reach(rules)
     return list(dict.fromkeys(problems))
 
 
@@ -147,8 +148,20 @@ def _condition(
             message = f"there is no feature {name.text} before a tagger is chosen"
             yield Diagnostic("E011", name.span, message, f'did you mean "{name.text}_1"?', f"{name.text}_1")
         else:
+            if feature.nearest:
+                yield from _nearest(name, feature.nearest, vocabulary)
             values = rules.values(condition)
             yield from filter(None, (vocabulary.fault(feature, value, len(values) == 1) for value in values))
+
+
+def _nearest(name: Text, part_of_speech: str, vocabulary: Vocabulary) -> Iterator[Diagnostic]:
+    """What is wrong with the `V` of `Prev[V]_Case_2`."""
+    start = name.span.end_column - len(name.text.partition("[")[2])
+    span = name.span._replace(column=start, end_column=start + len(part_of_speech))
+    if (feature := parse_feature("POS")) and (
+        fault := vocabulary.fault(feature, Text(part_of_speech, span), False)
+    ):
+        yield fault
 
 
 def _unknown_feature(name: Text, feature: Feature | None, tagset: Tagset | None, chooses: bool) -> Diagnostic:

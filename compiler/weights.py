@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..grammar.diagnostics import Diagnostic
-from ..grammar.nodes import Choose, OtherFeature, Propose, Rule, RuleFile, Text, Weigh
+from ..grammar.nodes import Condition, Correct, OtherFeature, Propose, Rule, RuleFile, Text, Weigh
 from ..runtime.features import CHOSEN, parse_feature
 from ..runtime.program import MAX_CANDIDATES, Question, Table, features_of
 
@@ -23,6 +23,15 @@ class Weights(NamedTuple):
     final: list[int]
 
 
+def is_weighted(rules: RuleFile) -> bool:
+    return any(isinstance(rule.action, Weigh) for rule in rules.rules)
+
+
+def is_final(rule: Rule) -> bool:
+    """Whether a rule makes a choice that no weights overrule."""
+    return rule.action.target == "Tagger" and bool(rule.conditions)
+
+
 def compile_weights(rules: RuleFile) -> Weights:
     actions = [rule.action for rule in rules.rules]
     exponents = (int(action.weight.as_tuple().exponent) for action in actions if isinstance(action, Weigh))
@@ -33,11 +42,7 @@ def compile_weights(rules: RuleFile) -> Weights:
         for n, each in enumerate(actions)
         if isinstance(each, Propose)
     ]
-    final = [
-        number
-        for number, rule in enumerate(rules.rules)
-        if isinstance(rule.action, Choose) and rule.action.target == "Tagger" and rule.conditions
-    ]
+    final = [number for number, rule in enumerate(rules.rules) if is_final(rule)]
     return Weights(unit, _tabulate(rules, weights), _tabulate(rules, proposals), final)
 
 
@@ -88,8 +93,7 @@ def beyond_the_decoder(rule: Rule) -> Iterator[Diagnostic]:
         message = f"a token can have at most {MAX_CANDIDATES} candidates"
         yield Diagnostic("E021", action.span, message, "propose fewer tags, under narrower conditions")
     neighbour: Text | None = None
-    others = [each.operand for each in rule.conditions if isinstance(each.operand, OtherFeature)]
-    for name in sorted([*(each.feature for each in rule.conditions), *others], key=lambda name: name.span):
+    for name in _names(rule.conditions):
         offset = _candidate_offset(name.text)
         if offset is None:
             continue
@@ -98,10 +102,37 @@ def beyond_the_decoder(rule: Rule) -> Iterator[Diagnostic]:
         elif abs(offset) > 1:
             message = f"a weighted rule cannot see {name.text}, a candidate two tokens away"
         elif offset and neighbour and offset != _candidate_offset(neighbour.text):
-            message = (
-                f"a weighted rule sees one neighbour's candidate, not both {neighbour.text} and {name.text}"
-            )
+            message = f"a weighted rule sees one neighbour's candidate: {neighbour.text} or {name.text}"
         else:
             neighbour = name if offset else neighbour
             continue
         yield Diagnostic("E020", name.span, message, f"test what a tagger said there, as in {name.text}_1")
+
+
+def out_of_reach(rules: RuleFile) -> Iterator[Diagnostic]:
+    """Only the decoder searches a sentence for the nearest token of some kind."""
+    others = [rule for rule in rules.rules if not isinstance(rule.action, Weigh | Propose)]
+    copies = [rule.action.outcome for rule in others if isinstance(rule.action, Correct)]
+    for name in _names([*RuleFile(tuple(others)).conditions(), *copies]):
+        if "[" in name.text and (feature := parse_feature(name.text)) and feature.nearest:
+            message = f"only a rule that adds to Score or Candidates can see {name.text}"
+            yield Diagnostic("E020", name.span, message, "other rules see two tokens on each side")
+
+
+def idle(rules: RuleFile) -> Iterator[Diagnostic]:
+    """Warn of weights and proposals that can change no tag."""
+    weighted = is_weighted(rules)
+    for rule in rules.rules:
+        if isinstance(rule.action, Propose) and not weighted:
+            message = "no rule adds to Score, so this candidate never wins"
+            yield Diagnostic("W020", rule.span, message, "add a rule such as IF Tag = … THEN Score += 1")
+        elif isinstance(rule.action, Weigh) and all(
+            _candidate_offset(name.text) is None for name in _names(rule.conditions)
+        ):
+            message = "this rule adds the same to every candidate, so it changes nothing"
+            yield Diagnostic("W020", rule.span, message, "test the candidate too, as in Tag = @Tag_1")
+
+
+def _names(conditions: Iterable[Condition]) -> Iterator[Text]:
+    for each in conditions:
+        yield from (each.feature, each.operand) if isinstance(each.operand, OtherFeature) else (each.feature,)

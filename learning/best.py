@@ -8,11 +8,10 @@ from itertools import chain, pairwise
 import numpy as np
 
 from ..compiler.weights import compile_weights
-from ..grammar.nodes import Comment, Rule, RuleFile, Statement, Weigh
+from ..grammar.nodes import Comment, RuleFile, Statement, Weigh
 from ..runtime.batches import Batch
 from ..runtime.candidates import Proposer
-from ..runtime.coding import Coder, Codes
-from ..runtime.features import Describer
+from ..runtime.coding import Codes
 from ..runtime.lattice import Lattice, Scores
 from .crf import Lesson, fit
 from .folding import fold_rules
@@ -20,6 +19,7 @@ from .ledger import Ledger
 from .patterns import patterns
 from .proposals import clues, learn_proposals
 from .sample import Sample
+from .table import FeatureTable
 
 #: Each part of the sample gets the candidates that the other parts propose, as a new text would.
 PARTS = 8
@@ -31,25 +31,23 @@ STEP = Decimal("0.1")
 
 def learn_best(sample: Sample, seed: int, progress: Callable[[str], None]) -> list[Statement]:
     taggers = _by_accuracy(sample)
-    forms = patterns(taggers, _by_errors(sample))
-    coder = Coder(chain(*forms, *clues(taggers)), Describer(sample.tagset), bytes.decode)
-    coder.load(sample.columns, sample.taggers)
+    forms = patterns(taggers, _by_errors(sample), _by_frequency(sample))
+    table = FeatureTable(sample, list(chain(*forms, *clues(taggers))))
     words = np.array(sample.words, np.intp)
-    lattices = list(_lattices(sample, coder, taggers, words))
+    lattices = list(_lattices(sample, table, taggers, words))
     progress(f"candidates to choose among: {sum(len(lattice.contested) for lattice in lattices):,}")
-    ledger = Ledger(coder, lattices, forms)
+    ledger = Ledger(table, lattices, forms)
     progress(f"rules to weigh: {ledger.size:,}")
     gold = np.full(len(sample.gold), -1)
-    gold[words] = coder.column("tag0")[words]
+    gold[words] = table.coder.column("tag0")[words]
     lessons = [Lesson(each, _wrong(each, gold), holds) for each, holds in zip(lattices, ledger.holds)]
     steps = np.rint(fit(lessons, np.random.default_rng(seed)) / float(STEP)).astype(int)
-    kept = np.flatnonzero(steps)
-    weights = (Weigh(STEP * step) for step in steps[kept].tolist())
-    rules = fold_rules(map(Rule, ledger.conditions(kept), weights))
+    weights = {number: Weigh(STEP * int(steps[number])) for number in np.flatnonzero(steps).tolist()}
+    rules = fold_rules(ledger.rules(weights))
     progress(f"weighted rules: {len(rules):,}")
     return [
         Comment(("# Candidates, beside the taggers' own tags.",), detached=True),
-        *fold_rules(learn_proposals(coder, taggers, words)),
+        *fold_rules(learn_proposals(table, taggers, words)),
         Comment(("# Each sentence gets the candidates whose scores add up to the most.",), detached=True),
         *rules,
     ]
@@ -74,18 +72,26 @@ def _by_errors(sample: Sample) -> list[str]:
     return sorted(filter(sample.tagset.has, errors), key=lambda name: (-errors[name], name))
 
 
-def _lattices(sample: Sample, coder: Coder, taggers: Sequence[int], words: Codes) -> Iterator[Lattice]:
+def _by_frequency(sample: Sample) -> list[str]:
+    """The parts of speech that can stand in a feature's name, the commonest first."""
+    counts = Counter[str]()
+    for tag, count in Counter(sample.gold[row] for row in sample.words).items():
+        counts[sample.tagset.describe(tag).get("POS", "")] += count
+    return [name for name, _ in counts.most_common() if name.isalpha() and name != "PUNCT"]
+
+
+def _lattices(sample: Sample, table: FeatureTable, taggers: Sequence[int], words: Codes) -> Iterator[Lattice]:
     """The candidates of each lesson, from the runtime's own search."""
     starts = [*(sentence.start for sentence in sample.sentences), sample.rows.stop]
     spans = list(
         pairwise(sorted({starts[n] for n in np.linspace(0, len(starts) - 1, PARTS * LESSONS + 1, dtype=int)}))
     )
-    chosen = coder.column(f"tag{taggers[0]}")
+    chosen = table.coder.column(f"tag{taggers[0]}")
     for first in range(0, len(spans), LESSONS):
         part = spans[first : first + LESSONS]
         others = words[(words < part[0][0]) | (words >= part[-1][1])]
-        proposals = RuleFile(tuple(learn_proposals(coder, taggers, others)))
-        propose = Proposer(compile_weights(proposals).proposals, coder, sample.tagset)
+        proposals = RuleFile(tuple(learn_proposals(table, taggers, others)))
+        propose = Proposer(compile_weights(proposals).proposals, table.coder, sample.tagset)
         for start, stop in part:
             yield propose(Batch(sample.columns, start, stop, 0), sample.taggers, chosen[start:stop])
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from ..runtime.errors import InputError
-from ..runtime.reasons import Reason, reason, spell_out
+from ..runtime.reasons import Reason, reason, spell_out, weighed
 from .rulebook import Rulebook
 from .stretch import Context, Stretch
 from .texts import Texts
@@ -35,7 +35,7 @@ class Explanation(NamedTuple):
             "taggers": [analysis._asdict() for analysis in self.taggers],
             "merged": self.merged._asdict(),
             "gold": self.gold and self.gold._asdict(),
-            "reasons": [each._asdict() for each in self.reasons],
+            "reasons": [each.to_json() for each in self.reasons],
         }
 
 
@@ -70,7 +70,8 @@ def explain(
                 words, spelling = stretch.columns["word"], stretch.vocabulary.spelling
                 rows = [row for row in rows if spelling[words[row]].casefold() == wanted]
             if decided or line is not None:
-                fired = {each.row for each in stretch.decisions if line in (None, lines[each.rule])}
+                found = stretch.decisions + (stretch.decisive if line else [])
+                fired = {each.row for each in found if line in (None, lines[each.rule])}
                 rows = [row for row in rows if row in fired]
             yield from (_explanation(stretch, rules, row) for row in rows)
             if position is not None and not texts.are_folders and position <= stretch.before + stretch.size:
@@ -90,13 +91,13 @@ def _explanation(stretch: Stretch, rules: Rulebook, row: int) -> Explanation:
         if tag and columns[f"token{k}"][row] is None:
             ignored = "this tag or Tagger1's is not one that rules can judge"
         taggers.append(analysis(tag, columns[f"lemma{k}"][row], ignored))
+    made = stretch.decisions_at.get(row, [])
+    if stretch.contests and row in stretch.contests.rows and not any(each.contest for each in made):
+        made = [weighed(row, stretch.contests[row]), *made]
     return Explanation(
         stretch.context(row),
         taggers,
         analysis(stretch.chosen["tag"][row], stretch.chosen["lemma"][row]),
         analysis(columns["tag0"][row], columns["lemma0"][row]) if stretch.has_gold else None,
-        [
-            reason(rules.program, stretch.decider, stretch.decided, decision, rules.cite)
-            for decision in stretch.decisions_at.get(row, ())
-        ],
+        [reason(rules.program, stretch.decider, stretch.decided, decision, rules.cite) for decision in made],
     )

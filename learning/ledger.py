@@ -1,6 +1,6 @@
 """Every rule that the patterns give on the training lattices, numbered, and where each one holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..compiler.weights import neighbour_of
-from ..grammar.nodes import Condition, OtherFeature, Text, condition
-from ..runtime.coding import Coder, Codes, Sites
+from ..grammar.nodes import Rule, Weigh
+from ..runtime.coding import Codes, Sites
 from ..runtime.lattice import Lattice
-from ..runtime.program import Question
 from .patterns import Pattern
+from .table import FeatureTable
 
 #: A rule that holds at fewer sites than this is not worth weighing.
 MIN_SITES = 3
@@ -26,8 +26,8 @@ _Found = NDArray[np.int32]
 class Ledger:
     """The patterns may see the previous token's candidate, but not the next one's."""
 
-    def __init__(self, coder: Coder, lattices: Sequence[Lattice], patterns: Sequence[Pattern]) -> None:
-        self._coder = coder
+    def __init__(self, table: FeatureTable, lattices: Sequence[Lattice], patterns: Sequence[Pattern]) -> None:
+        self._table = table
         self.size = 0
         #: For each pattern: the numbers of its rules, and their answers to each question.
         self._rules: dict[Pattern, tuple[range, list[Codes]]] = {}
@@ -35,23 +35,23 @@ class Ledger:
         #: For each lattice: a row for each node and then for each link, and a column for each rule.
         self.holds = [self._matrix(*parts) for parts in zip(lattices, at_nodes, at_links)]
 
-    def conditions(self, numbers: Codes) -> Iterator[tuple[Condition, ...]]:
-        """The conditions of the rules with these numbers, which must be sorted."""
+    def rules(self, weights: Mapping[int, Weigh]) -> Iterator[Rule]:
+        """The rules that have a weight, in the order of their numbers."""
+        numbers = np.array(sorted(weights), np.intp)
+        can_say, condition = cache(self._table.can_say), cache(self._table.condition)
         for pattern, (own, answers) in self._rules.items():
-            chosen = numbers[(numbers >= own.start) & (numbers < own.stop)] - own.start
-            for row in zip(*(each[chosen].tolist() for each in answers)):
-                yield tuple(map(self._condition, pattern, row))
-
-    def _condition(self, question: Question, answer: int) -> Condition:
-        if isinstance(question, str):
-            return condition(question, self._coder.values.named[answer])
-        return Condition(Text(question[0]), OtherFeature(str(question[1])), negated=not answer)
+            chosen = numbers[(numbers >= own.start) & (numbers < own.stop)]
+            for number, *row in zip(
+                chosen.tolist(), *(each[chosen - own.start].tolist() for each in answers)
+            ):
+                if all(map(can_say, pattern, row)):
+                    yield Rule(tuple(map(condition, pattern, row)), weights[number])
 
     def _find(self, lattices: Sequence[Lattice], patterns: Sequence[Pattern], neighbour: int) -> list[_Found]:
         each = [lattice.sites(neighbour)[1] for lattice in lattices]
         rows = np.concatenate([sites.rows for sites in each])
         seen = {at: np.concatenate([sites.candidates[at] for sites in each]) for at in {0, neighbour}}
-        ask = self._coder.asker(Sites(rows, seen))
+        ask = self._table.coder.asker(Sites(rows, seen))
         answers = cache(lambda question: _renumber(ask(question)))
         own = [pattern for pattern in patterns if neighbour_of(pattern) == neighbour]
         found = [np.empty((len(own), len(sites.rows)), np.int32) for sites in each]

@@ -16,6 +16,7 @@ from .texts import Texts
 #: How a decision can turn out, and how many examples of that are kept for each rule. It is "wrong" where
 #: another tagger was right, "hopeless" where none was, and "unjudged" where there is no gold value.
 #: A correction is "wrong" where the tag was right before it, and "hopeless" where it is right neither way.
+#: A weighted rule counts where it was decisive, and is "wrong" where the runner-up was right.
 OUTCOMES = {"wrong": 5, "right": 3, "hopeless": 2, "unjudged": 3}
 
 
@@ -23,7 +24,7 @@ class Example(NamedTuple):
     context: Context
     #: Each tagger's tag, or each one's lemma.
     answers: list[str]
-    #: The tagger that won, or the tag that a correction gave.
+    #: The tagger that won, or the tag that a correction or weights gave.
     winner: int | str
     gold: str
 
@@ -34,7 +35,7 @@ class RuleRecord:
             outcome: Reservoir(size, random) for outcome, size in OUTCOMES.items()
         }
         #: For each tagger, how often the rule would have been right had it named that tagger. For a
-        #: correction, `CORRECTED` counts how often the tag was right without it.
+        #: correction, `CORRECTED` counts how often the tag was right without it; for a weight, `WEIGHED`.
         self.if_named: Counter[int] = Counter()
 
     @property
@@ -47,14 +48,16 @@ class RuleRecord:
 
     @property
     def harm(self) -> int:
-        """How many words would be gained by naming another tagger, or by dropping the correction."""
+        """How many words naming another tagger would gain, or dropping the correction or weight."""
         return max([self.right, *self.if_named.values()]) - self.right
 
     def add(self, stretch: Stretch, decision: Decision) -> None:
-        row, target, _, winner, answer = decision
+        row, target, _, winner, answer, contest = decision
         outcome = "unjudged"
         if gold := stretch.gold[target][row]:
-            if winner == CORRECTED:
+            if contest:
+                right = [winner] if contest.candidates[1][0] == gold else []
+            elif winner == CORRECTED:
                 right = [CORRECTED] if correction_of(stretch.decided, decision).old == gold else []
             else:
                 right = [k for k in stretch.taggers if answer_of(stretch.columns, target, k, row) == gold]
@@ -65,10 +68,13 @@ class RuleRecord:
 
 
 def _example(stretch: Stretch, decision: Decision) -> Example:
-    row, target, _, winner, answer = decision
+    row, target, _, winner, answer, _ = decision
     answers = stretch.said if target == "tag" else [stretch.columns[f"lemma{k}"] for k in stretch.taggers]
     return Example(
-        stretch.context(row, 12), [each[row] for each in answers], winner or answer, stretch.gold[target][row]
+        stretch.context(row, 12),
+        [each[row] for each in answers],
+        winner if winner > 0 else answer,
+        stretch.gold[target][row],
     )
 
 
@@ -86,7 +92,7 @@ def profile(texts: Texts, program: Program) -> Profile:
     wins: Counter[int] = Counter()
     scorer, has_gold = Scorer(program.tagset), False
     for (stretch,) in texts.decide(program):
-        for decision in stretch.decisions:
+        for decision in stretch.decisive:
             records[decision.rule].add(stretch, decision)
         wins.update({k: stretch.decided.tags.winners.count(k) for k in stretch.taggers})
         if stretch.has_gold:

@@ -1,6 +1,7 @@
 """Rules together with their text, so that a decision can quote its rule."""
 
 import os
+import re
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from ..compiler.build import tagset_of, to_program
 from ..compiler.errors import find_errors
 from ..grammar.diagnostics import RuleError
-from ..grammar.nodes import DEFAULT_TAGGER, Choose, Correct, OtherFeature, Rule, TagsetName
+from ..grammar.nodes import DEFAULT_TAGGER, Choose, Correct, OtherFeature, Rule, TagsetName, Text, Weigh
 from ..grammar.parser import read
 from ..grammar.printer import format_statement
 from ..runtime.errors import Pathname
@@ -68,6 +69,8 @@ class Rulebook:
             return None
         rule = self.source.rules[index] if index < len(self.source.rules) else DEFAULT
         bare = replace(rule, comments=(), conditions=tuple(replace(c, comments=()) for c in rule.conditions))
+        if isinstance(rule.action, Weigh):
+            return Citation(_in_brief(bare), ())
         features = []
         for condition in rule.conditions:
             features.append(condition.feature.text)
@@ -76,3 +79,14 @@ class Rulebook:
         if isinstance(rule.action, Correct) and isinstance(rule.action.value, OtherFeature):
             features.append(rule.action.value.text)
         return Citation(format_statement(bare), tuple(dict.fromkeys(features)))
+
+
+def _in_brief(rule: Rule) -> str:
+    """A rule on one line, with its long sets cut short, since a decision cites many weighted rules."""
+    conditions = (
+        replace(each, operand=(*each.operand[:3], Text("…")))
+        if isinstance(each.operand, tuple) and len(each.operand) > 4
+        else each
+        for each in rule.conditions
+    )
+    return re.sub(r"\n *", " ", format_statement(replace(rule, conditions=tuple(conditions))))

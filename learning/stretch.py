@@ -1,7 +1,7 @@
 """Some whole sentences that rules have decided, with what a reviewer asks of them."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..runtime.cache import Cache, picker
 from ..runtime.corpus import Corpus
@@ -9,8 +9,11 @@ from ..runtime.decide import Decided, Decider
 from ..runtime.errors import InputError
 from ..runtime.features import shape
 from ..runtime.program import Program
-from ..runtime.reasons import Decision, decisions
+from ..runtime.reasons import Decision, decisions, weighed
 from ..runtime.tagset import Tagset, TagTable
+
+if TYPE_CHECKING:
+    from ..runtime.contests import Contests
 
 #: How many words of a sentence are shown on each side of a token.
 CONTEXT = 40
@@ -75,8 +78,22 @@ class Stretch:
             )
 
     @cached_property
+    def contests(self) -> "Contests | None":
+        return self.decider.contests(self.decided.batch)
+
+    @cached_property
+    def decisive(self) -> list[Decision]:
+        """As `decisions`, but a token that weights decided is there once for each rule that was decisive."""
+        found = [decision for decision in self.decisions if not decision.contest]
+        if contests := self.contests:
+            for row in contests.rows:
+                contest = contests[row]
+                found += (weighed(row, contest)._replace(rule=rule) for rule in contest.decisive)
+        return found
+
+    @cached_property
     def decisions(self) -> list[Decision]:
-        return list(decisions(self.decided))
+        return list(decisions(self.decided, self.contests))
 
     @cached_property
     def decisions_at(self) -> dict[int, list[Decision]]:

@@ -25,12 +25,12 @@ Question = str | Comparison
 
 class FeatureTable:
     def __init__(self, sample: Sample, questions: Sequence[Question]) -> None:
-        self._coder = Coder(questions, Describer(sample.tagset), bytes.decode)
-        self._coder.load(sample.columns, sample.taggers)
+        self.coder = Coder(questions, Describer(sample.tagset), bytes.decode)
+        self.coder.load(sample.columns, sample.taggers)
         self._vocabulary = Vocabulary(sample.tagset)
         self._sentences = np.cumsum([bool(start) for start in sample.columns["start"]])
         #: The numbers of the features' values, and those of the tags.
-        self.values, self.tags = self._coder.values, self._coder.tags
+        self.values, self.tags = self.coder.values, self.coder.tags
 
     def answers(self, questions: Sequence[Question], rows: Codes, chosen: Codes | None = None) -> list[Codes]:
         """Each question's answer in each of the rows. `chosen` holds a tag's number for every row of the sample."""
@@ -39,7 +39,7 @@ class FeatureTable:
             for offset in OFFSETS.values():
                 within = self._sentences[rows + offset] == self._sentences[rows]
                 seen[offset] = np.where(within, chosen[rows + offset], NO_CELL)
-        return list(map(self._coder.asker(Sites(rows, seen)), questions))
+        return list(map(self.coder.asker(Sites(rows, seen)), questions))
 
     def can_say(self, question: Question, answer: int) -> bool:
         """Whether a rule may test for this answer. A corpus has stray tags that `check` would take for typos."""

@@ -55,8 +55,9 @@ class Coder:
         self._describer, self._spell = describer, spell
         self._features: dict[str, Feature] = {}
         #: For each kind of cell, one feature for all that differ only in where they look.
-        self._readings: dict[str, dict[tuple[str, int], Feature]] = {CHOSEN: {}}
-        for group in by_source(name for question in questions for name in features_of(question)).values():
+        self._readings: dict[str, dict[tuple[str, int], Feature]] = {}
+        names = ["POS", "First", *(name for question in questions for name in features_of(question))]
+        for group in by_source(names).values():
             for feature in group:
                 self._features[feature.name] = feature
                 self._readings.setdefault(_kind(feature.source.column), {})[_reading(feature)] = feature
@@ -88,24 +89,46 @@ class Coder:
 
     def asker(self, sites: Sites) -> Callable[[Question], Codes]:
         """A function from a question to the number of its answer at each site."""
-        cells: dict[Source, Codes] = {Source(CHOSEN, at): tags for at, tags in sites.candidates.items()}
+        cells = {(Source(CHOSEN, offset), ""): tags for offset, tags in sites.candidates.items()}
 
         def read(name: str) -> Codes:
             feature = self._features[name]
-            column, offset = source = feature.source
-            if source not in cells:
-                cells[source] = self.column(column).take(sites.rows + offset)
-            return self._lookup(feature).take(cells[source])
+            place = feature.source, feature.nearest
+            if place not in cells:
+                column, offset = feature.source
+                cells[place] = (
+                    self._nearest(feature).take(sites.rows)
+                    if feature.nearest
+                    else self.column(column).take(sites.rows + offset)
+                )
+            values: Codes = self._lookup(feature).take(cells[place])
+            return values
 
         def ask(question: Question) -> Codes:
             if isinstance(question, str):
                 return read(question)
             name, operand = question
             if isinstance(operand, str):
-                return (read(name) == read(operand)).astype(np.intp)
+                return np.equal(read(name), read(operand)).astype(np.intp)
             return np.array(np.isin(read(name), self.values.codes(operand)), np.intp)
 
         return ask
+
+    def _nearest(self, feature: Feature) -> Codes:
+        """For each row, the tag that a feature such as `Prev[V]_Case_2` reads."""
+        column, side = feature.source
+        name = f"{column} {side} {feature.nearest}"
+        if name not in self._coded:
+            tags = self.column(column)
+            sentences = (self.column("start") == self._cells["start"][True]).cumsum()
+            found = np.flatnonzero(self._lookup(self._features["POS"])[tags] == self.values[feature.nearest])
+            rows = np.arange(len(tags))
+            index = found.searchsorted(rows) - 1 if side < 0 else found.searchsorted(rows, "right")
+            # Row 0, which is never a part of a batch, stands for no token.
+            nearest = np.append(found, 0)[index]
+            within = (nearest > 0) & (sentences[nearest] == sentences)
+            self._coded[name] = np.where(within, tags[nearest], NO_CELL)
+        return self._coded[name]
 
     def _lookup(self, feature: Feature) -> Codes:
         """The feature's value for each cell that has a number."""

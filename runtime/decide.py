@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import compress, count, repeat, takewhile
 from operator import ne
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .batches import Batch, batches
 from .cache import Cache, Memo, picker, rows_where
@@ -16,6 +16,9 @@ from .features import Describer, Record, Source, majority
 from .program import Program, Stage
 from .screen import Screen
 from .tagset import ABSENT
+
+if TYPE_CHECKING:
+    from .contests import Contests
 
 
 class Choices(NamedTuple):
@@ -31,7 +34,7 @@ class Decided(NamedTuple):
     batch: Batch
     tags: Choices
     lemmas: Choices
-    #: The merged tag of each row where weights or corrections had the last word.
+    #: The merged tag of each row that weights gave a new one, or that a correction changed.
     changes: Mapping[int, str] = {}
     corrections: Sequence[Correction] = ()
 
@@ -131,14 +134,26 @@ class Judge:
         stage = self._program.choose_lemma
         decided = Decided(batch, tags, self._choose(stage, "lemma", batch) if stage else Choices((), (), ()))
         if self.weigher:
-            decided = decided._replace(changes=self.weigher(batch, decided.chosen_tags(), self.pinned(tags)))
+            changed = self.weigher(batch, decided.chosen_tags(), self._pinned(tags))
+            _, winners, novel = decided._replace(changes=changed).donors()
+            decided = decided._replace(tags=tags._replace(winners=winners), changes=novel)
         if self._correct:
             made = self._correct(batch, decided.chosen_tags(), len(self._numbers))
             changes = {**decided.changes, **{each.row: each.new for each in made}}
             decided = decided._replace(changes=changes, corrections=made)
         return decided
 
-    def pinned(self, tags: Choices) -> list[int]:
+    def contests(self, batch: Batch) -> "Contests | None":
+        """How weighted rules decide a batch, if there are any."""
+        if not self.weigher:
+            return None
+        from .contests import Contests
+
+        tags = self._choose(self._program.choose_tag, "tag", batch)
+        chosen = Decided(batch, tags, Choices((), (), ())).chosen_tags()
+        return Contests(self.weigher, batch, chosen, self._pinned(tags))
+
+    def _pinned(self, tags: Choices) -> list[int]:
         """The rows that a rule with conditions decided, which weights leave alone."""
         return list(compress(tags.rows, map(self._program.final.__contains__, tags.rules)))
 

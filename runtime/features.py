@@ -27,6 +27,7 @@ WORD_FEATURES = (
 )
 
 _NAME = re.compile(r"(Prev2?_|Next2?_|)(?:Agree_(.+)|(.+)_([1-9][0-9]{0,2})|(.+))", re.S)
+_NEAREST = re.compile(r"(Prev|Next)\[([^]]+)\](_.+)", re.S)
 
 Record = Mapping[str, str | None]
 
@@ -50,6 +51,9 @@ class Feature(NamedTuple):
     tagger: int = 0
     #: Whether it compares the taggers, as `Agree_Case` does.
     agreement: bool = False
+    #: The `V` of `Prev[V]_Case_2`, which reads the sentence's nearest token on that side to which its
+    #: tagger gave this part of speech. Only weighted rules and proposals can test such a feature.
+    nearest: str = ""
 
     @property
     def attribute(self) -> str | None:
@@ -65,6 +69,10 @@ def parse_feature(name: str) -> Feature | None:
     >>> parse_feature("Prev_Owner_Number_2")[1:4]
     (Source(column='tag2', offset=-1), 'Owner_Number', 2)
     """
+    if far := _NEAREST.fullmatch(name):
+        near = parse_feature(far[1] + far[3])
+        reads_tag = near and near.source.column == f"tag{near.tagger}"
+        return near._replace(name=name, nearest=far[2]) if near and reads_tag else None
     match = _NAME.fullmatch(name)
     if not match:
         return None
@@ -195,7 +203,7 @@ class Describer:
         first, *others = map(self._tags.__getitem__, tags)
         differing = {base for other in others for base, _ in first.items() ^ other.items()}
         record = {}
-        for name, _, base, tagger, agreement in features:
+        for name, _, base, tagger, agreement, _ in features:
             if agreement:
                 record[name] = "no" if base in differing else "yes"
             else:

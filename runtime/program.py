@@ -77,6 +77,8 @@ class Program:
         self.gates: Mapping[str, tuple[Mapping[str | None, int], int]] = self.module.get("GATES", {})
         self.weights = [*map(Table._make, self.module.get("WEIGHTS", ()))]
         self.proposals = [*map(Table._make, self.module.get("PROPOSALS", ()))]
+        #: What a weight of 1 in the rule file is in `weights`.
+        self.unit: int = self.module.get("UNIT", 1)
         #: The rules whose choice no weights overrule.
         self.final: frozenset[int] = frozenset(self.module.get("FINAL", ()))
         #: The values that the rules test, for `POS` and each attribute.

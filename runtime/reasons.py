@@ -1,7 +1,7 @@
 """Each decision of a batch on its own, and why it was made. Traces and reviews all start here."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .correct import Correction
 from .decide import Decided, Decider, answer_of
@@ -9,8 +9,15 @@ from .features import Record
 from .program import Program
 from .tagset import Tagset, TagTable
 
+if TYPE_CHECKING:
+    from .contests import Contest, Contests
+
 #: In place of the winner, where a correction gave the tag.
 CORRECTED = 0
+#: In place of the winner, where weighted rules gave the tag.
+WEIGHED = -1
+#: How many of the rules that weighed in a decision are cited.
+CITED = 8
 
 
 class Decision(NamedTuple):
@@ -22,6 +29,8 @@ class Decision(NamedTuple):
     winner: int
     #: The tag or the lemma that the rule chose.
     answer: str
+    #: Where weighted rules decided. `rule` is then the one that did most for the answer.
+    contest: "Contest | None" = None
 
 
 class Citation(NamedTuple):
@@ -35,6 +44,23 @@ class Citation(NamedTuple):
 Cite = Callable[[int], Citation | None]
 
 
+class Weight(NamedTuple):
+    #: What the rule adds to the winner's lead over the runner-up.
+    lead: float
+    line: int
+    rule: str | None
+
+
+class Weighing(NamedTuple):
+    #: The candidates' scores between the tags that the neighbours got, the winner's first.
+    scores: dict[str, float]
+    #: The rules that weighed most, and what all the others add to the lead.
+    heaviest: list[Weight]
+    rest: float
+    #: The lines of the rules that made the winner a candidate, where no tagger did.
+    proposed_on: list[int]
+
+
 class Reason(NamedTuple):
     target: str
     winner: int
@@ -44,20 +70,42 @@ class Reason(NamedTuple):
     rule: str | None
     #: The values that the rule tests. For a rule without a text, all that were looked at on the way to it.
     features: Record
+    weighing: Weighing | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        data = self._asdict()
+        if weighing := data.pop("weighing"):
+            data["weighing"] = weighing._asdict() | {
+                "heaviest": [each._asdict() for each in weighing.heaviest]
+            }
+        return data
 
 
-def decisions(decided: Decided) -> Iterator[Decision]:
-    """The tag decisions in the text's order, the corrections in the order in which they ran, then the lemmas."""
+def decisions(decided: Decided, contests: "Contests | None" = None) -> Iterator[Decision]:
+    """The tag decisions in the text's order, the corrections in the order in which they ran, then the lemmas.
+
+    It leaves out the tokens that weighted rules let keep a tag on which the taggers agree.
+    """
     columns = decided.batch.columns
+    contested = contests.rows if contests else {}
     for target, choices in (("tag", decided.tags), ("lemma", decided.lemmas)):
         for row, rule, winner in zip(choices.rows, choices.rules, choices.winners):
             # A lemma that no rule chose follows the tag.
-            if winner:
+            if winner and (target == "lemma" or row not in contested):
                 yield Decision(row, target, rule, winner, answer_of(columns, target, winner, row))
         if target == "tag":
+            if contests:
+                rows = sorted(contested.keys() & {*choices.rows, *contests.novel})
+                yield from (weighed(row, contests[row]) for row in rows)
             yield from (
                 Decision(each.row, "tag", each.rule, CORRECTED, each.new) for each in decided.corrections
             )
+
+
+def weighed(row: int, contest: "Contest") -> Decision:
+    """Where no rule favours the winner, the decision cites the program's last rule, which is a default."""
+    rule = next((rule for rule, lead in contest.rules if lead > 0), -1)
+    return Decision(row, "tag", rule, WEIGHED, contest.candidates[0][0], contest)
 
 
 def correction_of(decided: Decided, decision: Decision) -> Correction:
@@ -67,7 +115,11 @@ def correction_of(decided: Decided, decision: Decision) -> Correction:
 
 
 def reason(program: Program, decider: Decider, decided: Decided, decision: Decision, cite: Cite) -> Reason:
-    row, target, rule, winner, answer = decision
+    row, target, rule, winner, answer, contest = decision
+    if contest:
+        return Reason(
+            target, winner, answer, program.rules[rule][1], None, {}, _weighing(program, contest, cite)
+        )
     values: Record
     if winner == CORRECTED:
         stage = next(each.stage for each in program.corrections if each.number == rule)
@@ -86,6 +138,21 @@ def reason(program: Program, decider: Decider, decided: Decided, decision: Decis
         stage.function(*[features] * len(stage.sources))
     text = citation.text if citation else None
     return Reason(target, winner, answer, program.rules[rule][1], text, dict(features))
+
+
+def _weighing(program: Program, contest: "Contest", cite: Cite) -> Weighing:
+    heaviest = [
+        Weight(
+            lead / program.unit, program.rules[rule][1], citation.text if (citation := cite(rule)) else None
+        )
+        for rule, lead in contest.rules[:CITED]
+    ]
+    return Weighing(
+        {tag: score / program.unit for tag, score in contest.candidates},
+        heaviest,
+        sum(lead for _, lead in contest.rules[CITED:]) / program.unit,
+        [program.rules[rule][1] for rule in contest.proposers],
+    )
 
 
 class _Witness(dict[str, str | None]):

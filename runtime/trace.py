@@ -56,7 +56,7 @@ class _Tracer:
         columns, start, stop, before = decided.batch
         reader = corpus.taggers[0].reader
         by_row: defaultdict[int, list[Decision]] = defaultdict(list)
-        for decision in decisions(decided):
+        for decision in decisions(decided, decider.contests(decided.batch)):
             by_row[decision.row].append(decision)
         chosen = decided.chosen_tags()
         for row, starts in enumerate(reader.starts(columns["gap"][start:stop]), start):
@@ -75,7 +75,7 @@ class _Tracer:
                         "tags": tags,
                         "readings": [tag and self._readings[tag] for tag in tags],
                         "chosen": chosen[row],
-                        **reason(self._program, decider, decided, decision, self._cite)._asdict(),
+                        **reason(self._program, decider, decided, decision, self._cite).to_json(),
                     }
                 )
 

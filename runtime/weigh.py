@@ -1,12 +1,13 @@
 """Run the weighted rules: give each sentence the candidates whose rules add up to the highest score."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 import numpy as np
 
 from .batches import Batch
+from .cache import picker
 from .candidates import Proposer
-from .coding import Coder, Sites
+from .coding import Coder, Codes, Sites
 from .features import Describer
 from .lattice import Lattice, Scores
 from .matching import Matcher
@@ -21,18 +22,26 @@ class Scorer:
 
     def __init__(self, tables: Sequence[Table], coder: Coder) -> None:
         self._coder = coder
-        self.matcher = Matcher(tables, coder.values)
+        self._matcher = Matcher(tables, coder.values)
+        self._rules = [
+            [[table.rows[index][:2] for index in rows] for rows in holding]
+            for table, holding in zip(tables, self._matcher.holding)
+        ]
         # Weights are whole numbers, which floats add exactly, so no tie depends on the order of the rules.
         self._weights = [
-            np.array([sum(table.rows[index][1] for index in rows) for rows in holding], float)
-            for table, holding in zip(tables, self.matcher.holding)
+            np.array([sum(weight for _, weight in rules) for rules in states], float)
+            for states in self._rules
         ]
 
     def __call__(self, sites: Sites) -> Scores:
         scores = np.zeros(len(sites.rows))
-        for weights, states in zip(self._weights, self.matcher(self._coder.asker(sites), len(scores))):
+        for weights, states in zip(self._weights, self._matcher(self._coder.asker(sites), len(scores))):
             scores += weights.take(states)
         return scores
+
+    def holding(self, sites: Sites) -> Iterator[tuple[Codes, list[list[tuple[int, int]]]]]:
+        """For each table: each site's state, and the index and weight of each state's rules."""
+        return zip(self._matcher(self._coder.asker(sites), len(sites.rows)), self._rules)
 
 
 class Weigher:
@@ -49,7 +58,7 @@ class Weigher:
         self._program = program
         self._describer, self._spell = describer, spell
         self._fixed = fixed
-        self._taggers = taggers
+        self.taggers = taggers
         self._start()
 
     def _start(self) -> None:
@@ -66,27 +75,23 @@ class Weigher:
             for neighbour in sorted({table.neighbour for table in program.weights})
         }
 
-    def lattice(self, batch: Batch, tags: Sequence[str], pinned: Sequence[int]) -> Lattice:
-        """The candidates, given the tags that the rules chose. A pinned row has no other."""
+    def decode(self, batch: Batch, tags: Sequence[str], pinned: Sequence[int]) -> tuple[Lattice, Codes]:
+        """The candidates and each token's best one, given the chosen tags. A pinned row has no other."""
         if len(self.coder) > MAX_CELLS:
             self._start()
-        self.coder.load(batch.columns, self._taggers)
-        return self.proposer(
-            batch, self._taggers, self.coder.tags.codes(tags[batch.start : batch.stop]), pinned
-        )
-
-    def __call__(self, batch: Batch, tags: Sequence[str], pinned: Sequence[int]) -> dict[int, str]:
-        """The new tag of each row where the best candidate is not the tag that the rules chose."""
-        lattice = self.lattice(batch, tags, pinned)
+        self.coder.load(batch.columns, self.taggers)
+        chosen = self.coder.tags.codes(tags[batch.start : batch.stop])
+        lattice = self.proposer(batch, self.taggers, chosen, pinned)
         nodes, links = np.zeros(len(lattice.rows)), np.zeros(len(lattice.left))
         for neighbour, scorer in self.scorers.items():
             where, sites = lattice.sites(neighbour)
             (links if neighbour else nodes)[where] += scorer(sites)
-        path = lattice.best(nodes, links)
+        return lattice, lattice.best(nodes, links)
+
+    def __call__(self, batch: Batch, tags: Sequence[str], pinned: Sequence[int]) -> dict[int, str]:
+        """The new tag of each row where the best candidate is not the tag that the rules chose."""
+        lattice, path = self.decode(batch, tags, pinned)
         # The chosen tag is its row's first candidate.
         changed = path[lattice.rows[path - 1] == lattice.rows[path]]
-        named = self.coder.tags.named
-        return {
-            row: named[tag]
-            for row, tag in zip(lattice.rows[changed].tolist(), lattice.tags[changed].tolist())
-        }
+        new = picker(lattice.tags[changed].tolist())(self.coder.tags.named)
+        return dict(zip(lattice.rows[changed].tolist(), new))

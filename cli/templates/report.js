@@ -11,12 +11,13 @@ const OUTCOMES = {
   unjudged: data.hasGold ? "No gold value" : "Examples",
 };
 const CORRECTION_OUTCOMES = { ...OUTCOMES, wrong: "Broke a right tag", right: "Fixed", hopeless: "Wrong before and after" };
+const WEIGHT_OUTCOMES = { ...OUTCOMES, wrong: "The runner-up was right", hopeless: "Neither it nor the runner-up was right" };
 
 const rules = data.rules.map((given, order) => {
   const rule = { order, fired: 0, harm: 0, ifNamed: [], counts: {}, examples: {}, ...given };
   rule.right = rule.counts.right ?? 0;
   rule.judged = rule.fired - (rule.counts.unjudged ?? 0);
-  rule.outcomes = rule.corrects ? CORRECTION_OUTCOMES : OUTCOMES;
+  rule.outcomes = rule.corrects ? CORRECTION_OUTCOMES : rule.weighs ? WEIGHT_OUTCOMES : OUTCOMES;
   return rule;
 });
 
@@ -47,7 +48,7 @@ const COLUMNS = [
     name: "Harm",
     key: (rule) => rule.harm,
     cell: (rule) => (rule.harm ? element("b", { className: "loss" }, number(rule.harm)) : ""),
-    hint: "The words that naming another tagger, or dropping a correction, would gain",
+    hint: "The words that naming another tagger, or dropping a correction or a weight, would gain",
   },
 ].filter(Boolean);
 
@@ -199,14 +200,14 @@ function drawReading(rule) {
 
 function drawRecord(rule) {
   if (!rule.fired) return element("p", {}, "It never fired: nothing met it, or earlier rules took all that did.");
-  const fired = `Fired ${counted(rule.fired, "time")}`;
+  const fired = `${rule.weighs ? "Decisive" : "Fired"} ${counted(rule.fired, "time")}`;
   if (!rule.judged) return element("p", {}, `${fired}.`);
   const parts = ["right", "wrong", "hopeless", "unjudged"].map((outcome) =>
     element("i", { className: outcome, style: `flex: ${rule.counts[outcome] ?? 0}`, title: rule.outcomes[outcome] }),
   );
   const [best, right] = rule.ifNamed.find(([, count]) => count === rule.right + rule.harm) ?? [];
-  const remedy = rule.corrects
-    ? `${number(right ?? 0)} of them were right before. Dropping it`
+  const remedy = rule.corrects || rule.weighs
+    ? `${number(right ?? 0)} of them ${rule.weighs ? "are right without it" : "were right before"}. Dropping it`
     : `Tagger${best} is right on ${number(right ?? 0)} of them. Naming it`;
   return [
     element("p", {}, `${fired}; right on ${number(rule.right)} of ${counted(rule.judged, "word")} (${percent(rule.right, rule.judged)}).`),
@@ -215,7 +216,7 @@ function drawRecord(rule) {
   ];
 }
 
-function drawExample([file, token, before, word, after, answers, winner, gold]) {
+function drawExample(rule, [file, token, before, word, after, answers, winner, gold]) {
   const answer = (label, value, taken) => {
     const code = element("code", { className: gold ? (value === gold ? "gain" : "loss") : "" }, value || "–");
     if (readings.has(value)) code.title = readings.get(value);
@@ -230,7 +231,7 @@ function drawExample([file, token, before, word, after, answers, winner, gold]) 
       "p",
       { className: "answers" },
       answers.map((value, index) => answer(`Tagger${index + 1}`, value, index + 1 === winner)),
-      typeof winner === "string" && answer("Corrected to", winner, false),
+      typeof winner === "string" && answer(rule.weighs ? "Winner" : "Corrected to", winner, false),
       gold && answer("Gold", gold, false),
       element("span", {}, place),
     ),
@@ -241,7 +242,7 @@ function drawDetail(rule) {
   const examples = Object.entries(rule.examples).map(([outcome, kept]) => {
     const total = rule.counts[outcome];
     const count = kept.length < total ? `${kept.length} of ${number(total)}` : total;
-    return [element("h3", {}, `${rule.outcomes[outcome]} (${count})`), kept.map(drawExample)];
+    return [element("h3", {}, `${rule.outcomes[outcome]} (${count})`), kept.map((example) => drawExample(rule, example))];
   });
   return element(
     "div",

@@ -6,6 +6,7 @@ A rule keeps its confidence only while its conditions, and the cases that it dec
 from dataclasses import replace
 
 from ...grammar.nodes import DEFAULT_TAGGER, Choose, Rule, RuleFile
+from ..weights import is_weighted
 from .conditions import drop_implied_conditions, join_conditions
 from .draft import Draft
 from .drop import drop_exceptions, drop_redundant, drop_unreachable
@@ -24,7 +25,8 @@ PASSES = (
 
 def simplify(rules: RuleFile) -> RuleFile:
     """Run the passes until none has more to do. Statements that choose no tagger are left as they are."""
-    for target in ("Tagger", "Lemma"):
+    # Above weights, even a rule that repeats the default matters: it makes the choice final.
+    for target in ("Lemma",) if is_weighted(rules) else ("Tagger", "Lemma"):
         draft = Draft(rules, target)
         seen = None
         while seen != (seen := [draft.rules[number] for number in draft.numbers()]):
