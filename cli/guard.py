@@ -36,7 +36,7 @@ def guarded(command: Callable[[], int]) -> int:
         note(f"error: {error.filename or 'standard output'}: {error.strerror or error}")
     except ValueError as error:
         # Importing the two kinds of error would cost every command the time to load the grammar.
-        if type(error).__name__ not in ("InputError", "RuleError"):
+        if {"InputError", "RuleError"}.isdisjoint(kind.__name__ for kind in type(error).__mro__):
             raise
         note(error if hasattr(error, "diagnostics") else f"error: {error}")
     return 1

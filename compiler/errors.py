@@ -112,9 +112,10 @@ def _action(
             known = ("Tagger", "Lemma", "Tag", "POS", *(tagset or Tagset()).attributes)
             hint = "a rule sets Tagger, Lemma, Tag, POS or an attribute of the tagset"
             yield suggest("E008", part, f'a rule cannot set "{part.text}"', known, hint)
-        else:
-            yield from _condition(rules, action.outcome, tagset, vocabulary, False)
-            tags = rules.values(action.outcome) if part.text == "Tag" else ()
+        elif found := list(_condition(rules, action.outcome, tagset, vocabulary, False)):
+            yield from found
+        elif part.text == "Tag":
+            tags = rules.values(action.outcome)
     if isinstance(tagset, TagTable):
         for tag in tags:
             if tag.text not in tagset.tags:

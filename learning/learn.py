@@ -66,7 +66,7 @@ def format_learned(statements: Sequence[Statement], sample: Sample, settings: Se
     """The whole file: the kept rules, the learned ones, and the tagset."""
     kept = settings.kept
     if settings.model == "tree":
-        return format_tree(replace(kept.file, statements=(*kept.top, *statements)))
+        return format_tree(replace(kept.file, statements=(*kept.top, *statements), is_tree=False))
     heading = (
         f"# Learned by metatag from {len(sample.words):,} words. (90.0 % of 20) means that a rule decided 20 cases",
         "# of the training text, and was right in 90 % of them.",

@@ -38,7 +38,7 @@ def learn_tree(sample: Sample, cases: Cases, limit: int | None, seed: int) -> li
         rules, tagger = _Nodes(model.fit(holds.toarray(), right).tree_, tests, cases).below(
             0, (), np.arange(len(cases.rows))
         )
-    return rules + list(_last_resort(tagger))
+    return rules + list(_last_resort(tagger)) if leaves else []
 
 
 def _last_resort(tagger: int) -> Iterator[Rule]:

@@ -1,0 +1,156 @@
+"""Accuracy, learning time and merging time of each kind of learned rules.
+
+Name parts to run only those: folds, ud, learning, merging; and models: rules, tree, best.
+Accuracy is counted here, from the file that `metatag merge` writes with the compiled rules.
+"""
+
+import random
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from harness import METATAG, data, measure, race, show
+from inputs import JOS, TABLE, repeated_pair, shuffled_pair
+
+from metatag.learning.learn import Model, Settings, format_learned, learn
+from metatag.learning.sample import read_sample
+from metatag.learning.texts import Texts
+from metatag.runtime.tagset import TagTable, read_table
+
+#: A row holds the word, the gold tag, and each tagger's tag.
+Sentence = list[list[str]]
+
+CORPUS = JOS / "jos100k-en.repaired.tg3"
+BASELINE = [sys.executable, Path(__file__).with_name("baseline.py"), "msd"]
+OPTIONS: dict[Model, list[str]] = {"rules": [], "tree": ["--to", "tree"], "best": ["--best"]}
+FOLDS = 10
+
+
+def read_rows(path: Path) -> list[Sentence]:
+    blocks = path.read_text("utf-8").strip("\n").split("\n\n")
+    return [[line.split("\t") for line in block.split("\n")] for block in blocks]
+
+
+def write_rows(path: Path, sentences: Sequence[Sentence], columns: Sequence[int] = (0, 1, 2, 3)) -> Path:
+    blocks = ("".join("\t".join(row[k] for k in columns) + "\n" for row in rows) for rows in sentences)
+    path.write_text("\n".join(blocks), "utf-8")
+    return path
+
+
+def held_out(
+    folder: Path, model: Model, training: list[Sentence], test: list[Sentence], table: TagTable | None
+) -> list[tuple[str, ...]]:
+    """For each test token: its gold tag, its merged tag and each tagger's. The merge never sees a gold tag."""
+    sample, settings = (
+        read_sample(Texts([write_rows(folder / "train.tg3", training)]), table),
+        Settings(model),
+    )
+    rules, module, merged = folder / "learned.rules", folder / "learned.py", folder / "merged.tsv"
+    rules.write_text(format_learned(learn(sample, settings), sample, settings), "utf-8")
+    measure([METATAG, "compile", rules, *(["--tagset", TABLE] if table else []), "-o", module])
+    pair = [write_rows(folder / f"{k}.tsv", test, (0, k)) for k in (2, 3)]
+    measure([METATAG, "merge", *pair, "--rules", module, "-o", merged])
+    rows, chosen = ([row for each in part for row in each] for part in (test, read_rows(merged)))
+    return [(row[1], tag, *row[2:]) for row, (_, tag) in zip(rows, chosen, strict=True)]
+
+
+def show_accuracy(
+    case: str, tokens: list[tuple[str, ...]], is_word: Callable[[str], bool], target: str
+) -> None:
+    words = [tags for tags in tokens if is_word(tags[0])]
+    right = Counter(k for gold, *tags in words for k, tag in enumerate(tags) if tag == gold)
+    merged, first, second = (f"{100 * right[k] / len(words):.2f} %" for k in range(3))
+    print(f"| {case} | {merged} | {first} | {second} | {target} | {len(words):,} words |", flush=True)
+
+
+def folds(folder: Path, models: list[Model]) -> None:
+    sentences, table = read_rows(CORPUS), read_table(TABLE)
+    for model in models:
+        tokens = []
+        for fold in range(FOLDS):
+            parts: tuple[list[Sentence], list[Sentence]] = [], []
+            for index, sentence in enumerate(sentences):
+                parts[FOLDS * index // len(sentences) == fold].append(sentence)
+            tokens += held_out(folder, model, *parts, table)
+        target = {"rules": "91.7 %", "tree": "90.9 %", "best": "93.5 %"}[model]
+        show_accuracy(f"jos100k, standard folds, {model}", tokens, table.tags.__contains__, target)
+
+
+def read_treebank(part: str) -> list[list[tuple[str, str]]]:
+    """Each word with its part of speech and features, spelt as one tag."""
+    return [
+        [(row[1], f"UPosTag={row[3]}|{row[5]}".removesuffix("|_")) for row in sentence if row[0].isdecimal()]
+        for sentence in read_rows(data() / f"ud/sl_ssj-ud-{part}.conllu")
+    ]
+
+
+def tag_with_nltk(training: list[list[tuple[str, str]]], text: list[list[tuple[str, str]]]) -> list[Sentence]:
+    """Rows for a text, from a perceptron and from bigrams that back off to words and then to endings."""
+    from nltk import tag
+
+    backoff = tag.DefaultTagger(Counter(gold for each in training for _, gold in each).most_common(1)[0][0])
+    for length in (1, 2, 3):
+        backoff = tag.AffixTagger(training, affix_length=-length, backoff=backoff)
+    bigrams = tag.BigramTagger(training, backoff=tag.UnigramTagger(training, backoff=backoff), cutoff=1)
+    perceptron = tag.PerceptronTagger(load=False)
+    random.seed(0)
+    perceptron.train(training, nr_iter=3)
+    tagged = []
+    for sentence in text:
+        answers = [tagger.tag([word for word, _ in sentence]) for tagger in (bigrams, perceptron)]
+        tagged.append(
+            [[word, gold, one, two] for (word, gold), (_, one), (_, two) in zip(sentence, *answers)]
+        )
+    return tagged
+
+
+def ud(folder: Path, models: list[Model]) -> None:
+    """The taggers learn from one half of the treebank's development part, and the rules from the other."""
+    development = read_treebank("dev")
+    half = len(development) // 2
+    tagged = tag_with_nltk(development[:half], development[half:] + read_treebank("test"))
+    training, test = tagged[: len(development) - half], tagged[len(development) - half :]
+    for model in models:
+        tokens = held_out(folder, model, training, test, None)
+        show_accuracy(f"UD Slovenian-SSJ, test part, {model}", tokens, "UPosTag=PUNCT".__ne__, "above both")
+
+
+def learn_command(folder: Path, model: Model) -> list[object]:
+    return [METATAG, "learn", CORPUS, "--tagset", TABLE, *OPTIONS[model], "-o", folder / f"{model}.rules"]
+
+
+def learning(folder: Path, models: list[Model]) -> None:
+    for model in models:
+        seconds, megabytes = measure(learn_command(folder, model))
+        target = {"rules": "20 s", "tree": "", "best": "60 s"}[model]
+        print(
+            f"| Learning from jos100k, {model} | {seconds:.1f} s | {target} | {megabytes:.0f} MB |",
+            flush=True,
+        )
+
+
+def merging(folder: Path, models: list[Model]) -> None:
+    cases = {
+        "The pair 100 times": repeated_pair(folder, 100),
+        "Shuffled text": shuffled_pair(folder, 1_200_000),
+    }
+    for model in models:
+        rules, module = folder / f"{model}.rules", folder / f"{model}.py"
+        if not rules.exists():
+            measure(learn_command(folder, model))
+        measure([METATAG, "compile", rules, "--tagset", TABLE, "-o", module])
+        for case, pair in cases.items():
+            merge = [METATAG, "merge", *pair, "--rules", module, "-o", folder / "out.xml"]
+            target = {"rules": "0.8", "tree": "", "best": "3.8"}[model]
+            show(f"{case}, 1.2 million tokens, {model}", *race([merge, [*BASELINE, *pair]]), target)
+
+
+if __name__ == "__main__":
+    parts = [folds, ud, learning, merging]
+    if unknown := set(sys.argv[1:]) - {*OPTIONS, *(part.__name__ for part in parts)}:
+        sys.exit(f"{min(unknown)} is neither a part nor a model.\n{__doc__}")
+    with TemporaryDirectory() as scratch:
+        for part in [part for part in parts if part.__name__ in sys.argv] or parts:
+            part(Path(scratch), [model for model in OPTIONS if model in sys.argv] or list(OPTIONS))
