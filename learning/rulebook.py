@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from ..compiler.build import tagset_of, to_program
+from ..compiler.build import to_program
 from ..compiler.errors import find_errors
+from ..compiler.tables import tagset_of
 from ..grammar.diagnostics import RuleError
 from ..grammar.nodes import DEFAULT_TAGGER, Choose, OtherFeature, Rule, TagsetName
 from ..grammar.parser import read
