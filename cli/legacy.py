@@ -25,10 +25,8 @@ def train(argv: Sequence[str] | None = None) -> int:
 def _tag(paths: list[str], options: set[str], say: _Say) -> None:
     from ..compiler.load import load_rules
     from ..runtime.merge import merge
-    from ..runtime.output import protect
 
     first, second, table, tree, output = paths
-    protect([table], output)
     say(f"Reading {table} and {tree}")
     program = load_rules(tree, table, every_rule=False)
     say(f"Merging {first} and {second}")

@@ -14,6 +14,8 @@ from .output import open_output, protect
 from .program import Program
 from .summary import Summary
 
+OnBatch = Callable[[Corpus, Decider, Decided], None]
+
 
 def merge(
     inputs: Sequence[Pathname],
@@ -23,14 +25,14 @@ def merge(
     options: Sequence[Options] = (Options(),),
     mode: Mode = "realign",
     legacy: bool = False,
-    on_batch: Callable[[Corpus, Decider, Decided], None] | None = None,
-    on_gap: Callable[[Gap], None] | None = None,
+    on_batch: OnBatch | None = None,
+    on_gap: Callable[[Gap], object] | None = None,
 ) -> Summary:
     """Write the merged file to `output`, gzipped if its name says so, or to standard output.
 
     `options` says how to read all inputs, or each. `legacy` gives the results of MetaTaggerTag.
     """
-    protect([*inputs, program.name], output)
+    protect([*inputs, *program.files], output)
     summary = Summary()
 
     def report(describe: Callable[[], Gap]) -> None:

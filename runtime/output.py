@@ -26,7 +26,7 @@ def open_output(path: Pathname | None) -> Iterator[BinaryIO]:
             with open(path, "wb") as file:
                 yield file
         else:
-            with _replacing(path) as file, _packing(file, path) as packed:
+            with _replacing(path) as partial, _packing(partial, path) as packed:
                 yield packed
     except OSError as error:
         # A failed write, as on a full disk, does not say which file it was.
@@ -45,7 +45,7 @@ def _packing(file: BinaryIO, path: Pathname) -> AbstractContextManager[BinaryIO]
 def _replacing(path: Pathname) -> Iterator[BinaryIO]:
     target = os.path.realpath(path)
     folder, name = os.path.split(target)
-    partial = os.path.join(folder, f".{name[:48]}.{os.urandom(4).hex()}.partial")
+    partial = os.path.join(folder, f"{_stem(name)}.{os.urandom(4).hex()}.partial")
     try:
         with open(partial, "xb") as file:
             with suppress(FileNotFoundError):
@@ -60,19 +60,33 @@ def _replacing(path: Pathname) -> Iterator[BinaryIO]:
         raise
 
 
+def _stem(name: str) -> str:
+    """How a partial file's name starts: hidden, and short enough for any file system."""
+    return f".{name[:48]}"
+
+
+def remove_partials(paths: Iterable[str]) -> None:
+    """Remove what killed writers of these files left behind."""
+    stems: dict[str, set[str]] = {}
+    for folder, name in map(os.path.split, paths):
+        stems.setdefault(folder, set()).add(_stem(name))
+    for folder in filter(os.path.isdir, stems):
+        for name in os.listdir(folder):
+            if name.endswith(".partial") and name.rsplit(".", 2)[0] in stems[folder]:
+                with suppress(OSError):
+                    os.unlink(os.path.join(folder, name))
+
+
 def write_text(path: Pathname | None, text: str) -> None:
     with open_output(path) as file:
         file.write(text.encode())
 
 
 def protect(inputs: Iterable[Pathname | None], output: Pathname | None) -> None:
-    """Refuse to write over a file that the command reads."""
-    for path in inputs:
-        if (
-            path
-            and output
-            and os.path.isfile(output)
-            and os.path.exists(path)
-            and os.path.samefile(path, output)
-        ):
+    """Refuse to write over a file that the command reads, or that lies in a folder that it reads."""
+    if not output or not os.path.isfile(output):
+        return
+    for path in filter(os.path.exists, filter(None, inputs)):
+        inside = os.path.realpath(output).startswith(os.path.join(os.path.realpath(path), ""))
+        if inside or os.path.samefile(path, output):
             raise InputError(f"{output}: the output would replace an input; name another file")

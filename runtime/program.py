@@ -28,6 +28,10 @@ class Program:
 
     def __init__(self, code: CodeType, name: str, table: TagTable | None = None) -> None:
         self.name = name
+        self.code = code
+        self.table = table
+        #: The files that it was made from, which no output may replace.
+        self.files = [name, *([table.name] if table else [])]
         #: The module's globals. Its `decide` takes a mapping of features.
         self.module: dict[str, Any] = {"__name__": "metatag_rules"}
         exec(code, self.module)
@@ -79,7 +83,7 @@ class Program:
             for value in values:
                 if value not in (tagset.values(attribute) or values):
                     raise InputError(
-                        f'{self.name}: the rules test {attribute} for "{value}", a value that {tagset.name} lacks'
+                        f'{self.name}: the rules test {attribute} for "{value}", which {tagset.name} lacks'
                     )
         return tagset
 
@@ -104,7 +108,7 @@ def load_module(path: Pathname, table: TagTable | None = None) -> Program:
 
 
 class _ReadOnlyLoader(SourceFileLoader):
-    """Writes no bytecode: Python's own is matched by time and size, which a quick edit can leave unchanged."""
+    """Writes no bytecode: Python matches its own by time and size, which a quick edit can leave alone."""
 
     def set_data(self, *args: Any, **options: Any) -> None:
         pass
