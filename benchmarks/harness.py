@@ -26,7 +26,13 @@ def data() -> Path:
 
 def measure(command: Command, cores: int = 1, status: int = 0) -> Run:
     """Run once, on Linux, on as many cores as given."""
-    launcher = [sys.executable, "-S", str(Path(__file__).with_name("launch.py")), str(cores), *map(str, command)]
+    launcher = [
+        sys.executable,
+        "-S",
+        str(Path(__file__).with_name("launch.py")),
+        str(cores),
+        *map(str, command),
+    ]
     result = subprocess.run(launcher, capture_output=True, text=True)
     seconds, kilobytes, code = result.stdout.split()
     if int(code) != status:

@@ -56,11 +56,9 @@ def _token(word: str, tag: str, identifier: str) -> str:
 
 
 def retagged(source: bytes, pattern: bytes, share: float = 0.18) -> bytes:
-    """A second tagger's view: in a share of the pattern's matches, its group takes another match's value."""
+    """A second tagger's view: a share of the pattern's matches are replaced by other matches."""
     chance = random.Random(3)
     values = re.findall(pattern, source)
-
-    def swap(match: re.Match[bytes]) -> bytes:
-        return match[0].replace(match[1], chance.choice(values)) if chance.random() < share else match[0]
-
-    return re.sub(pattern, swap, source)
+    return re.sub(
+        pattern, lambda match: chance.choice(values) if chance.random() < share else match[0], source
+    )

@@ -62,7 +62,7 @@ def _rows(corpus: Corpus, table: TagTable, names: list[str]) -> Iterator[list[st
 
 
 def _known_rows(corpus: Corpus, table: TagTable, chunks: Iterable[Columns]) -> Iterator[Columns]:
-    """Drop the rows with an unknown tag. A row of equal fields is punctuation, whose tag is known from then on."""
+    """Drop rows with an unknown tag. A row of equal fields is punctuation, and makes its tag known."""
     known = set(table.tags)
     first = corpus.taggers[0].reader
     words = dropped = 0
@@ -80,5 +80,5 @@ def _known_rows(corpus: Corpus, table: TagTable, chunks: Iterable[Columns]) -> I
         yield {name: list(compress(columns[name], keep)) for name in ("word", "tag0", *tags)}
     if 2 * dropped > words:
         raise InputError(
-            f"{first.name}: {table.name} fits few of its tags: {dropped:,} of {words:,} words have one that it lacks"
+            f"{first.name}: {table.name} fits few of its tags: it lacks {dropped:,} of {words:,}"
         )

@@ -26,7 +26,7 @@ Mode = Literal["realign", "strict", "count"]
 
 
 class Gap(NamedTuple):
-    """Tokens that did not pair up: their number in the first input, from 1, and both sides' places and words."""
+    """Unpaired tokens: where they start in the first input, from 1, and each side's place and words."""
 
     number: int
     places: tuple[str, str]
@@ -54,7 +54,7 @@ class Aligner:
         self._unrelated = 0
 
     def take(self, size: int) -> Columns:
-        """The counterparts of the first cursor's next `size` tokens. An unpaired one has None as its token."""
+        """The counterparts of the first cursor's next `size` tokens. An unpaired token is None."""
         first, other = self._first, self._other
         while self._paired < size:
             start, stop = self._paired, min(size, other.fill(size))

@@ -11,7 +11,7 @@ MAX_SENTENCE = 1_000
 
 
 class Batch(NamedTuple):
-    """Rows `start` to `stop` are the batch. At least `REACH` rows lie on each side, of None beyond the text."""
+    """Rows `start` to `stop`, with `REACH` or more rows on each side. Rows beyond the text hold None."""
 
     columns: Columns
     start: int

@@ -1,4 +1,4 @@
-"""Tools that keep work on whole columns inside C: memos of bounded size, and gathering and scattering rows."""
+"""Tools that keep work on whole columns inside C: bounded memos, and gathering and scattering rows."""
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Sequence

@@ -15,7 +15,7 @@ Columns = dict[str, list[Any]]
 
 
 class Cursor:
-    """Holds the columns `word`, `token` and `tag`, and those of `gap`, `start` and `lemma` that are wanted."""
+    """Holds the columns `word`, `token` and `tag`, and on request `gap`, `start` and `lemma`."""
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
@@ -91,7 +91,7 @@ class Cursor:
         return taken
 
     def replace(self, start: int, stop: int, size: int) -> None:
-        """Put `size` blanks in place of some buffered tokens. Positions stay true of the tokens after them."""
+        """Put `size` blanks in place of some buffered tokens. Later tokens keep their true positions."""
         for name, column in self.columns.items():
             column[start:stop] = [None if name == "token" else b"" if name == "word" else ""] * size
         self.position += stop - start - size
@@ -101,7 +101,8 @@ class Cursor:
         number = min(self.position + index, self._read - 1)
         first, block = next((pair for pair in reversed(self._recent) if pair[0] <= number), self._recent[0])
         before = block.tokens[: max(number - first, 0)]
-        return f"{self.reader.name}:{block.line + b''.join(before + block.gaps[1 : len(before) + 1]).count(self.reader.newline)}"
+        lines = b"".join(before + block.gaps[1 : len(before) + 1]).count(self.reader.newline)
+        return f"{self.reader.name}:{block.line + lines}"
 
 
 def _ud_tag(parts: tuple[str, ...]) -> str:

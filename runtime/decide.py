@@ -49,7 +49,8 @@ class Decider:
         self._numbers = range(1, len(corpus.taggers) + 1)
         if len(self._numbers) < program.taggers:
             raise InputError(
-                f"{program.name}: the rules need {program.taggers} taggers, and the inputs hold {len(self._numbers)}"
+                f"{program.name}: the rules need {program.taggers} taggers, "
+                f"and the inputs hold {len(self._numbers)}"
             )
         self.screen = Screen(corpus, program, legacy)
         describer = Describer(program.tagset, None if legacy else ABSENT)
@@ -129,7 +130,7 @@ def gather(
 ) -> list[Sequence[Record]]:
     """For each source, each row's record. The columns must reach far enough on both sides of the rows."""
     pickers = _pickers(caches, rows)
-    records = []
+    records: list[Sequence[Record]] = []
     for (column, offset), cache in caches.items():
         pick = pickers[offset]
         if column in ("tags", "lemmas"):

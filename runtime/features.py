@@ -39,7 +39,7 @@ class Source(NamedTuple):
 class Feature(NamedTuple):
     name: str
     source: Source
-    #: What it reads: an attribute, `POS`, `Tag`, `Lemma`, `Votes`, `Majority`, `First`, `Last` or a word feature.
+    #: What it reads: an attribute, or a built-in name such as `POS`, `Tag`, `Votes`, `First` or `Suffix2`.
     base: str
     #: The tagger that it names, or 0.
     tagger: int = 0

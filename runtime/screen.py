@@ -85,15 +85,16 @@ class Screen:
                     (a, b) for a, b in zip(samples[0], sample) if a != b and a[:1].isalnum() and b
                 )
                 raise InputError(
-                    f"{self._readers[0].name} and {reader.name} use different code sets, as {ours} and {theirs} show; "
-                    "convert one, or name other tags with --tag-attr"
+                    f"{self._readers[0].name} and {reader.name} use different code sets, "
+                    f"as {ours} and {theirs} show; convert one, or name other tags with --tag-attr"
                 )
         for reader, tags in zip(self._readers, tagged):
             strange = [tag for tag in tags if tag not in self._known]
             if self._table and 2 * len(strange) > len(tags):
                 raise InputError(
-                    f"{reader.name}: {self._table.name} fits few of its tags: it lacks {len(strange):,} of the first "
-                    f"{len(tags):,}, such as {strange[0]}, and has tags such as {next(iter(self._table.tags))}"
+                    f"{reader.name}: {self._table.name} fits few of its tags: "
+                    f"it lacks {len(strange):,} of the first {len(tags):,}, such as {strange[0]}, "
+                    f"and has tags such as {next(iter(self._table.tags))}"
                 )
             if self._program.needs_ud and not any(self._program.tagset.is_ud(tag) for tag in tags):
                 raise InputError(

@@ -60,7 +60,6 @@ class Summary:
             if self.gap_count > len(self.gaps):
                 lines.append(f"  and {self.gap_count - len(self.gaps):,} more, which --gaps FILE lists")
         if self.emptied:
-            lines.append(
-                f"note: where a tagger without {' or '.join(sorted(self.emptied))} won, the old values were emptied"
-            )
+            fields = " or ".join(sorted(self.emptied))
+            lines.append(f"note: where a tagger without {fields} won, the old values were emptied")
         return "\n".join(lines)

@@ -26,7 +26,7 @@ def winner(rules, features, target="Tagger"):
 
 
 def walk_tree(text, features):
-    """The tagger and line that the 2009 walk reaches in a tab-indented tree. It shares no code with the parser."""
+    """The tagger and line that the 2009 walk reaches in a tab-indented tree, read without the parser."""
     reached, depth = (2, 0), 0
     for number, line in enumerate(text.splitlines(), 1):
         level = len(line) - len(line.lstrip("\t"))

@@ -1,5 +1,6 @@
 """Work out from the start of a column file how its lines are laid out, and what each column holds."""
 
+import codecs
 import re
 from collections import Counter
 
@@ -73,15 +74,11 @@ def describe_columns(
 
 def _head(stream: Stream) -> bytes:
     """The whole lines among the bytes that were looked at."""
-    if stream.encoding == "utf-8":
-        head = stream.head
-        try:
-            head[:-4].decode()
-        except UnicodeDecodeError as error:
-            if error.end < len(error.object):
-                raise not_text(stream.name, error, 1, stream.remedy) from None
-    else:
-        head = stream.head.decode(stream.encoding, "ignore").encode()
+    try:
+        head = codecs.getincrementaldecoder(stream.encoding)().decode(stream.head).encode()
+    except UnicodeDecodeError as error:
+        error.encoding = stream.encoding
+        raise not_text(stream.name, error, 1, stream.remedy) from None
     return head if stream.ended else head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1] or head
 
 
@@ -113,9 +110,9 @@ def _guess(table: list[list[str]], width: int, suffix: str, name: str) -> list[s
             for cells in table
             if len(cells) == width and cells[0].isalpha()
         ]
-        second, third = (2 * sum(row[0] == row[k] for row in rows) > len(rows) for k in (1, 2))
-        if second != third:
-            return ["word", "lemma", "tag"] if second else ["word", "tag", "lemma"]
+        second, third = (sum(row[0] == row[k] for row in rows) for k in (1, 2))
+        if max(second, third) > max(2 * min(second, third), len(rows) / 4):
+            return ["word", "lemma", "tag"] if second > third else ["word", "tag", "lemma"]
     shown = ", ".join(f"{index} {cell[:20]}" for index, cell in enumerate(table[0][:8], 1))
     raise InputError(f"{name}: name its columns, as in --columns word,lemma,tag; its first row has {shown}")
 

@@ -51,7 +51,9 @@ class ColumnReader(Reader):
         self._pattern = self._compile(rb"(?s)(%b)(%b|.*)" % (gap, self._row(self._places)))
 
     def _compile(self, pattern: bytes) -> re.Pattern[bytes]:
-        return re.compile(pattern.replace(rb"\n", self.newline))
+        if self.newline == b"\r":
+            pattern = pattern.replace(rb"\r", b"").replace(rb"\n", b"\r")
+        return re.compile(pattern)
 
     def _row(self, captured: Sequence[int]) -> bytes:
         """A line of the usual width. TreeTagger sometimes doubles a tab, which does not shift the columns."""
@@ -104,7 +106,8 @@ class ColumnReader(Reader):
                 break
             line += 1
         found = row.rstrip().count(separator) + 1
-        problem = f"{found} column{'s' * (found > 1)} where {'CoNLL-U has' if conllu else 'most lines have'} {width}"
+        usual = "CoNLL-U has" if conllu else "most lines have"
+        problem = f"{found} column{'s' * (found > 1)} where {usual} {width}"
         if conllu and found == width:
             problem = "no number in its first column"
         return InputError(f"{self.name}:{line}: the line has {problem}: {row.decode().strip()[:60]}")

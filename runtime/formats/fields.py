@@ -30,7 +30,7 @@ class Field:
         self.label = label or str(place)
 
     def get(self, text: str) -> str:
-        return text.strip()
+        return text.strip(" ")
 
     def put(self, text: str, value: str) -> str:
         return value

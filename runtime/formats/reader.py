@@ -86,7 +86,8 @@ class Reader(ABC):
         last = False
         size = _FIRST_CHUNK
         while not last:
-            data, size = self.stream.read(max(size, len(rest))), CHUNK
+            # While a piece does not end, the reads double, up to the limit.
+            data, size = self.stream.read(max(size, min(len(rest), MAX_PIECE - len(rest)))), CHUNK
             last, line = not data, self.line
             block, rest = self.cut(rest + data, last)
             if len(rest) > MAX_PIECE:

@@ -164,7 +164,7 @@ class TeiReader(Reader):
 
     def no_tokens(self) -> str:
         if self._includes:
-            return f"{self.name}: this corpus root only includes other files; merge those files, or their folders"
+            return f"{self.name}: this corpus root only includes other files; merge those instead"
         return f"{self.name}: the file holds no tokens (<w>, <pc> or <c> elements)"
 
 

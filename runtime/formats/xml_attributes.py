@@ -1,4 +1,4 @@
-"""The attributes of one file's tokens: how they are laid out, what they hold, and reading and writing them."""
+"""Read and write the attributes of tokens, learning how they are laid out and what they hold."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -10,6 +10,7 @@ from .reader import MAX_PIECE
 from .stream import Stream
 
 _SAFE: dict[str, Any] = {"resolve_entities": False, "load_dtd": False, "no_network": True}
+_MARKED = ("UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")
 #: The bytes that cannot spoil a value or a word. Line feeds are left out, to be counted.
 _HARMLESS = bytes(byte for byte in b"\t\r" + bytes(range(32, 256)) if byte not in b"<&]\xef")
 _SOUND_REFERENCE = re.compile(rb"&(?:amp|quot|lt|gt|apos|#(?:3[2-9]|[4-9]\d|[1-9]\d\d\d?));")
@@ -33,14 +34,26 @@ def _parser(**options: Any) -> Any:
     return etree.XMLParser(target=_NoEvents(), **_SAFE, **options)  # type: ignore[call-overload]
 
 
+def _feed(parser: Any, data: bytes) -> None:
+    parser.feed(data)
+    # With no tree to build, lxml only logs an undeclared prefix or entity. An entity that an
+    # external DTD may declare has a type of its own.
+    for entry in parser.feed_error_log.filter_from_errors():
+        if entry.type != etree.ErrorTypes.WAR_UNDECLARED_ENTITY:
+            raise etree.XMLSyntaxError(entry.message, entry.type, entry.line, entry.column)
+
+
 def read_prolog(stream: Stream) -> Prolog:
     """Looks as far as the root's start tag, and leaves the stream unread."""
     size = 2048
+    # A byte-order mark names the encoding, but lxml passes on only what a declaration says.
+    marked = next((name for name in _MARKED if stream.head.startswith("\ufeff".encode(name))), None)
+    skip = len("\ufeff".encode(marked)) if marked else 0
     while True:
         more = len(stream.head) > size or stream.look(size)
-        parser = etree.XMLPullParser(["start"], **_SAFE)
+        parser = etree.XMLPullParser(["start"], encoding=marked, **_SAFE)
         try:
-            parser.feed(stream.head[:size])
+            parser.feed(stream.head[skip:size])
             if any(parser.read_events()):
                 break
             if not more or size > MAX_PIECE:
@@ -50,11 +63,11 @@ def read_prolog(stream: Stream) -> Prolog:
             raise _malformed(stream.name, error) from None
         size *= 2
     # Only a finished parse reports the encoding, so this one is told to overlook the missing end.
-    root = etree.fromstring(stream.head[:size], etree.XMLParser(recover=True, **_SAFE))
+    root = etree.fromstring(stream.head[skip:size], etree.XMLParser(recover=True, encoding=marked, **_SAFE))
     info = root.getroottree().docinfo
     declared = info.internalDTD.iterentities() if info.internalDTD else ()
     entities = {entity.name: entity.content for entity in declared if entity.content is not None}
-    return Prolog(info.encoding or "utf-8", entities, etree.QName(root).namespace or "", root.nsmap)
+    return Prolog(marked or info.encoding or "utf-8", entities, etree.QName(root).namespace or "", root.nsmap)
 
 
 class Checker:
@@ -79,7 +92,7 @@ class Checker:
         ):
             text = between
         try:
-            self._parser.feed(text)
+            _feed(self._parser, text)
         except etree.XMLSyntaxError as error:
             raise self._locate(error) from None
         return lines
@@ -96,7 +109,7 @@ class Checker:
             parser = _parser()
             try:
                 for data in self._stream.again():
-                    parser.feed(data)
+                    _feed(parser, data)
                 parser.close()
             except etree.XMLSyntaxError as exact:
                 error = exact

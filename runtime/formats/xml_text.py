@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from ..errors import InputError
-from .xml_syntax import MARKUP, TOKEN_NAMES
+from .xml_syntax import MARKUP
 
 #: The most characters that the entities in one word or value may expand to.
 MAX_EXPANSION = 100_000
 #: How deep entities may nest, and elements inside a token.
 MAX_NESTING = 40
 
+_EXPAND = "expand the entities first, as `xmllint --loaddtd --noent` does"
 _PREDEFINED = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
 _ESCAPES = {ord(c): f"&{name};" for name, c in _PREDEFINED.items()} | {c: f"&#{c};" for c in b"\t\n\r"}
 _ESCAPES_WITHIN = {quote: _ESCAPES | {ord(other): other} for quote, other in ("\"'", "'\"")}
@@ -25,10 +26,7 @@ class Entities:
         self._name = name
         for entity, content in declared.items():
             if re.search(r"<([^\s<>:]+:)?(w|c|pc)[\s/>]", content):
-                remedy = "expand the entities first, as `xmllint --noent` does"
-                raise InputError(
-                    f"{name}: the entity &{entity}; holds a token, which cannot be edited in place; {remedy}"
-                )
+                raise InputError(f"{name}: the entity &{entity}; holds a token; {_EXPAND}")
 
     def expand(self, text: str, depth: int = 0) -> str:
         """References to entities that the file does not define stay as they are."""
@@ -52,8 +50,11 @@ class Entities:
         return self.expand(re.sub(r"<[^>]*>", "", self._declared[name]), depth + 1)
 
     def value(self, quoted: bytes) -> str:
-        """What an attribute's value means."""
+        """What an attribute's value means. It may be copied to another file, so all of it must be known."""
         text = quoted[1:-1].decode()
+        for name in re.findall(r"&([^#\s&;]+);", text) if "&" in text else ():
+            if name not in _PREDEFINED and name not in self._declared:
+                raise InputError(f"{self._name}: the value {text[:40]} needs an external DTD; {_EXPAND}")
         return self.expand(text if text.isprintable() else text.replace("\r\n", " ").translate(_BLANKS))
 
 
@@ -84,7 +85,7 @@ def content(data: bytes, start: int, place: str) -> Content:
         if markup[0].startswith(b"<![CDATA["):
             pieces.append(markup[0][9:-3].replace(b"&", b"&amp;"))
         elif name:
-            holds_tokens |= not closing and name.rpartition(b":")[2] in (TOKEN_NAMES[0], TOKEN_NAMES[2])
+            holds_tokens |= not closing and name.rpartition(b":")[2] in (b"w", b"pc")
             depth += -1 if closing else 0 if empty else 1
         if depth < 0:
             return Content(b"".join(pieces), holds_tokens, True)
