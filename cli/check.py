@@ -32,12 +32,13 @@ def run(args: Namespace) -> int:
     import json
 
     from ..compiler.check import check_file
+    from ..compiler.tables import named_tables
     from ..grammar.diagnostics import render
     from ..runtime.output import protect, write_text
 
-    protect([*args.rules, args.tagset], args.output)
     files = [check_file(path, args.tagset) for path in args.rules]
     for file in files:
+        protect([file.rules.path, args.tagset, *named_tables(file.rules)], args.output)
         file.diagnostics[:] = [
             d for d in file.diagnostics if d.severity == "error" or d.code not in args.ignore
         ]

@@ -23,6 +23,7 @@ def convert(path: str | PathLike[str], *, simplify: bool = False, to: str = "rul
     """A file's rules as IF/THEN text, or with `to="tree"` as a tree."""
     from ..compiler import passes
     from ..compiler.errors import find_misnamed
+    from ..compiler.prune import prune
     from ..compiler.to_tree import format_tree
     from ..grammar.diagnostics import RuleError
     from ..grammar.parser import read
@@ -35,7 +36,8 @@ def convert(path: str | PathLike[str], *, simplify: bool = False, to: str = "rul
         if errors:
             raise RuleError(errors, rules.path, rules.source)
     if simplify:
-        rules = passes.simplify(rules)
+        # Short rules expand to a far larger tree than they came from, so a tree that stays one is pruned.
+        rules = prune(rules) if rules.is_tree and to == "tree" else passes.simplify(rules)
     return format_tree(rules) if to == "tree" else format_rules(rules)
 
 

@@ -14,6 +14,7 @@ from ..runtime.tagset import Tagset, TagTable, read_table
 from .errors import find_errors
 from .generate import generate
 from .prune import prune
+from .tables import named_tables
 from .tables import tagset_of as tagset_of
 
 
@@ -37,8 +38,9 @@ def to_program(rules: RuleFile, table: TagTable | None = None, *, every_rule: bo
 
 def compile_rules(rules: Pathname, output: Pathname | None = None, *, tagset: Pathname | None = None) -> None:
     """Compile a tree or an IF/THEN file to a module, written to `output` or to standard output."""
-    protect([rules, tagset], output)
-    write_text(output, to_source(read(rules), read_table(tagset) if tagset else None))
+    parsed = read(rules)
+    protect([rules, tagset, *named_tables(parsed)], output)
+    write_text(output, to_source(parsed, read_table(tagset) if tagset else None))
     if output and Path(output).suffix == ".py" and Path(output).is_file():
         # Python takes longer to read a large module than a merge takes on a small file.
         with suppress(OSError):

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..grammar.diagnostics import Diagnostic, RuleError
-from ..grammar.nodes import DEFAULT_TAGGER, RuleFile, SetName, Span, TagRow, TagsetName
+from ..grammar.nodes import DEFAULT_TAGGER, OtherFeature, RuleFile, SetName, Span, TagRow, TagsetName
 from ..grammar.parser import parse_leniently, read_source
 from ..runtime.errors import InputError, Pathname
-from ..runtime.tagset import Tagset, TagTable, read_table
+from ..runtime.features import parse_feature
+from ..runtime.tagset import ABSENT, Tagset, TagTable, read_table
 from .errors import find_dead, find_misnamed
 from .logic import as_test
 from .tables import tagset_of
 from .unused import find_unused
+from .values import Vocabulary
 
 
 class Checked(NamedTuple):
@@ -38,6 +40,7 @@ def check_source(source: str, path: str = "<rules>", table: TagTable | None = No
     rules, syntax = parse_leniently(source, path)
     tagset, problems = _tagset(rules, table)
     problems += [*syntax, *find_misnamed(rules, tagset), *find_dead(rules), *_doubtful_conditions(rules)]
+    problems += _odd_comparisons(rules, tagset)
     if syntax:
         # A set whose definition could not be read is not missing.
         unread = set(re.findall(r"(?im)^\s*set\s+([^\s=]+)", rules.source))
@@ -84,6 +87,18 @@ def _doubtful_conditions(rules: RuleFile) -> Iterator[Diagnostic]:
                 case (value,) if value.text in rules.sets and len(value.text) > 1:
                     message = f"{value.text} is a set, but stands here as a value"
                     yield Diagnostic("W009", value.span, message, f"write IN {value.text} for its members")
+
+
+def _odd_comparisons(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagnostic]:
+    known = Vocabulary(tagset).known
+    for condition in rules.conditions():
+        if isinstance(condition.operand, OtherFeature):
+            one, other = parse_feature(condition.feature.text), parse_feature(condition.operand.text)
+            if one and other and one.attribute and other.attribute:
+                first, second = known(one) - {ABSENT}, known(other) - {ABSENT}
+                if first and second and first.isdisjoint(second):
+                    message = f"{one.name} and {other.name} share no value but {ABSENT}"
+                    yield Diagnostic("W010", condition.span, message, "was another feature meant?")
 
 
 def _omissions(rules: RuleFile) -> Iterator[Diagnostic]:

@@ -100,7 +100,9 @@ def _unknown_feature(name: Text, feature: Feature | None, tagset: Tagset | None)
     message = f"there is no feature {name.text}"
     if feature and tagset:
         message += f": {tagset.name} has no attribute {feature.attribute}"
-    known = feature_names(tagset or Tagset(), max(2, feature.tagger if feature else 0))
+    known = set(feature_names(tagset or Tagset(), max(2, feature.tagger if feature else 0)))
+    if (numbered := f"{name.text}_1") in known:
+        return Diagnostic("E011", name.span, message, f'say which tagger\'s, as in "{numbered}"', numbered)
     return suggest(
         "E011", name, message, known, "features read like Case_1, Prev_POS_2, Agree_Case or Suffix3"
     )

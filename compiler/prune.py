@@ -24,4 +24,9 @@ def prune(tree: RuleFile) -> RuleFile:
             ]
         kept = [rule for subtree in children for rule in subtree] + [node]
         waiting.setdefault(level, []).append(kept)
-    return replace(tree, statements=tuple(kept))
+    stays = set(map(id, kept))
+    # A comment stands just before its node.
+    pairs = zip(tree.statements, [*tree.statements[1:], None])
+    return replace(
+        tree, statements=tuple(s for s, below in pairs if id(s if isinstance(s, Rule) else below) in stays)
+    )

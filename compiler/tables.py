@@ -7,6 +7,12 @@ from ..grammar.nodes import RuleFile, TagRow, TagsetName
 from ..runtime.tagset import OpenTagset, Tagset, TagTable, read_table, require_same_table
 
 
+def named_tables(rules: RuleFile) -> list[Path]:
+    """The files that the TAGSET lines name."""
+    names = [s.path.text for s in rules.statements if isinstance(s, TagsetName)]
+    return [Path(rules.path).parent / name.replace("\0", "\ufffd") for name in names]
+
+
 def tagset_of(rules: RuleFile, table: TagTable | None = None) -> Tagset | None:
     """The tagset that the rules run under. A given table overrides one that the file merely names."""
     rows = {
@@ -25,7 +31,7 @@ def tagset_of(rules: RuleFile, table: TagTable | None = None) -> Tagset | None:
         return own
     if table or not names:
         return table
-    path = Path(rules.path).parent / names[0].path.text
+    [path] = named_tables(rules)
     try:
         return read_table(path)
     except OSError as error:

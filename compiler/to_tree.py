@@ -18,7 +18,7 @@ _Rules = list[tuple[tuple[_Test, ...], Rule]]
 
 
 def format_tree(rules: RuleFile) -> str:
-    if rules.is_tree:
+    if rules.is_tree and rules.rules[0].conditions:
         return format_as_written(rules)
     pending: _Rules = [(_tests(rules, rule), rule) for rule in rules.rules]
     default = next((rule for tests, rule in pending if not tests), Rule((), Choose("Tagger", DEFAULT_TAGGER)))

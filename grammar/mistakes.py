@@ -73,7 +73,8 @@ def explain_syntax(error: UnexpectedInput, source: str) -> tuple[Diagnostic, int
             hint = sample_hint
             break
     span = Span(error.line, error.column, error.line, error.column + len(found[0]))
-    return Diagnostic("E006", span, f"expected {expected}, found {found[0]}", hint), offset
+    shown = found[0] if found[0].isprintable() else ascii(found[0])
+    return Diagnostic("E006", span, f"expected {expected}, found {shown}", hint), offset
 
 
 def explain_action(target: Text, value: Text) -> Diagnostic:

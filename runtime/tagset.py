@@ -26,6 +26,8 @@ _UD_ATTRIBUTES = """
 
 # MULTEXT-East repeats the tag and its attributes in two more columns, which do not count.
 _SECOND_HALF = re.compile(r"\t[^\s=]+\t[^\s=]+ .*")
+# A spreadsheet may save cells in quotes.
+_QUOTED_CELL = re.compile(r'(?<![^\t])"((?:[^"\t]|"")+)"(?![^\t])')
 
 
 class Tagset:
@@ -73,9 +75,14 @@ class TagTable(Tagset):
         #: For each tag, the attributes that apply to it.
         self.tags: dict[str, dict[str, str]] = {}
         self._pairs: dict[str, tuple[str, str]] = {}
+        lines = list(lines)
+        tabbed = any("\t" in line and "=" in line for line in lines)
         for number, line in enumerate(lines, 1):
+            if '"' in line:
+                line = _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), line)
             fields = (_SECOND_HALF.sub("", line) if line.count("\t") == 3 else line).split()
-            is_header = not self.tags and "=" not in line and len(fields) > 2
+            is_title = tabbed and "\t" not in line.strip()
+            is_header = not self.tags and "=" not in line and (is_title or len(fields) > 2)
             is_comment = line.startswith("#") and "=" not in "".join(fields[2:3])
             if fields and not is_header and not is_comment:
                 self._add(fields, f"{name}:{number}")
@@ -86,7 +93,7 @@ class TagTable(Tagset):
             raise InputError(f"{name}:1: this is not a tag table: no row has an Attribute=value pair")
 
     def _add(self, fields: list[str], place: str) -> None:
-        shape = "a row reads: Sl Preposition Case=locative"
+        shape = "a row reads: Sl Preposition Case=locative, split by tabs or spaces"
         if len(fields) < 2 or "=" in fields[1]:
             raise InputError(f'{place}: the tag "{fields[0][:40]}" has no category; {shape}')
         tag, category, *cells = fields

@@ -29,6 +29,8 @@ def findings(source):
     [
         (JOS, "Csae_1 = dative", "E011", "Case_1"),
         (JOS, "Case_1 = @prev_case_1", "E011", "Prev_Case_1"),
+        (JOS, "Case = dative", "E011", "Case_1"),
+        (JOS, "Case_1 = @Prev_Number_1", "W010", None),
         ("", "Sufix2 = a", "E011", "Suffix2"),
         (JOS, "Case_1 = genetive", "E012", "genitive"),
         (JOS, "Case_1 != gen", "E012", "genitive"),
@@ -96,6 +98,7 @@ def test_what_can_occur_is_not_blamed(head, conditions):
     [
         (f"SET A = {{a}}\nSET A = {{b}}\nIF Word IN A {ONE}{ELSE}", [("E014", 2)]),
         (f'TAGSET "missing.tbl"\n{ELSE}', [("E015", 1)]),
+        (f'TAGSET "a\\u0000b"\n{ELSE}', [("E015", 1)]),
         (f"TAG Sl\n{ELSE}", [("E015", 1)]),
         (f"{JOS}{UD}{ELSE}", [("E015", 2)]),
         (f"{ELSE}IF Word = a {ONE}IF Word = a THEN Lemma = Tagger1", [("E019", 2)]),

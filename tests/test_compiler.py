@@ -1,6 +1,7 @@
 """The generated module: it decides as the interpreter does, at any size, and holds no code but ours."""
 
 import ast
+import gc
 import os
 import subprocess
 import sys
@@ -143,8 +144,17 @@ def lines_run(function, inputs):
     return total / len(inputs)
 
 
+@pytest.fixture
+def rare_collection():
+    """Collect garbage as seldom as the commands do, which makes a large file several times quicker."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 50)
+    yield
+    gc.set_threshold(*usual)
+
+
 @pytest.mark.parametrize("shape", SHAPES)
-def test_fifty_thousand_rules(shape):
+def test_fifty_thousand_rules(shape, rare_collection):
     work, size = {}, {}
     for count in (500, 50_000):
         text, inputs = many_rules(shape, count, Random(0))

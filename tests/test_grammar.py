@@ -106,6 +106,7 @@ def test_keywords_ignore_case_and_may_be_values():
         ("ELSE Tagger = Tagger1 (9 % of many)", "E006", (1, 31), "a number of cases"),
         ("ELSE Tagger = Tagger1 (9 %", "E006", (1, 27), 'expected ")"'),
         ("WHEN Word = a THEN Tagger = Tagger1", "E006", (1, 1), "IF, ELSE, SET or TAGSET"),
+        ("IF \x1b[0mWord = a THEN Tagger = Tagger1", "E006", (1, 4), r"found '\x1b'"),
         ("IF Word = “,” THEN Tagger = Tagger1", "E007", (1, 11), "metatag fmt"),
         ("ELSE Tagger = Tagger0", "E008", (1, 15), "names no tagger"),
         ("ELSE Tager = Tagger1", "E008", (1, 6), "cannot set"),

@@ -6,6 +6,7 @@ import pytest
 from interpreter import first_rule, winner
 from rule_cases import INPUTS, TABLE, random_rules, random_tree
 
+from metatag.cli.rules import convert
 from metatag.compiler.equivalence import counter_example
 from metatag.compiler.passes import simplify
 from metatag.grammar.parser import parse, read
@@ -73,6 +74,20 @@ def test_the_published_tree_simplifies_and_merges_to_the_same_bytes(jos, run, tm
     for rules, output in ((jos.tree, "a.xml"), ("short.rules", "b.xml")):
         run("merge", *jos.pair, "--rules", rules, "--tagset", jos.table, "-o", output)
     assert (tmp_path / "a.xml").read_bytes() == (tmp_path / "b.xml").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "# a\nWord = a => Tagger1 (1)\n\t# b\n\tLower = b => Tagger1 (1)\n\tLower = c => Tagger2 (1)\n",
+            "# a\nWord = a => Tagger1 (1)\n\tLower = c => Tagger2 (1)\n",
+        ),
+        ("Word = a => Tagger2 (1)\n", "Agree_POS = no => Tagger2 (0.500)\n"),
+    ],
+)
+def test_a_tree_that_stays_a_tree_is_pruned(before, after, write):
+    assert convert(write("tree.txt", before), simplify=True, to="tree") == after
 
 
 def assert_tells_apart(found, old, new):
