@@ -14,8 +14,7 @@ from ..runtime.tagset import Tagset, TagTable, read_table
 from .errors import find_errors
 from .generate import generate
 from .prune import prune
-from .tables import named_tables
-from .tables import tagset_of as tagset_of
+from .tables import named_tables, tagset_of
 
 
 def to_source(rules: RuleFile, table: TagTable | None = None, *, every_rule: bool = True) -> str:
