@@ -14,7 +14,12 @@ from inputs import TABLE, TREE, repeat, retagged, shuffled_pair
 CORPORA = data() / "corpora"
 SIPARL_TABLE = data() / "tagsets/msd-canon-sl.tbl"
 BASELINE = [sys.executable, Path(__file__).with_name("baseline.py"), "ana"]
-CONLLU = "import sys, conllu\nfor p in sys.argv[1:]:\n  for _ in conllu.parse_incr(open(p, encoding='utf-8')): pass"
+CONLLU = """
+import sys, conllu
+for path in sys.argv[1:]:
+    for sentence in conllu.parse_incr(open(path, encoding="utf-8")):
+        pass
+"""
 
 
 def siparl(folder: Path, name: str, times: int) -> list[Path]:

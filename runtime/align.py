@@ -4,7 +4,7 @@ Where the words differ, the two are brought back into step on their text. The to
 unpaired, and each such gap is reported, so nothing shifts silently.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, count, islice
 from operator import ne
 from typing import Literal, NamedTuple
@@ -19,6 +19,7 @@ WINDOW = 5_000
 MAX_TAIL = 100
 #: Gaps up to this size are tried one by one, and larger ones through an index.
 _NEAR = 6
+_LOOK = 2 * _NEAR + 1
 _FAR_ANCHOR = 8
 
 #: `realign` bridges gaps, `strict` refuses them, and `count` pairs tokens by position, whatever their words.
@@ -84,10 +85,14 @@ class Aligner:
             names = f"{self._first.reader.name} and {self._other.reader.name}"
             raise InputError(f"{names} hold different texts: most of their words do not pair up")
 
-    def _text(self, side: int, start: int, size: int) -> list[str]:
-        cursor = self._other if side else self._first
-        cursor.fill(start + size)
-        return list(map(self._folds[side].__getitem__, cursor.columns["word"][start : start + size]))
+    def _words(self, start: int, size: int) -> tuple[list[bytes], list[bytes]]:
+        self._first.fill(start + size)
+        self._other.fill(start + size)
+        ahead = slice(start, start + size)
+        return self._first.columns["word"][ahead], self._other.columns["word"][ahead]
+
+    def _text(self, ours: list[bytes], theirs: list[bytes]) -> tuple[list[str], list[str]]:
+        return self._folds[0].each(ours), self._folds[1].each(theirs)
 
     def _gap(self, start: int, ours: int, theirs: int) -> Gap:
         first, other = (
@@ -102,36 +107,34 @@ class Aligner:
         )
 
     def _bridge(self, start: int) -> None:
-        size = 2 * _NEAR + 1
-        ours, theirs = self._text(0, start, size), self._text(1, start, size)
+        ours, theirs = self._words(start, _LOOK)
         if self._mode != "realign":
             cause = "the words differ" if ours and theirs else "the token counts differ"
             raise InputError(f"{cause} at {self._gap(start, 1, 1)}")
-        skip = _same_text(ours, theirs)
-        if not skip:
-            skip = _near(ours, theirs, size)
-            while not skip and size < WINDOW:
-                size = min(8 * size, WINDOW)
-                ours, theirs = self._text(0, start, size), self._text(1, start, size)
-                skip = _far(ours, theirs, size)
-            if not skip:
-                cause = (
-                    "one input ends early"
-                    if min(len(ours), len(theirs)) < _FAR_ANCHOR
-                    else "the texts differ"
-                )
-                limit = (
-                    f"they do not meet again within {WINDOW:,} tokens"
-                    if len(ours) == len(theirs) == size
-                    else "they never meet again"
-                )
-                raise InputError(f"{cause} from {self._gap(start, len(ours), len(theirs))}, and {limit}")
-            skip = _first_common(ours[: skip[0]], theirs[: skip[1]])
-            self._unrelated += max(skip)
-        sizes = skip
-        self._report(lambda: self._gap(start, *sizes))
+        folded = map(self._folds[0].__getitem__, ours), map(self._folds[1].__getitem__, theirs)
+        skip = _same_text(*folded) or self._skip_other_text(start, ours, theirs)
+        self._report(lambda: self._gap(start, *skip))
         self._other.replace(start, start + skip[1], skip[0])
         self._paired = start + skip[0]
+
+    def _skip_other_text(self, start: int, ours: list[bytes], theirs: list[bytes]) -> tuple[int, int]:
+        # Words that are written alike need no folding, which is most of the cost of a gap.
+        skip = _near(ours, theirs) or _near(*self._text(ours, theirs))
+        size = _LOOK
+        while not skip and size < WINDOW:
+            size = min(8 * size, WINDOW)
+            ours, theirs = self._words(start, size)
+            skip = _far(*self._text(ours, theirs), size)
+        if not skip:
+            cause = (
+                "the texts differ" if min(len(ours), len(theirs)) >= _FAR_ANCHOR else "one input ends early"
+            )
+            place = self._gap(start, len(ours), len(theirs))
+            raise InputError(f"{cause} from {place}, and they do not meet again within {WINDOW:,} tokens")
+        if all(skip):
+            skip = _first_common(*self._text(ours[: skip[0]], theirs[: skip[1]]))
+        self._unrelated += max(skip)
+        return skip
 
 
 def _folder(cursor: Cursor) -> Cache[bytes, str]:
@@ -139,23 +142,24 @@ def _folder(cursor: Cursor) -> Cache[bytes, str]:
     return Cache(lambda word: "".join(cursor.reader.spell(word).casefold().split()))
 
 
-def _same_text(ours: list[str], theirs: list[str]) -> tuple[int, int] | None:
+def _same_text(ours: Iterator[str], theirs: Iterator[str]) -> tuple[int, int] | None:
     """The fewest tokens on each side that spell the same text, as `22-` and `22`, `-` do."""
-    i = j = 0
-    left = right = ""
-    while left != right or not i + j:
-        if i < len(ours) and len(left) <= len(right) and (i + j or theirs[:1] != [""]):
-            left, i = left + ours[i], i + 1
-        elif j < len(theirs) and len(right) <= len(left):
-            right, j = right + theirs[j], j + 1
+    left, right = next(ours, None), next(theirs, None)
+    if not left or not right:
+        # A token without text stands alone.
+        return (1, 0) if left == "" else (0, 1) if right == "" else None
+    i = j = 1
+    while left != right:
+        if right.startswith(left) and (word := next(ours, None)) is not None:
+            left, i = left + word, i + 1
+        elif left.startswith(right) and (word := next(theirs, None)) is not None:
+            right, j = right + word, j + 1
         else:
-            return None
-        if not left.startswith(right) and not right.startswith(left):
             return None
     return i, j
 
 
-def _near(ours: list[str], theirs: list[str], size: int) -> tuple[int, int] | None:
+def _near(ours: Sequence[object], theirs: Sequence[object]) -> tuple[int, int] | None:
     """The smallest skip after which the words agree. A longer skip needs a longer proof."""
     for distance in range(1, _NEAR + 1):
         proof = 3 + distance // 2
@@ -184,12 +188,7 @@ def _first_common(ours: list[str], theirs: list[str]) -> tuple[int, int]:
 
     This shortens the skip to the first of them.
     """
-    if (
-        min(len(ours), len(theirs)) > 0
-        and max(len(ours), len(theirs)) > 1
-        and abs(len(ours) - len(theirs)) <= _NEAR
-        and len(ours) <= MAX_TAIL
-    ):
+    if 1 < max(len(ours), len(theirs)) <= MAX_TAIL and abs(len(ours) - len(theirs)) <= _NEAR:
         from difflib import SequenceMatcher
 
         i, j, _ = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()[0]

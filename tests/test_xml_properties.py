@@ -57,7 +57,9 @@ NOISE = [
     "<c> </c>",
     '<c type="space">\n</c>',
 ]
-DOCTYPE = '<!DOCTYPE TEI [<!-- it\'s <w> --><!ENTITY ent "e&#110;t"><!ENTITY odd "]> <!-- -->"><?pi <w> ?>]>'
+DOCTYPE = (
+    '<!DOCTYPE TEI [<!-- it\'s <w> --><!ENTITY ent "e&#110;t"><!ENTITY odd "]> <!-- -->"><?pi " <w> ?>]>'
+)
 
 
 def token(rng, oddness):

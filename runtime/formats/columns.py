@@ -1,11 +1,12 @@
 """Files with a token on each line: CoNLL-U, verticals, TG3 and their like."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from sys import intern
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ..cache import Cache, picker
+from ..cache import Cache
 from ..errors import InputError, not_text
 from .fields import Field
 from .reader import Block, Reader
@@ -42,11 +43,13 @@ class ColumnReader(Reader):
         self._dialect = dialect
         self._opening = dialect.opening
         self._decoders: Cache[Field, Cache[bytes, str]] = Cache(
-            lambda f: Cache(lambda cell: f.get(cell.decode().strip("\r")))
+            lambda f: Cache(lambda cell: intern(f.get(cell.decode().strip("\r"))))
         )
         self._editors: Cache[Field, Cache[tuple[bytes, str], bytes]] = Cache(self._editor)
         self._places = sorted({dialect.word, int(fields["tag"].place) if "tag" in fields else dialect.word})
-        gap = rb"(?:(?:%b)(?:\n|\Z))*+" % other_line(dialect.conllu)
+        # Most rows have no gap before them, which their first characters show.
+        no_gap = rb"(?=\d++\t)" if dialect.conllu else rb"(?![\s<#])"
+        gap = rb"%b|(?:(?:%b)(?:\n|\Z))*+" % (no_gap, other_line(dialect.conllu))
         # What is not a row takes the rest of the text with it, and has no word.
         self._pattern = self._compile(rb"(?s)(%b)(%b|.*)" % (gap, self._row(self._places)))
 
@@ -55,7 +58,7 @@ class ColumnReader(Reader):
             pattern = pattern.replace(rb"\r", b"").replace(rb"\n", b"\r")
         return re.compile(pattern)
 
-    def _row(self, captured: Sequence[int]) -> bytes:
+    def _row(self, captured: Collection[int], wrap: bytes = b"(%b)") -> bytes:
         """A line of the usual width. TreeTagger sometimes doubles a tab, which does not shift the columns."""
         width, _, conllu, _, separator, _ = self._dialect
         # A class of one character is the fastest. It may run over a line end, which `cut` then notices.
@@ -63,7 +66,7 @@ class ColumnReader(Reader):
         if conllu:
             cells[0] = rb"\d++"
         between = separator if conllu else separator + (b"+?" if separator == b"\t" else b"++")
-        row = between.join(b"(%b)" % cell if index in captured else cell for index, cell in enumerate(cells))
+        row = between.join(wrap % cell if index in captured else cell for index, cell in enumerate(cells))
         return rb"%b%b[ \t\r]*+(?:\n|\Z)" % (b" *+" * (separator == b" "), row)
 
     def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
@@ -87,11 +90,11 @@ class ColumnReader(Reader):
         if tokens[count] or b"\0" in text or lines != count - unended + b"".join(gaps).count(self.newline):
             raise self._malformed(gaps, tokens, count)
         self.line += lines
-        tags = [""] * count
         if field := self.fields.get("tag"):
-            tags[:] = picker(parts[3 + self._places.index(int(field.place)) :: stride][:count])(
-                self._decoders[field]
-            )
+            cells = parts[3 + self._places.index(int(field.place)) :: stride]
+            tags = self._decoders[field].each(cells[:count])
+        else:
+            tags = [""] * count
         return Block(gaps[: count + 1], tokens[:count], words[:count], tags), data[end:]
 
     def _malformed(self, gaps: list[bytes], tokens: list[bytes], count: int) -> InputError:
@@ -121,23 +124,22 @@ class ColumnReader(Reader):
 
     def read(self, field: Field, tokens: Sequence[bytes]) -> Sequence[str]:
         cells = self._compile(self._row([int(field.place)])).findall(b"".join(tokens))
-        return picker(cells)(self._decoders[field])
+        return self._decoders[field].each(cells)
 
     def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
-        match = self._compile(self._row(range(self._dialect.width))).match
-        # From right to left, so that a change leaves the other cells where they were found.
-        fields = sorted(changes, key=lambda field: -int(field.place))
-        rows = list(map(match, tokens))
-        written = list(tokens)
-        for field in fields:
-            group, edits = int(field.place) + 1, self._editors[field]
-            written = [
-                token[: row.start(group)] + edits[row[group], value] + token[row.end(group) :]
-                if row
-                else token
-                for token, row, value in zip(written, rows, changes[field])
-            ]
-        return written
+        fields: dict[int, list[Field]] = {}
+        for field in sorted(changes, key=lambda field: int(field.place)):
+            fields.setdefault(int(field.place), []).append(field)
+        if not fields:
+            return list(tokens)
+        # The groups take turns: what stays, a cell to change, what stays...
+        rows = self._compile(b"(%b)" % self._row(fields, b")(%b)(")).findall(b"".join(tokens))
+        pieces: list[Sequence[bytes]] = list(zip(*rows))
+        for index, sharing in enumerate(fields.values()):
+            for field in sharing:
+                cells = pieces[2 * index + 1]
+                pieces[2 * index + 1] = self._editors[field].each(zip(cells, changes[field]))
+        return list(map(b"".join, zip(*pieces)))
 
     def _editor(self, field: Field) -> Cache[tuple[bytes, str], bytes]:
         def edit(change: tuple[bytes, str]) -> bytes:

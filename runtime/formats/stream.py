@@ -85,11 +85,10 @@ class Stream:
         self._line += text.count("\n")
         return text.encode() if text or not data else self.read(size)
 
-    def again(self) -> Iterator[bytes]:
+    def again(self) -> BufferedIOBase:
         """The file from its start, in its own encoding."""
         self._file.seek(0)
-        with self._unpacking():
-            yield from iter(lambda: self._file.read(CHUNK), b"")
+        return self._file
 
     def encode(self, data: bytes) -> bytes:
         """UTF-8 back in the file's encoding."""

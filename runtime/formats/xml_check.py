@@ -8,6 +8,7 @@ from lxml import etree
 from ..errors import InputError
 from .reader import MAX_PIECE
 from .stream import Stream
+from .xml_syntax import OPAQUE
 
 _SAFE: dict[str, Any] = {"resolve_entities": False, "load_dtd": False, "no_network": True}
 _MARKED = ("UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")
@@ -34,46 +35,44 @@ def _parser(**options: Any) -> Any:
     return etree.XMLParser(target=_NoEvents(), **_SAFE, **options)  # type: ignore[call-overload]
 
 
-def _feed(parser: Any, data: bytes) -> None:
-    parser.feed(data)
-    # With no tree to build, lxml only logs an undeclared prefix or entity. An entity that an
-    # external DTD may declare has a type of its own.
-    for entry in parser.feed_error_log.filter_from_errors():
+def _raise_logged(log: Any) -> None:
+    """With no tree to build, lxml only logs some errors, such as an undeclared prefix."""
+    for entry in log.filter_from_errors():
+        # This one means that an external DTD may declare the entity.
         if entry.type != etree.ErrorTypes.WAR_UNDECLARED_ENTITY:
             raise etree.XMLSyntaxError(entry.message, entry.type, entry.line, entry.column)
 
 
 def read_prolog(stream: Stream) -> Prolog:
-    """Looks as far as the root's start tag, and leaves the stream unread."""
-    size = 2048
+    """Looks a little past the root's start tag, and leaves the stream unread."""
     # A byte-order mark names the encoding, but lxml passes on only what a declaration says.
     marked = next((name for name in _MARKED if stream.head.startswith("\ufeff".encode(name))), None)
     skip = len("\ufeff".encode(marked)) if marked else 0
-    while True:
-        more = len(stream.head) > size or stream.look(size)
-        parser = etree.XMLPullParser(["start"], encoding=marked, **_SAFE)
-        try:
-            parser.feed(stream.head[skip:size])
-            if any(parser.read_events()):
+    lenient = etree.XMLParser(recover=True, encoding=marked, **_SAFE)
+    size = 2048
+    try:
+        while True:
+            more = (len(stream.head) > size or stream.look(size)) and size < MAX_PIECE
+            root: Any = etree.fromstring(stream.head[skip:size], lenient)
+            if root is not None and (len(root) or not more):
                 break
-            if not more or size > MAX_PIECE:
-                parser.close()
+            if not more:
+                root = etree.fromstring(stream.head[skip:], etree.XMLParser(encoding=marked, **_SAFE))
                 break
-        except etree.XMLSyntaxError as error:
-            raise _malformed(stream.name, error) from None
-        size *= 2
-    # Only a finished parse reports the encoding, so this one is told to overlook the missing end.
-    root = etree.fromstring(stream.head[skip:size], etree.XMLParser(recover=True, encoding=marked, **_SAFE))
+            size *= 2
+    except etree.XMLSyntaxError as error:
+        raise _malformed(stream.name, error) from None
     info = root.getroottree().docinfo
     declared = info.internalDTD.iterentities() if info.internalDTD else ()
     entities = {entity.name: entity.content for entity in declared if entity.content is not None}
-    return Prolog(marked or info.encoding or "utf-8", entities, etree.QName(root).namespace or "", root.nsmap)
+    return Prolog(marked or info.encoding or "utf-8", entities, root.nsmap.get(root.prefix, ""), root.nsmap)
 
 
 class Checker:
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
         self._parser = _parser(encoding="utf-8")
+        self._at_start = True
 
     def check(self, text: bytes, between: bytes | None, tokens: int) -> int:
         """Check the next piece of the file, and count its lines.
@@ -91,8 +90,12 @@ class Checker:
             and _sound_characters(text, telling.translate(None, b"<\n"))
         ):
             text = between
+        if self._at_start:
+            text = re.sub(b"(?s)<(?:%b)" % OPAQUE, _without_quotes, text)
+            self._at_start = not tokens or not re.search(rb"</\w", text)
         try:
-            _feed(self._parser, text)
+            self._parser.feed(text)
+            _raise_logged(self._parser.feed_error_log)
         except etree.XMLSyntaxError as error:
             raise self._locate(error) from None
         return lines
@@ -108,12 +111,21 @@ class Checker:
         if self._stream.seekable:
             parser = _parser()
             try:
-                for data in self._stream.again():
-                    _feed(parser, data)
-                parser.close()
+                etree.parse(self._stream.again(), parser)
+                _raise_logged(parser.error_log)
             except etree.XMLSyntaxError as exact:
                 error = exact
+            except (OSError, EOFError):
+                # lxml reports bytes outside the encoding as a failure to read.
+                entry = parser.error_log.last_error
+                error = etree.XMLSyntaxError(entry.message, 0, entry.line, entry.column) if entry else error
         return _malformed(self._stream.name, error, cause)
+
+
+def _without_quotes(markup: re.Match[bytes]) -> bytes:
+    """A lone quote in a DTD's comment stalls libxml2's feed parser until the end of the file."""
+    is_remark = markup[0].startswith((b"<!--", b"<?")) and not re.match(rb"<\?xml\s", markup[0])
+    return re.sub(b"[\"']", b" ", markup[0]) if is_remark else markup[0]
 
 
 def _sound_characters(text: bytes, telling: bytes) -> bool:
