@@ -35,10 +35,12 @@ def guarded(command: Callable[[], int]) -> int:
         _drop_output()
         note(f"error: {error.filename or 'standard output'}: {error.strerror or error}")
     except ValueError as error:
-        # Importing the two kinds of error would cost every command the time to load the grammar.
-        if type(error).__name__ not in ("InputError", "RuleError"):
+        from ..grammar.diagnostics import RuleError
+        from ..runtime.errors import InputError
+
+        if not isinstance(error, InputError | RuleError):
             raise
-        note(error if hasattr(error, "diagnostics") else f"error: {error}")
+        note(error if isinstance(error, RuleError) else f"error: {error}")
     return 1
 
 

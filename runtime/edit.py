@@ -40,7 +40,7 @@ class Editor:
                     ["lemma"],
                     winner,
                     k,
-                    [row for row in rows if row not in lemma_rows] + chosen,
+                    sorted({*rows} - lemma_rows | {*chosen}),
                     columns,
                     tokens,
                 )

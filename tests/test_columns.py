@@ -144,3 +144,13 @@ def test_another_encoding_is_named_and_kept(tmp_path, encoding):
 def test_bad_columns_are_refused_with_their_cause_and_place(tmp_path, name, content, columns, message):
     with pytest.raises(InputError, match=message):
         merged(tmp_path, {name: content, f"other-{name}": content}, options=[Options(columns=columns)])
+
+
+def test_an_underscore_is_no_tag(tmp_path):
+    assert merged(tmp_path, {"a": "v\tSl\nna\tSl\n", "b": "v\t_\nna\tSa\n"})[0] == "v\tSl\nna\tSa\n"
+
+
+def test_lemma_rules_work_on_a_file_without_a_final_newline(tmp_path):
+    inputs = {"a": "a\tQ\t1\nb\tQ\t1", "b": "a\tQ\t2\nb\tSl\t2"}
+    rules = "IF Word = a THEN Lemma = Tagger2 ELSE Tagger = Tagger2"
+    assert merged(tmp_path, inputs, rules, options=[Options(columns="word,tag,lemma")])[0] == inputs["b"]

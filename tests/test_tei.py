@@ -220,3 +220,10 @@ def test_bad_xml_is_refused_with_its_cause_and_place(tmp_path, content, message)
     with pytest.raises(InputError, match=message):
         merged(tmp_path, [content, content])
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.xml", "b.xml"]
+
+
+@pytest.mark.parametrize("header", range(8120, 8200, 8))
+def test_the_convention_does_not_depend_on_where_the_first_chunk_ends(tmp_path, header):
+    opening = f"<teiHeader>{'x' * header}</teiHeader>" + '<pc pos="PUNCT">(</pc>'
+    first, second = (document(opening, *[f'<w pos="ADP" msd="{tag}">v</w>'] * 50) for tag in ("Sl", "Sa"))
+    assert merged(tmp_path, [first, second])[0] == second

@@ -8,7 +8,7 @@ from lxml import etree
 from merging import merged
 
 from metatag.runtime.errors import InputError
-from metatag.runtime.formats import reader
+from metatag.runtime.formats import reader, tei
 from metatag.runtime.formats.detect import open_views
 
 TEI = "http://www.tei-c.org/ns/1.0"
@@ -129,6 +129,7 @@ def our_tokens(path):
 def chunked(monkeypatch):
     def chunked(seed):
         size = random.Random(seed).choice([1, 7, 60, 300, 50_000])
+        monkeypatch.setattr(tei, "_SAMPLE", 1)
         monkeypatch.setattr(reader, "CHUNK", size)
         monkeypatch.setattr(reader, "_FIRST_CHUNK", size)
 

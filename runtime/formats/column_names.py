@@ -127,7 +127,8 @@ def _views(names: list[str], table: list[list[str]], empty: str) -> dict[int, di
         if role in ("word", "-") or (role in ("tag", "upos") and cells <= {"_"}):
             continue
         label = "XPOS" if empty and role == "tag" else f"column {index + 1}"
-        blank = empty or next((mark for mark in "_-" if mark in cells and role in ("upos", "feats")), "")
+        marks = {"tag": "_", "upos": "_-", "feats": "_-"}.get(role, "")
+        blank = empty or next((mark for mark in marks if mark in cells), "")
         spaced = role == "feats" and not empty and any(" " in cell for cell in cells)
         fields = views.setdefault(view, {})
         fields[role] = Cell(index, label, blank, " " if spaced else "|")

@@ -23,6 +23,8 @@ from .xml_syntax import OPAQUE
 from .xml_text import Entities, content
 
 _NAME = re.compile(rb"\A<([^\s/>!?]*)")
+#: A file's conventions are judged from this many tokens, if they lie within this many bytes.
+_SAMPLE, _SAMPLE_BYTES = 100, 1 << 20
 _NO_TAG = b"\0"
 _BOUNDARY = rb"\0|</?(?:[^\s/<>:]+:)?(?:s|p|u|ab|head|div|text)[\s/>]"
 
@@ -46,6 +48,10 @@ class _Matches:
     def offsets(self) -> list[int]:
         """Where each match starts in the text."""
         return list(accumulate(map(len, chain.from_iterable(zip(self.gaps, self.tokens)))))[::2]
+
+    def count(self) -> int:
+        """How many matches are not opaque markup."""
+        return len(self.tokens) - list(self.unfamiliar.values()).count(b"")
 
     def between(self) -> bytes:
         """The text with a letter for each run of tokens."""
@@ -76,6 +82,8 @@ class TeiReader(Reader):
 
     def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
         found = _Matches(self._attributes.token_pattern, data if last else data[: _safe_end(data)])
+        if not self.fields and not last and len(data) < _SAMPLE_BYTES and 0 < found.count() < _SAMPLE:
+            return Block([b""], [], [], []), data
         self._complete(found, last)
         between = None if found.unfamiliar else found.between()
         self.line += self._checker.check(found.text, between, len(found.tokens))
