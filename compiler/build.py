@@ -28,6 +28,7 @@ def to_source(rules: RuleFile, table: TagTable | None = None, *, every_rule: boo
 def to_program(rules: RuleFile, table: TagTable | None = None, *, every_rule: bool = True) -> Program:
     source = to_source(rules, table, every_rule=every_rule)
     program = Program(compile(source, "<compiled rules>", "exec"), rules.path, table)
+    program.files += map(str, named_tables(rules))
     # No tagset was named, so only now is it settled that attributes are UD's.
     unnamed = type(program.tagset) is Tagset and program.needs_ud
     if unnamed and (errors := find_errors(rules, program.tagset)):
