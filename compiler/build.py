@@ -14,7 +14,7 @@ from ..runtime.tagset import Tagset, TagTable, read_table
 from .errors import find_errors
 from .generate import generate
 from .prune import prune
-from .tables import tagset_of as tagset_of
+from .tables import named_tables, tagset_of
 
 
 def to_source(rules: RuleFile, table: TagTable | None = None, *, every_rule: bool = True) -> str:
@@ -28,6 +28,7 @@ def to_source(rules: RuleFile, table: TagTable | None = None, *, every_rule: boo
 def to_program(rules: RuleFile, table: TagTable | None = None, *, every_rule: bool = True) -> Program:
     source = to_source(rules, table, every_rule=every_rule)
     program = Program(compile(source, "<compiled rules>", "exec"), rules.path, table)
+    program.files += map(str, named_tables(rules))
     # No tagset was named, so only now is it settled that attributes are UD's.
     unnamed = type(program.tagset) is Tagset and program.needs_ud
     if unnamed and (errors := find_errors(rules, program.tagset)):
@@ -37,8 +38,9 @@ def to_program(rules: RuleFile, table: TagTable | None = None, *, every_rule: bo
 
 def compile_rules(rules: Pathname, output: Pathname | None = None, *, tagset: Pathname | None = None) -> None:
     """Compile a tree or an IF/THEN file to a module, written to `output` or to standard output."""
-    protect([rules, tagset], output)
-    write_text(output, to_source(read(rules), read_table(tagset) if tagset else None))
+    parsed = read(rules)
+    protect([rules, tagset, *named_tables(parsed)], output)
+    write_text(output, to_source(parsed, read_table(tagset) if tagset else None))
     if output and Path(output).suffix == ".py" and Path(output).is_file():
         # Python takes longer to read a large module than a merge takes on a small file.
         with suppress(OSError):

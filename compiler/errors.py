@@ -143,11 +143,8 @@ def _condition(
         yield suggest("E013", operand, f"there is no set {operand.text}", rules.sets, hint)
     for name in (condition.feature, operand) if isinstance(operand, OtherFeature) else (condition.feature,):
         feature = parse_feature(name.text)
-        if feature is None or not _exists(feature, tagset):
+        if feature is None or not _exists(feature, tagset) or (chooses and feature.source.column == CHOSEN):
             yield _unknown_feature(name, feature, tagset, chooses)
-        elif chooses and feature.source.column == CHOSEN:
-            message = f"there is no feature {name.text} before a tagger is chosen"
-            yield Diagnostic("E011", name.span, message, f'did you mean "{name.text}_1"?', f"{name.text}_1")
         else:
             if feature.nearest:
                 yield from _nearest(name, feature.nearest, vocabulary)
@@ -171,6 +168,8 @@ def _unknown_feature(name: Text, feature: Feature | None, tagset: Tagset | None,
         message += f": {tagset.name} has no attribute {feature.attribute}"
     hint = "features read like Case_1, Prev_POS_2, Agree_Case, Word or Suffix3"
     known = list(feature_names(tagset or Tagset(), max(2, feature.tagger if feature else 0)))
+    if chooses and (numbered := f"{name.text}_1") in known:
+        return Diagnostic("E011", name.span, message, f'say which tagger\'s, as in "{numbered}"', numbered)
     return suggest(
         "E011", name, message, known if chooses else known + chosen_names(tagset or Tagset()), hint
     )

@@ -65,7 +65,6 @@ class Summary:
             if self.gap_count > len(self.gaps):
                 lines.append(f"  and {self.gap_count - len(self.gaps):,} more, which --gaps FILE lists")
         if self.emptied:
-            lines.append(
-                f"note: where a new tag came without {' or '.join(sorted(self.emptied))}, the old values were emptied"
-            )
+            fields = " or ".join(sorted(self.emptied))
+            lines.append(f"note: where a new tag came without {fields}, the old values were emptied")
         return "\n".join(lines)
