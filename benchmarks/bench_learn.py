@@ -42,7 +42,7 @@ def write_rows(path: Path, sentences: Sequence[Sentence], columns: Sequence[int]
 def held_out(
     folder: Path, model: Model, training: list[Sentence], test: list[Sentence], table: TagTable | None
 ) -> list[tuple[str, ...]]:
-    """For each test token: its gold tag, its merged tag and each tagger's. The merge never sees a gold tag."""
+    """For each test token: its gold tag, its merged tag and each tagger's. The merge sees no gold tag."""
     sample, settings = (
         read_sample(Texts([write_rows(folder / "train.tg3", training)]), table),
         Settings(model),

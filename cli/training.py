@@ -1,4 +1,4 @@
-"""What `learn` and `eval --folds` share: the options that say what to learn, and the reading of the sample."""
+"""What `learn` and `eval --folds` share: the options that say what to learn, and reading the sample."""
 
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING

@@ -50,7 +50,7 @@ def _idle_corrections(file: RuleFile, tagset: Tagset | None, errors: list[Span])
             yield problem
         elif example(next(as_boxes(file, [changing]))) is None:
             message = f"this correction changes nothing: {action.part.text} has this value already"
-            yield Diagnostic("W010", action.span, message)
+            yield Diagnostic("W011", action.span, message)
 
 
 def _impossibility(rule: Rule, culprits: list[Key]) -> Diagnostic | None:

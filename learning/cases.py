@@ -46,7 +46,7 @@ def find_cases(sample: Sample, what: str, settled: Collection[int] = ()) -> Case
 
 
 def find_tests(sample: Sample, questions: Sequence[Question], rows: Codes) -> Tests:
-    """A test for each answer that is neither rare nor usual. Of those that hold in the same cases, the first."""
+    """A test for each answer that is neither rare nor usual. Of tests that hold alike, the first."""
     table = FeatureTable(sample, questions)
     least = max(2, min(MIN_SUPPORT, len(rows) // 20))
     found: dict[bytes, tuple[Condition, Any, int]] = {}

@@ -46,7 +46,10 @@ class Settings(NamedTuple):
     kept: Kept = Kept()
 
 
-def learn(sample: Sample, settings: Settings = Settings(), progress: Progress = quiet) -> list[Statement]:
+DEFAULTS = Settings()
+
+
+def learn(sample: Sample, settings: Settings = DEFAULTS, progress: Progress = quiet) -> list[Statement]:
     """The statements that go below the kept rules."""
     learner = _Learner(sample, settings, progress)
     if settings.model == "tree":
@@ -68,8 +71,8 @@ def format_learned(statements: Sequence[Statement], sample: Sample, settings: Se
     if settings.model == "tree":
         return format_tree(replace(kept.file, statements=(*kept.top, *statements), is_tree=False))
     heading = (
-        f"# Learned by metatag from {len(sample.words):,} words. (90.0 % of 20) means that a rule decided 20 cases",
-        "# of the training text, and was right in 90 % of them.",
+        f"# Learned by metatag from {len(sample.words):,} words.",
+        "# (90.0 % of 20) means that a rule decided 20 cases of the training text, and 90 % of them rightly.",
     )
     tagset = _section("The tagset, so that a merge needs no other file.", sample.tagset_statements())
     learned = format_rules(RuleFile((Comment(heading, detached=True), *statements, *tagset)))
@@ -154,6 +157,6 @@ def _require_enough(sample: Sample, cases: Cases) -> None:
         raise TooLittleData(f"{sample.name}: there is nothing to learn: the taggers never disagree")
     if len(cases.rows) < MIN_CASES:
         raise TooLittleData(
-            f"{sample.name}: there is too little data: learning needs {MIN_CASES} disagreements that one tagger "
-            f"gets right, and found {len(cases.rows)} in {len(sample.words):,} words"
+            f"{sample.name}: there is too little data: learning needs {MIN_CASES} disagreements that "
+            f"one tagger gets right, and found {len(cases.rows)} in {len(sample.words):,} words"
         )

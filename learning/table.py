@@ -33,7 +33,7 @@ class FeatureTable:
         self.values, self.tags = self.coder.values, self.coder.tags
 
     def answers(self, questions: Sequence[Question], rows: Codes, chosen: Codes | None = None) -> list[Codes]:
-        """Each question's answer in each of the rows. `chosen` holds a tag's number for every row of the sample."""
+        """Each question's answer in each of the rows. `chosen` holds the number of every row's tag."""
         seen = {}
         if chosen is not None:
             for offset in OFFSETS.values():
@@ -42,7 +42,7 @@ class FeatureTable:
         return list(map(self.coder.asker(Sites(rows, seen)), questions))
 
     def can_say(self, question: Question, answer: int) -> bool:
-        """Whether a rule may test for this answer. A corpus has stray tags that `check` would take for typos."""
+        """Whether a rule may test for this answer. `check` would take a corpus's stray tags for typos."""
         feature = parse_feature(question) if isinstance(question, str) else None
         fault = feature and self._vocabulary.fault(feature, Text(self.values.named[answer]), True)
         return not fault or fault.severity != "error"

@@ -1,4 +1,4 @@
-"""Distillation: a model that nobody could read labels made-up cases, and the rules are learned from those too.
+"""Distillation: a model that nobody could read labels made-up cases, and rules are learned from those too.
 
 A made-up case is a real token between the neighbours of two other cases in which the taggers gave the same
 tags. There are more of them than of real cases, and their labels carry less noise.

@@ -51,7 +51,7 @@ def learn_corrections(
     min_gain: int = 3,
     settled: Collection[int] = (),
 ) -> list[Rule]:
-    """At most `limit` rules that bring `tags` nearer to the gold ones. The tags in `settled` rows count as right."""
+    """At most `limit` rules that bring `tags` nearer to the gold ones. Those in `settled` rows count as right."""
     learner = _Learner(sample, tags, templates, settled)
     rules: list[Rule] = []
     while len(rules) < limit:
@@ -123,7 +123,7 @@ class _Learner:
         if copy:
             fixed = fixed[self._answers[copy][fixed] == values[fixed]]
             values = np.zeros_like(values)
-        # Number the contexts of the fixable errors, a question at a time, and follow the right tags that share them.
+        # Number the contexts of the fixable errors, a question at a time. Follow the right tags in them.
         contexts, shared = np.zeros_like(fixed), np.zeros_like(right)
         for question in questions:
             answers = self._answers[question]

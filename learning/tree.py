@@ -25,7 +25,7 @@ _MIN_LEAF = 10
 
 
 def learn_tree(sample: Sample, cases: Cases, limit: int | None, seed: int) -> list[Rule]:
-    """The nodes as rules, each after its children. Two of the `limit` are spared for the tree's last resort."""
+    """The nodes as rules, each after its children. Two of the `limit` are spared for the last resort."""
     tests = find_tests(sample, features_of_2009(sample.tagset, sample.taggers), cases.rows)
     leaves = (limit or MAX_NODES) - 1
     rules: list[Rule] = []

@@ -35,7 +35,7 @@ class Correction(NamedTuple):
 
 
 def within_sentences(tags: list[Any], starts: Sequence[int], offset: int) -> list[Any]:
-    """For each row, the tag `offset` rows on, or None beyond its sentence. `starts` ends with the last one's end."""
+    """For each row, the tag `offset` rows on, or None beyond its sentence. `starts` includes the end."""
     edge = [None] * abs(offset)
     seen = tags[offset:] + edge if offset >= 0 else edge + tags[:offset]
     for step in range(-offset, 0) if offset > 0 else range(-offset):
@@ -126,7 +126,7 @@ class Corrector:
     def _apply(
         self, changes: list[Correction], chosen: dict[int, list[Any]], later: int
     ) -> list[tuple[int, int]]:
-        """Change the tags. Returns each row that sees a new tag, with the later rules that this lets through."""
+        """Change the tags. Returns the rows that see a new tag, with the later rules that it lets through."""
         opened = []
         for row, _, old, new, _ in changes:
             for offset, seen in chosen.items():

@@ -86,7 +86,7 @@ def answer_of(columns: Columns, target: str, tagger: int, row: int) -> str:
 class Judge:
     """Decides batches that have been screened. `legacy` leaves features absent where MetaTaggerTag did.
 
-    `spell` gives a word's text, and `marks` holds, for each tagger, the tags that are a punctuation mark's own text.
+    `spell` gives a word's text. `marks` holds, for each tagger, the tags that are a mark's own text.
     """
 
     def __init__(

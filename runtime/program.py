@@ -77,7 +77,7 @@ class Program:
             CorrectionRule._make([*row, self._stage(f"correct_{row[0]}")])
             for row in self.module.get("CORRECTIONS", ())
         ]
-        #: For each feature: a bit for each correction that a value leaves possible, and the same for other values.
+        #: For each feature: the corrections that each value leaves possible, and those that any other does.
         self.gates: Mapping[str, tuple[Mapping[str | None, int], int]] = self.module.get("GATES", {})
         self.weights = [*map(Table._make, self.module.get("WEIGHTS", ()))]
         self.proposals = [*map(Table._make, self.module.get("PROPOSALS", ()))]

@@ -14,7 +14,7 @@ class Retagger:
                 self._by_pos.setdefault(tagset.describe(tag)["POS"], {})[tag] = row
 
     def __call__(self, tag: str, part: str, value: str) -> str:
-        """The new tag. It is the old one where the tagset lacks either, so no tag leaves or enters a table."""
+        """The new tag. It is the old one where the tagset lacks either, so no tag leaves the table."""
         tagset = self._tagset
         if not tag or (value == ABSENT and part in ("Tag", "POS")):
             return tag
@@ -35,7 +35,7 @@ class Retagger:
     def _nearest(self, wanted: dict[str, str], part: str) -> str | None:
         """The one tag that has the new value, contradicts no other, and gains or loses the fewest attributes.
 
-        An accusative noun may have an animacy that its nominative lacks, so an exact match is too much to ask.
+        An accusative noun may have an animacy that its nominative lacks, so an exact match may not exist.
         """
         tags = self._by_pos.get(wanted.pop("POS"), {})
         distances = {

@@ -187,7 +187,7 @@ def test_the_manual_lists_every_code():
 
 
 def test_the_rules_in_the_manual_have_no_errors():
-    manual = (Path(__file__).parent.parent / "docs/language.md").read_text().partition("## Planned")[0]
+    manual = (Path(__file__).parent.parent / "docs/language.md").read_text()
     blocks = re.findall(r"```rules\n(.*?)```", manual, re.S)
     assert len(blocks) > 4
     for block in blocks:

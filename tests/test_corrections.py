@@ -205,7 +205,7 @@ def test_the_gates_skip_nothing_that_a_rule_would_change(tmp_path_factory, lines
         ("IF Wrod = a THEN Tag = Ng", "E011", 'did you mean "Word"?'),
         ("IF Case = genitive THEN Tagger = Tagger1", "E011", 'as in "Case_1"'),
         ("IF POS = V AND Case = genitive THEN Tag = Ng", "W004", "no known tags"),
-        ("IF Case = genitive THEN Case = genitive", "W010", "changes nothing"),
+        ("IF Case = genitive THEN Case = genitive", "W011", "changes nothing"),
     ],
 )
 def test_check_finds_a_mistake_once(rule, code, said):
