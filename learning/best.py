@@ -26,7 +26,7 @@ PARTS = 8
 #: How many steps of training each part is cut into.
 LESSONS = 6
 #: Weights are multiples of this, so that many rules share one and can be joined.
-STEP = Decimal("0.1")
+STEP = Decimal("0.05")
 
 
 def learn_best(sample: Sample, seed: int, progress: Callable[[str], None]) -> list[Statement]:

@@ -11,12 +11,12 @@ from ..runtime.lattice import Lattice, Scores
 
 PASSES = 8
 #: What each unit of weight costs, which leaves most rules with none.
-PENALTY = 1.0
+PENALTY = 2.5
 RATE = 0.15
 #: Keeps the first steps of a rare rule short.
 DAMPING = 0.3
 #: A head start for wrong candidates in training, which makes right ones win by a margin.
-MARGIN = 1.0
+MARGIN = 2.0
 #: A score that rules a candidate out.
 _NEVER = -1e4
 

@@ -1,4 +1,4 @@
-"""Learn which tags to offer beside the taggers' own: those that were right where all of them were wrong."""
+"""Learn which tags to offer beside the taggers' own: those that were right where theirs were wrong."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,19 +11,19 @@ from ..runtime.coding import Codes
 from ..runtime.program import MAX_CANDIDATES
 from .table import FeatureTable
 
-#: The least share of the tokens that a rule applies to for which its tag must be the missing one.
-MIN_SHARE = 0.004
+#: A tag is proposed only if it was missed on this share of the tokens that the rule applies to.
+MIN_SHARE = 0.007
 
 
-def clues(taggers: Sequence[int]) -> list[tuple[str, ...]]:
-    """The features that a proposal may test together."""
-    return [("Lower",), *((f"Tag_{k}", "Suffix1") for k in taggers)]
+def clues(taggers: Sequence[int]) -> dict[tuple[str, ...], Sequence[int]]:
+    """The features that a proposal may test together, and the taggers whose misses it makes up for."""
+    return {("Lower",): taggers, **{(f"Tag_{k}", "Suffix1"): [k] for k in taggers}}
 
 
 def learn_proposals(table: FeatureTable, taggers: Sequence[int], rows: Codes) -> Iterator[Rule]:
     gold = table.coder.column("tag0")[rows]
-    missed = np.all([table.coder.column(f"tag{k}")[rows] != gold for k in taggers], axis=0)
-    for features in clues(taggers):
+    for features, concerned in clues(taggers).items():
+        missed = np.all([table.coder.column(f"tag{k}")[rows] != gold for k in concerned], axis=0)
         contexts = list(zip(*(answers.tolist() for answers in table.answers(features, rows))))
         seen = Counter(contexts)
         offers = defaultdict(list)

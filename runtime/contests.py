@@ -24,12 +24,14 @@ class Contest(NamedTuple):
     rules: list[tuple[int, int]]
     #: The rules that made the winner a candidate, where no tagger did.
     proposers: list[int]
+    #: Whether the winner is an earlier candidate than the runner-up.
+    wins_ties: bool
 
     @property
     def decisive(self) -> list[int]:
-        """The proposers, and each rule without which the runner-up would score more than the winner."""
+        """The proposers, and each rule without which the runner-up would beat the winner."""
         lead = self.candidates[0][1] - self.candidates[1][1]
-        return [*self.proposers, *(rule for rule, weight in self.rules if weight > lead)]
+        return [*self.proposers, *(rule for rule, weight in self.rules if weight >= lead + self.wins_ties)]
 
 
 class Contests:
@@ -48,7 +50,7 @@ class Contests:
         for scorer, where, sites in self._views(rows, candidates):
             scores[where] += scorer(sites)
         order = np.lexsort((-scores, candidates != self._won[rows], rows))
-        self._candidates, self._scores = candidates[order], scores[order]
+        self._order, self._candidates, self._scores = order, candidates[order], scores[order]
         contested, firsts = np.unique(rows, return_index=True)
         self._firsts = np.append(firsts, len(rows))
         #: The rows with more than one candidate, each with its number among them.
@@ -95,5 +97,8 @@ class Contests:
                 for rule, weight in self._rules[state]:
                     leads[rule] = leads.get(rule, 0) + sign * weight
         rules = sorted((each for each in leads.items() if each[1]), key=lambda each: (-abs(each[1]), each[0]))
+        first, second = self._order[own][:2]
         proposers = sorted(rule for rule, offered in self.novel.get(row, ()) if tags[0] in offered)
-        return Contest(list(zip(tags, map(int, self._scores[own].tolist()))), rules, proposers)
+        return Contest(
+            list(zip(tags, map(int, self._scores[own].tolist()))), rules, proposers, bool(first < second)
+        )
