@@ -8,15 +8,18 @@ from jinja2 import Environment, StrictUndefined, Template
 
 from ..grammar.nodes import DEFAULT_TAGGER, Choose, Condition, Correct, OtherFeature, RuleFile
 from ..runtime.features import by_source
-from ..runtime.program import FORMAT
+from ..runtime.program import FORMAT, Gates
 from ..runtime.tagset import OpenTagset, Tagset, TagTable
 from .corrections import compile_corrections
 from .emit import Emitter
+from .gates import compile_gates, has_gate
 from .plan import Pending, Test, plan
 from .weights import compile_weights
 
 #: Each entry point: what its rules set, and who wins where none holds. None lets the lemma follow the tag.
 _STAGES = {"choose_tag": ("Tagger", DEFAULT_TAGGER), "choose_lemma": ("Lemma", None)}
+#: The lengths at which a list of choices runs faster by gates than by its function.
+_GATED = range(32, 1025)
 
 
 def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
@@ -27,6 +30,7 @@ def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
         for rule in rules.rules
     ]
     stages = []
+    lists: dict[str, list[Pending]] = {}
     for entry, (target, default) in _STAGES.items():
         pending = [
             Pending(number, tuple([tests[id(condition)] for condition in rule.conditions]))
@@ -36,6 +40,7 @@ def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
         if pending or default:
             pending.append(Pending(len(outcomes), ()))
             outcomes.append((default, 0))
+            lists[entry] = pending
             features = _features({test for rule in pending for test in rule.tests})
             stages.append(Emitter(entry, features, plan(pending), [line for _, line in outcomes]))
     correcting = [
@@ -52,6 +57,7 @@ def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
         taggers=max([2, *named, *(tagger or 0 for tagger, _ in outcomes)]),
         stages=stages,
         corrections=compile_corrections(correcting, [line for _, line in outcomes]),
+        gates=_gates(lists, [rule for rule, _ in correcting]),
         weights=compile_weights(rules),
         rules=outcomes,
         tested=_tested(asked),
@@ -61,6 +67,23 @@ def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
         if isinstance(tagset, OpenTagset)
         else None,
     )
+
+
+def _gates(
+    choices: dict[str, list[Pending]], corrections: list[Pending]
+) -> dict[str, tuple[list[int], Gates]]:
+    """Gates need numpy, whose loading would slow a small merge. So choices get them only beside corrections."""
+    if not corrections:
+        return {}
+    lists = {
+        entry: rules
+        for entry, rules in choices.items()
+        if len(rules) in _GATED and all(has_gate(test) for rule in rules for test in rule.tests)
+    }
+    return {
+        entry: ([rule.number for rule in rules], compile_gates(rules))
+        for entry, rules in (lists | {"correct": corrections}).items()
+    }
 
 
 def _test(rules: RuleFile, condition: Condition) -> Test:

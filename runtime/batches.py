@@ -1,10 +1,11 @@
 """Give each stretch of tokens its neighbours, so that no decision depends on where a file was cut."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
+from .cache import picker
 from .cursor import Columns
-from .features import REACH
+from .features import REACH, Source
 
 #: A text without sentence breaks is given one after this many tokens.
 MAX_SENTENCE = 1_000
@@ -41,6 +42,17 @@ def batches(table: Iterable[Columns]) -> Iterator[Batch]:
         if "start" in held:
             _last_sentence(held["start"], stop - 1)
         yield Batch(held, REACH, stop, before)
+
+
+def cells_at(columns: Columns, taggers: int, source: Source, rows: Sequence[int]) -> Iterable[Any]:
+    """What a source reads in each of the rows."""
+    column, offset = source
+    if column in ("tags", "lemmas"):
+        each = (Source(f"{column[:-1]}{k}", offset) for k in range(1, taggers + 1))
+        return zip(*(cells_at(columns, taggers, one, rows) for one in each))
+    if isinstance(rows, range):
+        return columns[column][rows.start + offset : rows.stop + offset]
+    return picker([row + offset for row in rows] if offset else rows)(columns[column])
 
 
 def _last_sentence(starts: list[bool], limit: int) -> int:

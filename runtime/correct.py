@@ -1,47 +1,23 @@
 """Run the corrections over whole sentences: each rule in turn, finding all its matches before it applies any.
 
-Trying every rule on every token would take many times as long as the rest of a merge. So each cell has a
-cached *gate*: a bit for each correction that the cell does not rule out. A rule's function is called only on
-the rows where the gates of all sources leave its bit set, and that function alone decides.
+A sieve finds the rules that hold before any tag is changed, and each change adds those that it may have let
+through. At a rule's turn, its function is called on those rows only.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import compress, count
-from operator import and_
 from typing import Any, NamedTuple
 
-from .batches import Batch
-from .cache import Cache, picker
+from .batches import Batch, cells_at
+from .cache import Cache, rows_where
 from .cursor import Columns
-from .features import CHOSEN, Describer, Feature, Record, Source
-from .program import CorrectionRule, Program
+from .features import CHOSEN, Describer, Feature, Source
+from .program import Correction, CorrectionRule, Program
 from .retag import Retagger
+from .sieve import Sieve, set_bits
 from .tagset import ABSENT
 
 _OWN = Source(CHOSEN, 0)
-
-
-class Correction(NamedTuple):
-    """One change to one tag."""
-
-    row: int
-    #: The rule's index in the program.
-    rule: int
-    old: str
-    new: str
-    #: What the rule saw: a record for each of its sources.
-    records: Sequence[Record]
-
-
-def within_sentences(tags: list[Any], starts: Sequence[int], offset: int) -> list[Any]:
-    """For each row, the tag `offset` rows on, or None beyond its sentence. `starts` includes the end."""
-    edge = [None] * abs(offset)
-    seen = tags[offset:] + edge if offset >= 0 else edge + tags[:offset]
-    for step in range(-offset, 0) if offset > 0 else range(-offset):
-        for start in starts:
-            seen[start + step] = None
-    return seen
 
 
 class Corrector:
@@ -63,52 +39,39 @@ class Corrector:
             source: describer.records(group, spell) for source, group in features.items() if group
         }
         self._offsets = [offset for column, offset in features if column == CHOSEN]
-        gates = {
-            source: [f.name for f in group if f.name in program.gates] for source, group in features.items()
-        }
-        # The token's own tag rules out most, and its nearest neighbours' tags most of the rest.
-        order = sorted(
-            features, key=lambda source: (source != _OWN, abs(source.offset), source.column != CHOSEN)
+        self._sieve = Sieve(program.gates["correct"][1], len(self._rules), describer, spell)
+        self._passed: Cache[tuple[int, str], int] = Cache(
+            lambda seen: self._sieve.passed_by(Source(CHOSEN, seen[0]), seen[1])
         )
-        self._gates = {
-            source: self._gate(program, source, gates[source])
-            for source in order
-            if gates[source] or source == _OWN
-        }
-
-    def _gate(self, program: Program, source: Source, names: list[str]) -> Cache[Any, int]:
-        every = (1 << len(self._rules)) - 1
-        tables = [(name, *program.gates[name]) for name in names]
-
-        def gate(cell: Any) -> int:
-            bits = every
-            for name, by_value, otherwise in tables:
-                bits &= by_value.get(self._records[source][cell][name], otherwise)
-            return bits
-
-        return Cache(gate)
 
     def __call__(self, batch: Batch, tags: list[str], taggers: int) -> list[Correction]:
         """The changes to the chosen tags, in the order in which they are made."""
-        starts = [*compress(count(batch.start), batch.columns["start"][batch.start : batch.stop]), batch.stop]
-        chosen = {offset: within_sentences(tags, starts, offset) for offset in self._offsets}
+        rows = range(batch.start, batch.stop)
+        ends = [*rows_where(batch.columns["start"][batch.start : batch.stop]), len(rows)]
+        chosen: dict[int, list[Any]] = {}
+        beyond = {}
+        for offset in self._offsets:
+            chosen[offset] = tags[offset:] + tags[:offset]
+            # The rows from which this offset leads out of the sentence, and some that are beyond the batch.
+            edges = [end + step for step in range(-max(offset, 0), -min(offset, 0)) for end in ends]
+            for row in edges:
+                chosen[offset][batch.start + row] = None
+            beyond[Source(CHOSEN, offset)] = [row for row in edges if 0 <= row < len(rows)]
         cells = _Cells(batch.columns, chosen, taggers)
-        rows: Sequence[int] = range(batch.start, batch.stop)
-        bits: list[int] = []
-        for source, gate in self._gates.items():
-            passed = map(gate.__getitem__, cells.at(source, rows))
-            bits = list(map(and_, bits, passed) if source != _OWN else passed)
-            if 3 * bits.count(0) > len(bits):
-                rows, bits = list(compress(rows, bits)), list(filter(None, bits))
         waiting: defaultdict[int, set[int]] = defaultdict(set)
-        _enlist(waiting, compress(zip(rows, bits), bits))
+        for row, turn in set_bits(self._sieve(cells.at, rows, beyond)):
+            waiting[turn].add(batch.start + row)
         made: list[Correction] = []
         while waiting:
             turn = min(waiting)
             changes = list(self._matches(self._rules[turn], cells, sorted(waiting.pop(turn))))
-            if changes:
-                made += changes
-                _enlist(waiting, self._apply(changes, chosen, -2 << turn))
+            made += changes
+            for row, bits in self._apply(changes, chosen):
+                bits &= -2 << turn
+                while bits:
+                    later = bits.bit_length() - 1
+                    waiting[later].add(row)
+                    bits ^= 1 << later
         return made
 
     def _matches(self, rule: CorrectionRule, cells: "_Cells", rows: list[int]) -> Iterator[Correction]:
@@ -123,20 +86,16 @@ class Corrector:
                 if new != old and old not in self._fixed:
                     yield Correction(row, rule.number, old, new, records)
 
-    def _apply(
-        self, changes: list[Correction], chosen: dict[int, list[Any]], later: int
-    ) -> list[tuple[int, int]]:
-        """Change the tags. Returns the rows that see a new tag, with the later rules that it lets through."""
-        opened = []
+    def _apply(self, changes: list[Correction], chosen: dict[int, list[Any]]) -> list[tuple[int, int]]:
+        """Change the tags. Returns the rows that see a new tag, with the rules that it may let through."""
+        passed, opened = self._passed, []
         for row, _, old, new, _ in changes:
             for offset, seen in chosen.items():
                 if seen[row - offset] is not None:
                     seen[row - offset] = new
-                    gate = self._gates.get(Source(CHOSEN, offset))
-                    if gate is not None and (bits := gate[new] & ~gate[old] & later):
+                    if bits := passed[offset, new] & (~passed[offset, old] | self._sieve.comparing):
                         opened.append((row - offset, bits))
-        own = self._gates[_OWN]
-        return [(row, bits & own[chosen[0][row]]) for row, bits in opened]
+        return [(row, bits & passed[0, chosen[0][row]]) for row, bits in opened]
 
 
 class _Cells(NamedTuple):
@@ -146,18 +105,6 @@ class _Cells(NamedTuple):
     taggers: int
 
     def at(self, source: Source, rows: Sequence[int]) -> Iterable[Any]:
-        column, offset = source
-        if column in ("tags", "lemmas"):
-            return zip(*(self.at(Source(f"{column[:-1]}{k + 1}", offset), rows) for k in range(self.taggers)))
-        cells, offset = (self.chosen[offset], 0) if column == CHOSEN else (self.columns[column], offset)
-        if isinstance(rows, range):
-            return cells[rows.start + offset : rows.stop + offset]
-        return picker([row + offset for row in rows] if offset else rows)(cells)
-
-
-def _enlist(waiting: defaultdict[int, set[int]], found: Iterable[tuple[int, int]]) -> None:
-    for row, bits in found:
-        while bits:
-            turn = bits.bit_length() - 1
-            waiting[turn].add(row)
-            bits ^= 1 << turn
+        if source.column == CHOSEN:
+            return cells_at({CHOSEN: self.chosen[source.offset]}, self.taggers, _OWN, rows)
+        return cells_at(self.columns, self.taggers, source, rows)

@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import compress, count, repeat, takewhile
 from operator import ne
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .batches import Batch, batches
+from .batches import Batch, batches, cells_at
 from .cache import Cache, Memo, picker, rows_where
 from .corpus import Corpus
-from .correct import Correction, Corrector
 from .cursor import Columns
 from .errors import InputError
 from .features import Describer, Record, Source, majority
-from .program import Program, Stage
+from .program import Correction, Program, Stage
 from .screen import Screen
 from .tagset import ABSENT
 
@@ -115,10 +115,22 @@ class Judge:
         self._memos: dict[int, Memo[int]] = defaultdict(Memo)
         self._winners = [tagger for tagger, _ in program.rules]
         self._votes = 0 in self._winners
-        self._correct = Corrector(program, describer, spell, marks[0]) if program.corrections else None
+        self._correct = None
+        #: For each stage that has gates, what finds the first rule that holds in each row.
+        self._sifters = {}
+        if program.corrections:
+            # Rules that only choose do not wait for numpy to load.
+            from .correct import Corrector
+            from .sieve import Sifter
+
+            self._correct = Corrector(program, describer, spell, marks[0])
+            self._sifters = {
+                id(program.module[entry]): Sifter(numbers, gates, describer, spell)
+                for entry, (numbers, gates) in program.gates.items()
+                if entry != "correct"
+            }
         self.weigher = None
         if program.weights:
-            # Only weighted rules wait for numpy to load.
             from .weigh import Weigher
 
             self.weigher = Weigher(program, describer, spell, marks[0], taggers)
@@ -179,6 +191,8 @@ class Judge:
             records = self.records(stage, batch, rows)
             return list(map(stage.function, *records) if records else repeat(stage.function(), len(rows)))
 
+        if rows and (sift := self._sifters.get(id(stage.function))):
+            return sift(partial(cells_at, batch.columns, len(self._numbers)), rows)
         # Runs of tags recur, in a quarter of the cases within 100,000 words. Runs of words seldom do.
         if not stage.sources or not all(source.column.startswith("tag") for source in stage.sources):
             return compute(rows)

@@ -177,7 +177,10 @@ class Describer:
         )
 
     def records(self, features: Sequence[Feature], spell: Callable[[bytes], str]) -> Cache[Any, Record]:
-        """Cell → record, for features of one source. The cell beyond the text's ends is None."""
+        return Cache(self.record(features, spell))
+
+    def record(self, features: Sequence[Feature], spell: Callable[[bytes], str]) -> Callable[[Any], Record]:
+        """Cell → record, for features of one column. The cell beyond the text's ends is None."""
         column = features[0].source.column.rstrip("0123456789")
         beyond = dict.fromkeys((f.name for f in features), "yes" if column == "start" else self.absent)
         named = [(feature.name, feature.base) for feature in features]
@@ -197,7 +200,7 @@ class Describer:
                 return dict.fromkeys(beyond, cell or ABSENT)
             return dict.fromkeys(beyond, _yes(len(set(cell)) == 1 if column == "lemmas" else cell))
 
-        return Cache(record)
+        return record
 
     def _compare(self, features: Sequence[Feature], tags: tuple[str, ...]) -> Record:
         first, *others = map(self._tags.__getitem__, tags)

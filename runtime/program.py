@@ -8,7 +8,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from .errors import InputError, Pathname
-from .features import Feature, Source, by_source
+from .features import Feature, Record, Source, by_source
 from .tagset import OpenTagset, Tagset, TagTable, require_same_table
 
 #: The version of a compiled module's interface. Every later release must load every earlier version.
@@ -17,12 +17,28 @@ FORMAT = 1
 MAX_CANDIDATES = 32
 _HEADER = re.compile(rb"# metatag module, format (\d{1,9})\b")
 
+#: For a feature: a bit for each rule that a value leaves possible, and the same for any other value. The
+#: value of a pair of features is "yes" where they are equal.
+Gates = Mapping[str | tuple[str, str], tuple[Mapping[str, int], int]]
+
 
 class Stage(NamedTuple):
     """A generated function. It takes a record from each source, and returns an index into the rules."""
 
     function: Callable[..., int]
     sources: dict[Source, list[Feature]]
+
+
+class Correction(NamedTuple):
+    """One change to one tag."""
+
+    row: int
+    #: The rule's index in the program.
+    rule: int
+    old: str
+    new: str
+    #: What the rule saw: a record for each of its sources.
+    records: Sequence[Record]
 
 
 class CorrectionRule(NamedTuple):
@@ -77,8 +93,8 @@ class Program:
             CorrectionRule._make([*row, self._stage(f"correct_{row[0]}")])
             for row in self.module.get("CORRECTIONS", ())
         ]
-        #: For each feature: the corrections that each value leaves possible, and those that any other does.
-        self.gates: Mapping[str, tuple[Mapping[str | None, int], int]] = self.module.get("GATES", {})
+        #: For "correct", and for an entry point that has gates: the indexes of its rules, and the gates.
+        self.gates: Mapping[str, tuple[Sequence[int], Gates]] = self.module.get("GATES", {})
         self.weights = [*map(Table._make, self.module.get("WEIGHTS", ()))]
         self.proposals = [*map(Table._make, self.module.get("PROPOSALS", ()))]
         #: What a weight of 1 in the rule file is in `weights`.

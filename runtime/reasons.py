@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .correct import Correction
 from .decide import Decided, Decider, answer_of
 from .features import Record
-from .program import Program
+from .program import Correction, Program
 from .tagset import Tagset, TagTable
 
 if TYPE_CHECKING:

@@ -1,9 +1,10 @@
 import json
+import random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from interpreter import holds
+from interpreter import first_rule, holds
 from review_cases import columns
 
 from metatag.compiler.build import to_program
@@ -140,6 +141,7 @@ TESTS = st.one_of(
     st.builds("{}Tag {} {}".format, PREFIXES, st.sampled_from(["=", "!="]), TAGS),
     st.builds("{}Case IN {{{}, {}}}".format, PREFIXES, CASES, CASES),
     st.builds("Case != @{}Case".format, st.sampled_from(["Prev_", "Next_", "Next2_"])),
+    st.builds("Prev_Case = @{}Case_2".format, PREFIXES),
     st.builds("{}Word = {}".format, PREFIXES, st.sampled_from("ab")),
     st.builds("{}Agree_Tag = yes".format, PREFIXES),
 )
@@ -155,21 +157,28 @@ SENTENCES = st.lists(
 )
 
 
+def features_at(tokens, tags, index):
+    """Tokens are a sentence's number, a word and two tags."""
+    features = {}
+    for prefix, offset in OFFSETS.items():
+        if 0 <= (at := index + offset) < len(tokens):
+            sentence, word, one, two = tokens[at]
+            features |= {f"{prefix}Word": word, f"{prefix}Agree_Tag": "yes" if one == two else "no"}
+            seen = {"_1": one, "_2": two} | ({"": tags[at]} if sentence == tokens[index][0] else {})
+            for whose, tag in seen.items():
+                features[f"{prefix}Tag{whose}"] = tag
+                features[f"{prefix}Case{whose}"] = TABLE.tags[tag].get("Case", "0")
+    return features
+
+
 def corrected_plainly(rules, sentences):
     """Every rule on every token."""
     tokens = [(number, *token) for number, sentence in enumerate(sentences) for token in sentence]
     tags, retag = [token[2] for token in tokens], Retagger(TABLE)
     for rule in rules.rules[1:]:
         before = tags.copy()
-        for index, token in enumerate(tokens):
-            features = {}
-            for prefix, offset in OFFSETS.items():
-                if 0 <= (at := index + offset) < len(tokens):
-                    sentence, word, one, two = tokens[at]
-                    features |= {f"{prefix}Word": word, f"{prefix}Agree_Tag": "yes" if one == two else "no"}
-                    if sentence == token[0]:
-                        features[f"{prefix}Tag"] = before[at]
-                        features[f"{prefix}Case"] = TABLE.tags[before[at]].get("Case", "0")
+        for index in range(len(tokens)):
+            features = features_at(tokens, before, index)
             if all(holds(rules, condition, features) for condition in rule.conditions):
                 value = rule.action.value.text
                 value = features.get(value, "0") if value.endswith(("Tag", "Case")) else value
@@ -189,6 +198,35 @@ def test_the_gates_skip_nothing_that_a_rule_would_change(tmp_path_factory, lines
     sample = read_sample(Texts([path]), TABLE)
     tags = sample.decide(rules.statements).chosen_tags()
     assert [tags[row] for row in sample.rows] == corrected_plainly(rules, sentences)
+
+
+@pytest.mark.parametrize("count", [40, 150])
+def test_many_choices_beside_a_correction_pick_the_first_rule_that_holds(write, count):
+    chance, tags = random.Random(count), list(TABLE.tags)
+
+    def test(prefix):
+        one, other = (chance.choice("12") for _ in "12")
+        return chance.choice(
+            [
+                f"{prefix}Tag_{one} = {chance.choice(tags)}",
+                f"{prefix}Case_{one} NOT IN {{genitive, 0}}",
+                f"{prefix}Case_{one} {chance.choice(['=', '!='])} @Case_{other}" if prefix else "Word = a",
+                f"{prefix}Agree_Tag = yes",
+                f"{prefix}Word = b",
+            ]
+        )
+
+    lines = [" AND ".join(map(test, chance.sample(list(OFFSETS), 5))) for _ in range(count)]
+    rules = parse("".join(f"IF {line} THEN Tagger = Tagger1\n" for line in lines) + ELSE + GENITIVE)
+    assert "choose_tag" in to_program(rules, TABLE).gates
+    tokens = [(0, chance.choice("ab"), *chance.choices(tags, k=2)) for _ in range(500)]
+    sample = read_sample(
+        Texts([write("t.tg3", "".join(f"{w}\tV\t{a}\t{b}\n" for _, w, a, b in tokens))]), TABLE
+    )
+    rows, fired, _ = sample.decide(rules.statements).tags
+    plainly = [first_rule(rules, features_at(tokens, tags * 60, row - sample.rows.start)) for row in rows]
+    assert [rules.rules[number] for number in fired] == plainly
+    assert len(set(fired)) > count / 3
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_learned_rules_merge_new_text_with_no_other_file(run, write, files, tmp_
     pair = [write(f"{k}.tsv", text(new, (0, k))) for k in (2, 3)]
     script = (
         "import sys; from metatag.cli.main import main; "
-        "sys.exit(main(sys.argv[1:]) or 'sklearn' in sys.modules or 'numpy' in sys.modules)"
+        "sys.exit(main(sys.argv[1:]) or 'sklearn' in sys.modules)"
     )
     command = [sys.executable, "-c", script, "merge", *pair, "--rules", tmp_path / "learned.rules"]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == text(new, (0, 1))
