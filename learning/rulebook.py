@@ -3,13 +3,12 @@
 import os
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 
 from ..compiler.build import to_program
 from ..compiler.errors import find_errors
-from ..compiler.tables import tagset_of
+from ..compiler.tables import named_tables, tagset_of
 from ..grammar.diagnostics import RuleError
-from ..grammar.nodes import DEFAULT_TAGGER, Choose, OtherFeature, Rule, TagsetName
+from ..grammar.nodes import DEFAULT_TAGGER, Choose, OtherFeature, Rule
 from ..grammar.parser import read
 from ..grammar.printer import format_statement
 from ..runtime.errors import Pathname
@@ -57,8 +56,7 @@ class Rulebook:
     @property
     def files(self) -> list[Pathname]:
         """The rules' file, and any tag table that was given or that it names."""
-        statements = self.source.statements if self.source else ()
-        named = [Path(self.path).parent / s.path.text for s in statements if isinstance(s, TagsetName)]
+        named = named_tables(self.source) if self.source else []
         return [self.path, *named, *([self._table.name] if self._table else [])]
 
     def place(self, line: int) -> str:

@@ -81,10 +81,11 @@ class Program:
                 )
                 raise InputError(f"{self.name}: the rules test the attribute {attribute}, {lack}")
             for value in values:
-                if value not in (tagset.values(attribute) or values):
-                    raise InputError(
-                        f'{self.name}: the rules test {attribute} for "{value}", which {tagset.name} lacks'
-                    )
+                # UD's values are open, but none starts with a small letter.
+                not_ud = not given and attribute != "POS" and value[:1].islower()
+                if not_ud or value not in (tagset.values(attribute) or values):
+                    lack = f"{given.name} lacks" if given else "UD lacks; name a tag table with --tagset"
+                    raise InputError(f'{self.name}: the rules test {attribute} for "{value}", which {lack}')
         return tagset
 
 

@@ -201,3 +201,9 @@ def test_the_dataset_drops_unknown_rows_before_it_finds_neighbours(run, write):
 def test_a_dataset_without_rows_is_refused(run, write):
     write("corpus.tg3", "na\tSl\tSl\tSl\n")
     assert "nothing to learn" in run("dataset", "corpus.tg3", "--tagset", "t.tbl", status=1).stderr
+
+
+def test_a_module_that_was_compiled_without_its_table_asks_for_it(run):
+    run("compile", "tree.txt", "-o", "rules.py")
+    assert "--tagset" in run("merge", "a.xml", "b.xml", "--rules", "rules.py", status=1).stderr
+    assert run("merge", "a.xml", "b.xml", "--rules", "rules.py", "--tagset", "t.tbl").stdout == MERGED

@@ -203,6 +203,7 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
         ),
         (tei(*["a/Q"] * 5000).replace("\n", "")[:-30], r"a\.xml:1:13\d{4}: the XML is cut off"),
         ("", r"a\.xml: the file is empty"),
+        (b'<_SO"?><a><w msd="Q" lemma="\xe8">a</w></a>', r"a\.xml:1:\d+: "),
         ("plain text", r"a\.xml:1:1: malformed XML"),
         (tei(), r"a\.xml: the file holds no tokens"),
         (
@@ -214,7 +215,7 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
         (tei(f'<w msd="Q">{"<hi>" * 99}a{"</hi>" * 99}</w>'), "limit of 40 levels"),
         (tei("a" * 11_000_000 + "/Q/a"), r"a\.xml:\d+: .*limit of 10,000,000 bytes"),
     ],
-    ids=lambda value: value[-20:],
+    ids=lambda value: str(value)[-20:],
 )
 def test_bad_xml_is_refused_with_its_cause_and_place(tmp_path, content, message):
     with pytest.raises(InputError, match=message):

@@ -1,11 +1,12 @@
 """Have lxml judge whether a file is well formed, and read its prolog. Nothing outside the file is read."""
 
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lxml import etree
 
-from ..errors import InputError
+from ..errors import InputError, not_text
 from .reader import MAX_PIECE
 from .stream import Stream
 from .xml_syntax import OPAQUE
@@ -64,8 +65,15 @@ def read_prolog(stream: Stream) -> Prolog:
         raise _malformed(stream.name, error) from None
     info = root.getroottree().docinfo
     declared = info.internalDTD.iterentities() if info.internalDTD else ()
-    entities = {entity.name: entity.content for entity in declared if entity.content is not None}
-    return Prolog(marked or info.encoding or "utf-8", entities, root.nsmap.get(root.prefix, ""), root.nsmap)
+    try:
+        entities = {entity.name: entity.content for entity in declared if entity.content is not None}
+        return Prolog(
+            marked or info.encoding or "utf-8", entities, root.nsmap.get(root.prefix, ""), root.nsmap
+        )
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{stream.name}:1: malformed XML: a declaration holds a forbidden character"
+        ) from None
 
 
 class Checker:
@@ -73,6 +81,7 @@ class Checker:
         self._stream = stream
         self._parser = _parser(encoding="utf-8")
         self._at_start = True
+        self._line = 1
 
     def check(self, text: bytes, between: bytes | None, tokens: int) -> int:
         """Check the next piece of the file, and count its lines.
@@ -83,6 +92,12 @@ class Checker:
         """
         telling = text.translate(None, _HARMLESS)
         lines = telling.count(b"\n")
+        try:
+            # The feed parser may lag behind its input, and the reader must not go on with bad bytes.
+            text.decode()
+        except UnicodeDecodeError as error:
+            raise self._locate(not_text(self._stream.name, error, self._line, self._stream.remedy)) from None
+        self._line += lines
         if (
             between is not None
             and self._stream.seekable
@@ -97,29 +112,28 @@ class Checker:
             self._parser.feed(text)
             _raise_logged(self._parser.feed_error_log)
         except etree.XMLSyntaxError as error:
-            raise self._locate(error) from None
+            raise self._locate(_malformed(self._stream.name, error)) from None
         return lines
 
     def finish(self) -> None:
         try:
             self._parser.close()
         except etree.XMLSyntaxError as error:
-            raise self._locate(error, "the XML is cut off") from None
+            cause = "the XML is cut off"
+            raise self._locate(_malformed(self._stream.name, error, cause), cause) from None
 
-    def _locate(self, error: etree.XMLSyntaxError, cause: str = "") -> InputError:
+    def _locate(self, rough: InputError, cause: str = "") -> InputError:
         """The parser has not seen every token, so a second one finds the error's true line and column."""
         if self._stream.seekable:
             parser = _parser()
-            try:
+            # Whatever stops this parse is in its log.
+            with suppress(etree.XMLSyntaxError, OSError, EOFError):
                 etree.parse(self._stream.again(), parser)
+            try:
                 _raise_logged(parser.error_log)
             except etree.XMLSyntaxError as exact:
-                error = exact
-            except (OSError, EOFError):
-                # lxml reports bytes outside the encoding as a failure to read.
-                entry = parser.error_log.last_error
-                error = etree.XMLSyntaxError(entry.message, 0, entry.line, entry.column) if entry else error
-        return _malformed(self._stream.name, error, cause)
+                return _malformed(self._stream.name, exact, cause)
+        return rough
 
 
 def _without_quotes(markup: re.Match[bytes]) -> bytes:
@@ -129,10 +143,6 @@ def _without_quotes(markup: re.Match[bytes]) -> bytes:
 
 
 def _sound_characters(text: bytes, telling: bytes) -> bool:
-    try:
-        text.decode()
-    except UnicodeDecodeError:
-        return False
     start = -1
     for _ in range(telling.count(b"&")):
         start = text.find(b"&", start + 1)
