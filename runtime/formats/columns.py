@@ -141,6 +141,11 @@ class ColumnReader(Reader):
                 pieces[2 * index + 1] = self._editors[field].each(zip(cells, changes[field]))
         return list(map(b"".join, zip(*pieces)))
 
+    def close(self) -> None:
+        super().close()
+        # The editors refer back to the reader, and the cycle would keep them until a collection.
+        self._editors.clear()
+
     def _editor(self, field: Field) -> Cache[tuple[bytes, str], bytes]:
         def edit(change: tuple[bytes, str]) -> bytes:
             cell, value = change

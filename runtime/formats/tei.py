@@ -21,6 +21,7 @@ from .xml_check import Checker, read_prolog
 from .xml_scopes import Scopes
 from .xml_syntax import OPAQUE
 from .xml_text import Entities, content
+from .xml_values import WITHOUT_DOCTYPE, Values
 
 _NAME = re.compile(rb"\A<([^\s/>!?]*)")
 #: A file's conventions are judged from this many tokens, if they lie within this many bytes.
@@ -75,7 +76,8 @@ class TeiReader(Reader):
         self._entities = Entities(prolog.entities, self.name)
         self._scopes = Scopes(prolog, self._entities)
         self._checker = Checker(stream)
-        self._attributes = Attributes(options, self._entities, self._scopes.usual_names, self.name)
+        values = Values(self._entities) if prolog.has_doctype else WITHOUT_DOCTYPE
+        self._attributes = Attributes(options, values, self._scopes.usual_names, self.name)
         self.fields = self._attributes.fields
         self._tags: Cache[bytes, str] = Cache(self._tag)
         self._includes = False
@@ -169,6 +171,11 @@ class TeiReader(Reader):
 
     def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
         return self._attributes.write(tokens, changes)
+
+    def close(self) -> None:
+        super().close()
+        # The cache refers back to the reader, and the cycle would keep both until a collection.
+        self._tags = Cache(bytes.decode)
 
     def no_tokens(self) -> str:
         if self._includes:

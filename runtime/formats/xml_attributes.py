@@ -3,21 +3,20 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from ..cache import Cache
 from .conventions import USUAL, find_fields, named_attribute
 from .fields import Field
 from .reader import Options
 from .xml_syntax import Layout, layouts_of, token_pattern, value_pattern
-from .xml_text import Entities, quote
+from .xml_values import Values
 
 #: More layouts than this would slow the patterns down. Tokens in others are read all the same.
 _MAX_LAYOUTS = 12
 
 
 class Attributes:
-    def __init__(self, options: Options, entities: Entities, names: list[bytes], name: str) -> None:
+    def __init__(self, options: Options, values: Values, names: list[bytes], name: str) -> None:
         self._options = options
-        self._entities = entities
+        self._values = values
         self._names = names
         self._name = name
         self.fields: dict[str, Field] = {}
@@ -28,8 +27,6 @@ class Attributes:
         self._layouts: list[Layout] = []
         self._quote = b'"'
         self.token_pattern = token_pattern(b"", [], self._quote)
-        self._decoders: Cache[Field, Cache[bytes, str]] = Cache(self._decoder)
-        self._editors: Cache[Field, Cache[tuple[bytes, str], bytes]] = Cache(self._editor)
 
     def learn(self, tokens: list[bytes]) -> None:
         """Take in the fields and layouts of tokens that lxml has passed."""
@@ -82,7 +79,9 @@ class Attributes:
         """The tag in what the pattern picked up, or None where that is the text of a mark."""
         if len(captured) == 1 or not captured.startswith(self._quote):
             return None
-        return self._decoders[self.fields["tag"]][captured + self._quote] if "tag" in self.fields else ""
+        return (
+            self._values.decoder(self.fields["tag"])[captured + self._quote] if "tag" in self.fields else ""
+        )
 
     def is_analysed(self, token: bytes) -> bool:
         return not self._analysis.isdisjoint(layouts_of([token])[0].attributes)
@@ -93,29 +92,15 @@ class Attributes:
 
     def read(self, field: Field, tokens: Sequence[bytes]) -> Sequence[str]:
         quoted = self._split(field.place, b"\0".join([b"", *tokens]))[2::3]
-        return self._decoders[field].each(quoted)
+        return self._values.decoder(field).each(quoted)
 
     def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
         text = b"\0".join([b"", *tokens])
         for field, values in changes.items():
             parts = self._split(field.place, text)
-            parts[2::3] = map(self._editors[field].__getitem__, zip(parts[2::3], values))
+            parts[2::3] = self._values.editor(field).each(zip(parts[2::3], values))
             text = b"".join(parts)
         return text.split(b"\0")[1:]
 
     def _split(self, attribute: str | int, text: bytes) -> list[bytes]:
         return value_pattern(str(attribute).encode(), tuple(self._layouts), self._quote).split(text)
-
-    def _decoder(self, field: Field) -> Cache[bytes, str]:
-        return Cache(lambda quoted: field.get(self._entities.value(quoted)))
-
-    def _editor(self, field: Field) -> Cache[tuple[bytes, str], bytes]:
-        def edit(change: tuple[bytes, str]) -> bytes:
-            quoted, value = change
-            old = self._entities.value(quoted)
-            if field.get(old) == value:
-                return quoted
-            new = quote(field.put(old, value), chr(quoted[0]) if quoted else '"')
-            return new if quoted else f" {field.place}=".encode() + new
-
-        return Cache(edit)

@@ -1,7 +1,9 @@
 """Have lxml judge whether a file is well formed, and read its prolog. Nothing outside the file is read."""
 
+import gc
 import re
 from contextlib import suppress
+from itertools import count
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -25,6 +27,7 @@ class Prolog(NamedTuple):
     #: The root's namespace, and the prefixes that it declares.
     namespace: str
     prefixes: dict[str | None, str]
+    has_doctype: bool
 
 
 class _NoEvents:
@@ -32,7 +35,13 @@ class _NoEvents:
         pass
 
 
+_PARSERS_MADE = count(1)
+
+
 def _parser(**options: Any) -> Any:
+    # A parser is a cycle of a few objects that holds large buffers, of which Python's collector is unaware.
+    if next(_PARSERS_MADE) % 40 == 0:
+        gc.collect()
     return etree.XMLParser(target=_NoEvents(), **_SAFE, **options)  # type: ignore[call-overload]
 
 
@@ -67,9 +76,8 @@ def read_prolog(stream: Stream) -> Prolog:
     declared = info.internalDTD.iterentities() if info.internalDTD else ()
     try:
         entities = {entity.name: entity.content for entity in declared if entity.content is not None}
-        return Prolog(
-            marked or info.encoding or "utf-8", entities, root.nsmap.get(root.prefix, ""), root.nsmap
-        )
+        namespace = root.nsmap.get(root.prefix, "")
+        return Prolog(marked or info.encoding or "utf-8", entities, namespace, root.nsmap, bool(info.doctype))
     except UnicodeDecodeError:
         raise InputError(
             f"{stream.name}:1: malformed XML: a declaration holds a forbidden character"
