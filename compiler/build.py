@@ -17,16 +17,24 @@ from .prune import prune
 from .tables import named_tables, tagset_of
 
 
-def to_source(rules: RuleFile, table: TagTable | None = None, *, every_rule: bool = True) -> str:
-    """The module's source. Raises `RuleError` where the rules have errors."""
+def _checked_tagset(rules: RuleFile, table: TagTable | None) -> Tagset | None:
     tagset = tagset_of(rules, table)
     if errors := find_errors(rules, tagset):
         raise RuleError(errors, rules.path, rules.source)
-    return generate(prune(rules) if rules.is_tree and not every_rule else rules, tagset)
+    return tagset
+
+
+def to_source(rules: RuleFile, table: TagTable | None = None) -> str:
+    """The module's source. Raises `RuleError` where the rules have errors."""
+    return generate(rules, _checked_tagset(rules, table))
 
 
 def to_program(rules: RuleFile, table: TagTable | None = None, *, every_rule: bool = True) -> Program:
-    source = to_source(rules, table, every_rule=every_rule)
+    tagset = _checked_tagset(rules, table)
+    # A table that the program is given need not be written into its code and read back.
+    source = generate(
+        prune(rules) if rules.is_tree and not every_rule else rules, None if tagset is table else tagset
+    )
     program = Program(compile(source, "<compiled rules>", "exec"), rules.path, table)
     program.files += map(str, named_tables(rules))
     # No tagset was named, so only now is it settled that attributes are UD's.

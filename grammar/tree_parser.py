@@ -24,8 +24,19 @@ _EXPECTED = {
 class _Node(NamedTuple):
     line: int
     indent: str
-    #: The node as a rule of one condition, or None where the line is malformed.
-    rule: Rule | None
+    #: None where the line is malformed.
+    parts: "_Parts | None"
+
+
+class _Parts(NamedTuple):
+    feature: str
+    value: str
+    #: The lengths of the test and of the whole node.
+    test_length: int
+    length: int
+    tagger: int
+    percent: Decimal
+    comments: tuple[str, ...]
 
 
 class _Tokens(Transformer[Token, list[list[Token]]]):
@@ -52,38 +63,39 @@ def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
         elif text:
             indent = line[: line.index(text[0])]
             try:
-                rule = _rule(text, number, len(indent) + 1)
+                parts = _parts(text)
             except UnexpectedInput as error:
-                rule = None
+                parts = None
                 problems.append(_malformed(error, text, number, len(indent) + 1))
             # Web pages and word processors indent with no-break spaces.
-            nodes.append(_Node(number, indent.replace("\xa0", " "), rule))
+            nodes.append(_Node(number, indent.replace("\xa0", " "), parts))
     depths = _depths(nodes, problems)
     return _children_first(nodes, depths, comments), problems
 
 
 @lru_cache(maxsize=4096)
-def _parts(text: str) -> tuple[str, str, int, int, Decimal, str]:
-    """A node's feature, value, test's length, tagger, percentage and comment. Trees repeat their lines."""
+def _parts(text: str) -> _Parts:
+    """What a node says, wherever it stands. Trees repeat their lines."""
     tokens: list[list[Token]] = _PARSER.parse(text)  # type: ignore[assignment]
     [[test, verdict, share]] = tokens
     feature, _, value = test.partition("=")
     tagger = int(verdict.lower().rpartition("r")[2])
     percent = Decimal(share.strip()[1:-1].replace(",", ".")).scaleb(2)
-    return feature.rstrip(), value.lstrip(), len(test), tagger, percent, text[share.end_pos :].strip()
+    comment = text[share.end_pos :].strip()
+    comments = (comment,) if comment else ()
+    return _Parts(feature.rstrip(), value.lstrip(), len(test), len(text), tagger, percent, comments)
 
 
-def _rule(text: str, line: int, column: int) -> Rule:
-    feature, value, length, tagger, percent, comment = _parts(text)
-    end = column + length
+def _rule(above: tuple[Condition, ...], parts: _Parts, line: int, column: int) -> Rule:
+    feature, value, test_length, length, tagger, percent, comments = parts
+    end = column + test_length
     condition = Condition(
         Text(normalize("NFC", feature), Span(line, column, line, column + len(feature))),
         (Text(normalize("NFC", value), Span(line, end - len(value), line, end)),),
         span=Span(line, column, line, end),
     )
-    whole = Span(line, column, line, column + len(text))
-    comments = (comment,) if comment else ()
-    return Rule((condition,), Choose("Tagger", tagger, whole), percent, span=whole, comments=comments)
+    whole = Span(line, column, line, column + length)
+    return Rule((*above, condition), Choose("Tagger", tagger, whole), percent, span=whole, comments=comments)
 
 
 def _malformed(error: UnexpectedInput, text: str, line: int, column: int) -> Diagnostic:
@@ -104,12 +116,12 @@ def _depths(nodes: list[_Node], problems: list[Diagnostic]) -> list[int]:
         unit, name = " " * width, f"{width} spaces" if width > 1 else "one space"
     else:
         unit, name = "\t", "one tab"
+    hint = f"in this file, one level is {name}"
     depths: list[int] = []
     previous = -1
     for line, indent, _ in nodes:
         depth = len(indent) // len(unit)
         span = Span(line, 1, line, len(indent) + 1)
-        hint = f"in this file, one level is {name}"
         if indent != unit * depth:
             mixed = indent.strip(unit[0])
             message = (
@@ -135,13 +147,13 @@ def _children_first(nodes: list[_Node], depths: list[int], comments: dict[int, s
     # The path to the current node: each level's depth, conditions, and what it prints as.
     path: list[tuple[int, tuple[Condition, ...], list[Statement]]] = []
     above = 0
-    for (line, _, rule), depth in zip(nodes, depths):
+    for (line, indent, parts), depth in zip(nodes, depths):
         while path and path[-1][0] >= depth:
             statements += path.pop()[2]
-        if rule:
-            conditions = (path[-1][1] if path else ()) + rule.conditions
-            whole = Rule(conditions, rule.action, rule.confidence, span=rule.span, comments=rule.comments)
-            path.append((depth, conditions, [*_comment(comments, above, line), whole]))
+        if parts:
+            rule = _rule(path[-1][1] if path else (), parts, line, len(indent) + 1)
+            remarks = _comment(comments, above, line) if comments else []
+            path.append((depth, rule.conditions, [*remarks, rule]))
             above = line
     for _, _, printed in reversed(path):
         statements += printed

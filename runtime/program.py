@@ -81,11 +81,10 @@ class Program:
                 )
                 raise InputError(f"{self.name}: the rules test the attribute {attribute}, {lack}")
             for value in values:
-                # UD's values are open, but none starts with a small letter.
-                not_ud = not given and attribute != "POS" and value[:1].islower()
-                if not_ud or value not in (tagset.values(attribute) or values):
-                    lack = f"{given.name} lacks" if given else "UD lacks; name a tag table with --tagset"
-                    raise InputError(f'{self.name}: the rules test {attribute} for "{value}", which {lack}')
+                if value not in (tagset.values(attribute) or values):
+                    raise InputError(
+                        f'{self.name}: the rules test {attribute} for "{value}", which {tagset.name} lacks'
+                    )
         return tagset
 
 
@@ -100,12 +99,22 @@ def load_module(path: Pathname, table: TagTable | None = None) -> Program:
     try:
         code = _ReadOnlyLoader("metatag_rules", name).get_code("metatag_rules")
         assert code
-        return Program(code, name, table)
+        return _with_ud_values(Program(code, name, table))
     except InputError:
         raise
     except Exception as error:
         place = f"{name}:{error.lineno}" if isinstance(error, SyntaxError) else name
         raise InputError(f"{place}: the module is damaged ({error!r}); compile the rules again") from None
+
+
+def _with_ud_values(program: Program) -> Program:
+    """Refuse a module that runs on UD for want of its table. No UD value starts with a small letter."""
+    for attribute, values in program.tested.items() if type(program.tagset) is Tagset else ():
+        for value in values:
+            if attribute != "POS" and value[:1].islower():
+                problem = f'the rules test {attribute} for "{value}", which UD lacks'
+                raise InputError(f"{program.name}: {problem}; name a tag table with --tagset")
+    return program
 
 
 class _ReadOnlyLoader(SourceFileLoader):

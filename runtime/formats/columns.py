@@ -46,9 +46,10 @@ class ColumnReader(Reader):
             lambda f: Cache(lambda cell: intern(f.get(cell.decode().strip("\r"))))
         )
         self._editors: Cache[Field, Cache[tuple[bytes, str], bytes]] = Cache(self._editor)
-        self._places = sorted({dialect.word, int(fields["tag"].place) if "tag" in fields else dialect.word})
+        self._tag_place = int(fields["tag"].place) if "tag" in fields else dialect.word
+        self._places = sorted({dialect.word, self._tag_place})
         # Most rows have no gap before them, which their first characters show.
-        no_gap = rb"(?=\d++\t)" if dialect.conllu else rb"(?![\s<#])"
+        no_gap = rb"(?=[0-9]++\t)" if dialect.conllu else rb"(?![\s<#])"
         gap = rb"%b|(?:(?:%b)(?:\n|\Z))*+" % (no_gap, other_line(dialect.conllu))
         # What is not a row takes the rest of the text with it, and has no word.
         self._pattern = self._compile(rb"(?s)(%b)(%b|.*)" % (gap, self._row(self._places)))
@@ -64,10 +65,11 @@ class ColumnReader(Reader):
         # A class of one character is the fastest. It may run over a line end, which `cut` then notices.
         cells = [rb"[^%b]*+" % separator] * (width - 1) + [rb"[^%b\n]*+" % separator]
         if conllu:
-            cells[0] = rb"\d++"
+            # Its first and last columns are never read, so they can be passed over more quickly.
+            cells[0], cells[-1] = rb"[0-9]++", rb"[^\n]*+"
         between = separator if conllu else separator + (b"+?" if separator == b"\t" else b"++")
         row = between.join(wrap % cell if index in captured else cell for index, cell in enumerate(cells))
-        return rb"%b%b[ \t\r]*+(?:\n|\Z)" % (b" *+" * (separator == b" "), row)
+        return b" *+" * (separator == b" ") + row + (rb"\n?+" if conllu else rb"[ \t\r]*+(?:\n|\Z)")
 
     def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
         end = len(data) if last else data.rfind(self.newline) + 1
@@ -86,16 +88,14 @@ class ColumnReader(Reader):
         # The pattern's last one or two matches hold what follows the last row.
         count = len(words) - words[-2:].count(None)
         unended = not text.endswith(self.newline) and count > 0 and not gaps[count]
-        lines = text.count(self.newline)
-        if tokens[count] or b"\0" in text or lines != count - unended + b"".join(gaps).count(self.newline):
+        lines, between = text.count(self.newline), b"".join(filter(None, gaps))
+        if tokens[count] or b"\0" in text or lines != count - unended + between.count(self.newline):
             raise self._malformed(gaps, tokens, count)
         self.line += lines
-        if field := self.fields.get("tag"):
-            cells = parts[3 + self._places.index(int(field.place)) :: stride]
-            tags = self._decoders[field].each(cells[:count])
-        else:
-            tags = [""] * count
-        return Block(gaps[: count + 1], tokens[:count], words[:count], tags), data[end:]
+        cells = parts[3 + self._places.index(self._tag_place) :: stride]
+        del gaps[count + 1 :], tokens[count:], words[count:], cells[count:]
+        tags = self._decoders[self.fields["tag"]].each(cells) if "tag" in self.fields else [""] * count
+        return Block(gaps, tokens, words, tags), data[end:]
 
     def _malformed(self, gaps: list[bytes], tokens: list[bytes], count: int) -> InputError:
         line = self.line

@@ -12,10 +12,10 @@ class Values:
         self._editors: dict[tuple[type, str], Cache[tuple[bytes, str], bytes]] = {}
 
     def decoder(self, field: Field) -> Cache[bytes, str]:
-        value = self._entities.value
-        return self._decoders.setdefault(
-            (type(field), field.label), Cache(lambda quoted: field.get(value(quoted)))
-        )
+        key, value = (type(field), field.label), self._entities.value
+        if key not in self._decoders:
+            self._decoders[key] = Cache(lambda quoted: field.get(value(quoted)))
+        return self._decoders[key]
 
     def editor(self, field: Field) -> Cache[tuple[bytes, str], bytes]:
         """From the quoted bytes, empty where the attribute is missing, and a value, to new bytes."""
