@@ -24,7 +24,9 @@ def patterns(
         *_paradigms(taggers[:2], agreeing),
         *_neighbours(taggers[:2], agreeing),
         *_pairs(taggers[:2], agreeing, attributes),
+        *_phrases(taggers[:2], attributes),
         *_landmarks(taggers[0], agreeing, parts_of_speech[:LANDMARKS]),
+        *_clauses(taggers[:2], agreeing, parts_of_speech[:LANDMARKS]),
     ]
     return list({frozenset(pattern): pattern for pattern in map(_parse, forms) if pattern}.values())
 
@@ -53,8 +55,9 @@ def _votes(taggers: Sequence[int], attributes: Sequence[str]) -> Iterator[str]:
 
 def _words(taggers: Sequence[int], attributes: Sequence[str]) -> Iterator[str]:
     """The candidate and its word's spelling."""
-    yield from ("Tag", "Tag Lower", "POS Lower", "Shape First Tag", "POS Suffix3")
-    yield from (f"Tag Suffix{n}" for n in (1, 2, 3))
+    yield from ("Tag", "Tag Lower", "POS Lower", "Shape First Tag", "Tag Prefix2 Shape")
+    yield from ("POS Suffix3", "POS Suffix4", "POS Prefix3")
+    yield from (f"Tag Suffix{n}" for n in (1, 2, 3, 4))
     for part in attributes:
         yield f"{part} Prefix4"
         yield f"POS {part} Suffix2"
@@ -88,6 +91,17 @@ def _neighbours(taggers: Sequence[int], agreeing: Sequence[str]) -> Iterator[str
                 yield f"{side}2_POS_{k} {part}={side}2_{part}_{k}"
 
 
+def _phrases(taggers: Sequence[int], attributes: Sequence[str]) -> Iterator[str]:
+    """What holds of one word or stem, or of a pair of words."""
+    best = taggers[0]
+    yield f"Lower {_each('Tag_{}', taggers)} Tag"
+    for side in ("Prev", "Next"):
+        yield from (f"Tag Lower {side}_Lower", f"Tag Lower {side}_POS_{best}")
+    for first in attributes[:1]:
+        yield from (f"{first} Prev2_Lower", f"{first} Prev_Lower Next_POS_{best}")
+    yield from (f"POS {part} Prefix6" for part in attributes[1:])
+
+
 def _pairs(taggers: Sequence[int], agreeing: Sequence[str], attributes: Sequence[str]) -> Iterator[str]:
     """The candidate and the previous token's candidate."""
     both = "Prev_POS POS"
@@ -116,3 +130,19 @@ def _landmarks(k: int, agreeing: Sequence[str], parts_of_speech: Sequence[str]) 
         yield f"{first} {far}_Tag_{k}"
         yield f"POS {first} {agreement}"
         yield f"POS {agreement}"
+
+
+def _clauses(
+    taggers: Sequence[int], agreeing: Sequence[str], parts_of_speech: Sequence[str]
+) -> Iterator[str]:
+    """Landmarks together with what else surrounds the token, and as the other tagger sees them."""
+    best, other = taggers[0], taggers[-1]
+    first, *others = agreeing or ["POS"]
+    for name in parts_of_speech:
+        before, after = f"Prev[{name}]_{first}_{best}", f"Next[{name}]_{first}_{best}"
+        yield f"{first} {before} {after}"
+        yield f"Prev_POS_{best} Prev2_POS_{best} {first}={before}"
+        for side in ("Prev", "Next"):
+            far, near = f"{side}[{name}]", f"{side}_POS_{best}"
+            yield f"{first} {near} {_each(f'{{0}}={far}_{{0}}_{best}', others)}"
+            yield f"POS {near} {_each(f'{{0}}={far}_{{0}}_{other}', agreeing)}"
