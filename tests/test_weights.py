@@ -79,7 +79,7 @@ def of_tag(prefix, tag, suffix=""):
 
 def observed(text, number, place):
     """The features of a token. Neighbours cross sentences, but the search for the nearest does not."""
-    flat, sentence = sum(text, []), text[number]
+    flat, sentence = [token for each in text for token in each], text[number]
     at, features = sum(map(len, text[:number])) + place, {}
     for side, offset in SIDES.items():
         if 0 <= at + offset < len(flat):
