@@ -158,7 +158,9 @@ def _explain(file: Checked, condition: Condition, part: Text) -> str:
         each for each in _parts(condition) if each is condition.feature or isinstance(each, OtherFeature)
     ]
     features = [feature for name in names if (feature := parse_feature(name.text))]
-    if len(features) < len(names):
+    # A misspelt name reads as an attribute of the chosen tag.
+    unknown = {found.span for found in file.diagnostics if found.code in ("E008", "E011")}
+    if len(features) < len(names) or any(name.span in unknown for name in names):
         return ""
     reading = English(file.rules, file.tagset or Tagset()).condition(condition)
     vocabulary = Vocabulary(file.tagset)

@@ -72,7 +72,7 @@ def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
 def _gates(
     choices: dict[str, list[Pending]], corrections: list[Pending]
 ) -> dict[str, tuple[list[int], Gates]]:
-    """Gates need numpy, whose loading would slow a small merge. So choices get them only beside corrections."""
+    """Gates need numpy, whose loading would slow a small merge. Choices get them only beside corrections."""
     if not corrections:
         return {}
     lists = {

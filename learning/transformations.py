@@ -51,7 +51,7 @@ def learn_corrections(
     min_gain: int = 3,
     settled: Collection[int] = (),
 ) -> list[Rule]:
-    """At most `limit` rules that bring `tags` nearer to the gold ones. Those in `settled` rows count as right."""
+    """At most `limit` rules that bring `tags` nearer to the gold. Those in `settled` rows count as right."""
     learner = _Learner(sample, tags, templates, settled)
     rules: list[Rule] = []
     while len(rules) < limit:

@@ -52,7 +52,7 @@ class Editor:
         return tokens
 
     def _retag(self, tags: dict[int, str], tokens: list[bytes]) -> None:
-        """Write tags that no tagger gave. The lemma stays, and fields that the tag cannot fill are emptied."""
+        """Write tags that no tagger gave. The lemma stays, and fields that they cannot fill are emptied."""
         first = self._first
         if first.tag_fields == ("tag",):
             values = {"tag": list(tags.values())}

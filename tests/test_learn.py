@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from interpreter import walk_tree
+from test_docs import blocks
 
 from metatag.compiler.check import check_source
 from metatag.grammar.formatter import format_source
@@ -262,3 +263,10 @@ def test_rules_from_a_third_of_jos100k_beat_both_taggers_by_far(jos):
     sample = read_sample(Texts([jos.repaired]), read_table(jos.table))
     tags = estimate(sample.select(sample.sentences[:2000]), Settings(max_rules=100)).tags
     assert tags.accuracy > max(tags.taggers.values()) / tags.words + 0.03
+
+
+def test_the_script_in_the_manual(run, write):
+    write("corpus.tg3", text(sentences(100)))
+    write("tagset.tbl", "\n".join(ROWS))
+    (script,) = blocks("docs/learning.md", "python")
+    assert run("-c", script, command="python").stdout.endswith("\n1.0\n")

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from metatag.learning.sample import Sample
+from metatag.learning.reservoir import Reservoir
 from metatag.learning.statistics import interval, p_value
 
 
@@ -53,7 +53,7 @@ def test_many_changes_come_close_to_the_sign_test():
 def test_a_sample_is_even_and_in_order():
     random, kept = Random(0), Counter()
     for _ in range(2000):
-        sample = Sample(3, random)
+        sample = Reservoir(3, random)
         for number in range(10):
             sample.offer(number.__int__)
         assert (sample.seen, len(sample.examples)) == (10, 3)
