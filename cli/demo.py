@@ -4,7 +4,15 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 #: The files that `-o` copies.
-FILES = ("tagger1.xml", "tagger2.xml", "gold.xml", "tagset.tbl", "slovene.rules", "decision-tree.txt")
+FILES = (
+    "tagger1.xml",
+    "tagger2.xml",
+    "gold.xml",
+    "tagset.tbl",
+    "slovene.rules",
+    "majority.rules",
+    "decision-tree.txt",
+)
 #: Words that show a rule on a preposition, a rule on agreement, and the default.
 _SHOWN = ("kuhinji", "volje", "sestri")
 

@@ -102,3 +102,12 @@ def test_siparl_merges_across_formats(data, tmp_path, name, gaps, rules):
     output, summary = merged(tmp_path, inputs, rules, options=[Options(), VERTICAL if gaps else Options()])
     assert output == inputs["siparl.ana.xml"]
     assert (summary.tokens, summary.disagreements, [gap.number for gap in summary.gaps]) == (1014, 0, gaps)
+
+
+def test_a_verticals_suffixes_stay_out_of_lemmas_and_its_columns_out_of_conllu(data, tmp_path):
+    conllu, vertical = (
+        (data / "corpora" / name).read_text("utf-8") for name in ("siparl.conllu", "siparl.vert")
+    )
+    inputs = {"a.conllu": conllu.replace("\ttočka\tNOUN\tNcfsa", "\tx\tNOUN\tNcfsi"), "b.vert": vertical}
+    output, summary = merged(tmp_path, inputs, options=[Options(columns="word,lemma,tag,-,upos,feats")])
+    assert (output == conllu, summary.disagreements > 0) == (True, True)

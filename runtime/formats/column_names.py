@@ -41,9 +41,8 @@ def describe_columns(
         row.decode(errors="replace").strip("\r ").split("\t" if separator == b"\t" else None) for row in rows
     ]
     numbered = sum(len(cells) >= len(_CONLLU) and bool(re.fullmatch(r"[\d.-]+", cells[0])) for cells in table)
-    if not options.columns and (
-        suffix == ".conllu" or (2 * numbered > len(table) and _width(table) == len(_CONLLU))
-    ):
+    like_conllu = 2 * numbered > len(table) and _width(table) == len(_CONLLU)
+    if suffix == ".conllu" or (like_conllu and not options.columns):
         return Dialect(len(_CONLLU), 1, True, newline, b"\t", opening), _views(_CONLLU, table, "_")
     header = _names(table[0]) if table else []
     is_header = header[:1] == ["word"] and any(
@@ -55,13 +54,10 @@ def describe_columns(
     if not table:
         return Dialect(2, 0, newline=newline, opening=opening), {1: {}}
     width = _width(table)
-    names = (
-        _names(options.columns.split(","))
-        if options.columns
-        else header
-        if is_header
-        else _guess(table, width, suffix, stream.name)
-    )
+    if options.columns:
+        names = _names(options.columns.split(","))
+    else:
+        names = header if is_header else _guess(table, width, suffix, stream.name)
     if len(names) > max(map(len, table)):
         raise InputError(f"{stream.name}: {len(names)} columns are named, but its lines have {width}")
     repeated = [name for name, times in Counter(names).items() if times > 1 and name != "-"]
@@ -126,6 +122,8 @@ def _views(names: list[str], table: list[list[str]], empty: str) -> dict[int, di
         role = role.removeprefix("gold").lstrip("_ ") or "tag"
         if role in ("word", "-") or (role in ("tag", "upos") and cells <= {"_"}):
             continue
+        if role == "lemma" and len(cells) > 9 and all(re.search(r".-\w$", cell) for cell in cells):
+            role = "lempos"
         label = "XPOS" if empty and role == "tag" else f"column {index + 1}"
         marks = {"tag": "_", "upos": "_-", "feats": "_-"}.get(role, "")
         blank = empty or next((mark for mark in marks if mark in cells), "")
