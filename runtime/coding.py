@@ -1,6 +1,7 @@
 """Features as arrays of numbers, for many tokens at once. The values are those of `features.py`."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -91,6 +92,7 @@ class Coder:
         """A function from a question to the number of its answer at each site."""
         cells = {(Source(CHOSEN, offset), ""): tags for offset, tags in sites.candidates.items()}
 
+        @cache
         def read(name: str) -> Codes:
             feature = self._features[name]
             place = feature.source, feature.nearest

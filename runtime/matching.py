@@ -1,12 +1,12 @@
 """Find which rules of a table hold, at many sites at once, in a time that does not grow with the rules.
 
 The rules of a table ask the same questions, so their answers form a trie. Each level of it is an array from
-a state and an answer to the next state, and state 0 is where no rule holds.
+a state and an answer to the next state.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
-from itertools import product
+from functools import cache, partial
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -15,22 +15,22 @@ from .program import Question, Table
 
 #: A level with more slots than this is searched rather than indexed.
 MAX_SLOTS = 1 << 20
+#: A level with no more slots than this has a state for each, and so needs no look-up.
+MAX_PLAIN = 1 << 8
 
 
-class _Level:
-    """From each of the sorted keys to a state, and from any other to 0."""
+def _level(keys: Codes, slots: int, stride: int) -> Callable[[Codes], Codes]:
+    """A function from the nth of the sorted keys to n times `stride`, and from any other key to 0."""
+    if slots <= MAX_SLOTS:
+        states = np.zeros(slots, np.intp)
+        states[keys] = np.arange(1, len(keys) + 1) * stride
+        return states.take
 
-    def __init__(self, keys: Codes, slots: int) -> None:
-        self._keys = keys
-        self._states = np.zeros(slots if slots <= MAX_SLOTS else 0, np.intp)
-        if len(self._states):
-            self._states[keys] = np.arange(1, len(keys) + 1)
+    def search(wanted: Codes) -> Codes:
+        found = keys.searchsorted(wanted)
+        return np.where(keys.take(found, mode="clip") == wanted, (found + 1) * stride, 0)
 
-    def __call__(self, keys: Codes) -> Codes:
-        if len(self._states):
-            return self._states.take(keys)
-        found = self._keys.searchsorted(keys)
-        return np.where(self._keys.take(found, mode="clip") == keys, found + 1, 0)
+    return search
 
 
 class Matcher:
@@ -56,16 +56,22 @@ class Matcher:
             codes = values.codes(alphabet.named[1:])
             self._alphabets[question] = np.zeros(codes.max() + 2, np.intp)
             self._alphabets[question][codes] = np.arange(1, len(alphabet))
-        self._tries: list[list[tuple[Question, int, _Level]]] = []
+        self._tries: list[list[tuple[Question, Callable[[Codes], Codes]]]] = []
         #: For each table and each final state: the indices of the rows that hold there.
         self.holding: list[list[list[int]]] = []
         for table, found, columns in zip(tables, entries, letters):
-            trie, states, size = [], np.ones(len(found), np.intp), 2
-            for question, column in zip(table.questions, columns):
-                width = len(named[question])
-                keys, states = np.unique(states * width + column, return_inverse=True)
-                trie.append((question, width, _Level(keys, size * width)))
-                states, size = states + 1, len(keys) + 1
+            trie: list[tuple[Question, Callable[[Codes], Codes]]] = []
+            states, size = np.zeros(len(found), np.intp), 1
+            widths = [len(named[question]) for question in table.questions]
+            # A level gives its states times the next one's width, which spares a step for each site.
+            for question, column, (width, stride) in zip(table.questions, columns, pairwise([*widths, 1])):
+                states, size = states * width + column, size * width
+                if size <= MAX_PLAIN:
+                    trie.append((question, partial(np.multiply, stride)))
+                else:
+                    keys, states = np.unique(states, return_inverse=True)
+                    trie.append((question, _level(keys, size, stride)))
+                    states, size = states + 1, len(keys) + 1
             self._tries.append(trie)
             self.holding.append([[] for _ in range(size)])
             for (index, _), state in zip(found, states.tolist()):
@@ -74,12 +80,11 @@ class Matcher:
     def __call__(self, ask: Callable[[Question], Codes], sites: int) -> Iterator[Codes]:
         """For each table, the final state at each site."""
         letters = cache(lambda question: self._alphabets[question].take(ask(question), mode="clip"))
-        start = np.ones(sites, np.intp)
         for trie in self._tries:
-            states = start
-            for question, width, level in trie:
-                states = level(states * width + letters(question))
-            yield states
+            states = None
+            for question, level in trie:
+                states = level(letters(question) if states is None else states + letters(question))
+            yield np.zeros(sites, np.intp) if states is None else states
 
 
 def _expand(answers: Iterable[str | tuple[str, ...]]) -> Iterator[tuple[str, ...]]:

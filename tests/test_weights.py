@@ -120,8 +120,8 @@ def merged(rules, corpus):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_the_decoder_finds_what_exhaustive_search_does(write, monkeypatch, seed):
-    if seed % 2:
-        monkeypatch.setattr(matching, "MAX_SLOTS", 0)
+    for limit in ("MAX_PLAIN", "MAX_SLOTS")[: seed % 3]:
+        monkeypatch.setattr(matching, limit, 0)
     random = Random(seed)
     path, text = write("a.rules", random_rules(random)), random_text(random, 8)
     rules, expected = read(path), []
