@@ -144,7 +144,8 @@ def test_the_trace_and_explain_agree_on_the_published_pair(jos, tmp_path):
     nodes = jos.tree.read_text().splitlines()
     assert len(records) == len(explanations) > 1_500
     for record, (context, _, merged, _, (reason,)) in zip(records, explanations):
-        assert record.items() >= {"token": context.token, "chosen": merged.tag, **reason._asdict()}.items()
+        assert record.items() >= {"token": context.token, "chosen": merged.tag, **reason.to_json()}.items()
+        assert reason.weighing is None and len(reason.to_json()) == len(reason) - 1
         assert " ".join(context[2:]).strip("… ") in record["sentence"]
         feature, _, value, _, tagger, _ = nodes[reason.line - 1].split()
         assert (reason.features[feature], f"Tagger{reason.winner}") == (value, tagger)
