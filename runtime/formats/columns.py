@@ -53,6 +53,10 @@ class ColumnReader(Reader):
         # What is not a row takes the rest of the text with it, and has no word.
         self._pattern = self._compile(rb"(?s)(%b)(%b|.*)" % (gap, self._row(self._places)))
 
+    @property
+    def dialect(self) -> Dialect:
+        return self._dialect
+
     def _compile(self, pattern: bytes) -> re.Pattern[bytes]:
         if self.newline == b"\r":
             pattern = pattern.replace(rb"\r", b"").replace(rb"\n", b"\r")

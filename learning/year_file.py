@@ -1,0 +1,120 @@
+"""A year model as text: its version, its settings, and a line of counts for each value of each feature."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import TypeVar
+
+from ..runtime.errors import InputError, Pathname
+from ..runtime.formats.stream import Stream
+from .numbered_lines import numbered_lines
+from .year_features import (
+    YearSettings,
+    format_features,
+    parse_count,
+    parse_features,
+    parse_smoothing,
+    parse_suffixes,
+)
+from .year_model import Counts, YearModel
+
+T = TypeVar("T")
+
+_FORMAT, _VERSION = "metatag-years", "1"
+_ROW = re.compile(r'(\S+)\s+("(?:[^"\\\0-\x1f]|\\["\\bfnrt]|\\u[0-9a-fA-F]{4})*")\s+(\S+)\s+(\S+)')
+
+
+def format_model(model: YearModel) -> str:
+    settings = model.settings
+    lines = [
+        f"{_FORMAT} {_VERSION}",
+        f"features {format_features(settings.features)}",
+        f"smoothing {settings.smoothing:.15g}",
+        f"suffixes {','.join(settings.suffixes)}".rstrip(),
+        f"class-length {settings.class_length}",
+        f"years {model.totals.years}",
+        f"numerals {model.totals.numerals}",
+        "",
+        "# A feature, a value, and how many years and numerals had it.",
+    ]
+    for name, table in model.counts.items():
+        for value, (years, numerals) in sorted(table.items()):
+            lines.append(f"{name} {json.dumps(value, ensure_ascii=False)} {years} {numerals}")
+    return "\n".join(lines) + "\n"
+
+
+def load_model(path: Pathname) -> YearModel:
+    with closing(Stream(path)) as stream:
+        stream.remedy = "a year model is UTF-8 text, written by `metatag years train`"
+        parser = _Parser(stream)
+        try:
+            return parser.model()
+        except InputError:
+            raise
+        except ValueError as error:
+            raise InputError(f"{stream.name}:{parser.line}: {error}") from None
+
+
+class _Parser:
+    def __init__(self, stream: Stream) -> None:
+        #: The line to blame for an error.
+        self.line = 1
+        self._lines = self._read(stream)
+
+    def _read(self, stream: Stream) -> Iterator[str]:
+        for self.line, written in numbered_lines(stream):
+            line = written.lstrip("\ufeff").strip()
+            if line and not line.startswith("#"):
+                yield line
+
+    def model(self) -> YearModel:
+        name, *version = next(self._lines, "nothing").split()
+        if name != _FORMAT:
+            raise ValueError("this is not a year model; `metatag years train` writes one")
+        if version != [_VERSION]:
+            raise ValueError(f"the model has version {' '.join(version)!r}, not {_VERSION}; train it again")
+        model = YearModel(
+            YearSettings(
+                self._setting("features", parse_features),
+                self._setting("smoothing", parse_smoothing),
+                self._setting("suffixes", parse_suffixes),
+                self._setting("class-length", parse_count),
+            )
+        )
+        model.totals = Counts(self._setting("years", _total), self._setting("numerals", _total))
+        last_rows = {self._add_row(model, line): self.line for line in self._lines}
+        for name, table in model.counts.items():
+            sums = Counts(*map(sum, zip(*table.values())))
+            if sums != model.totals:
+                self.line = last_rows.get(name, self.line)
+                raise ValueError(
+                    f"the counts of {name} add up to {sums.years} years and {sums.numerals} numerals, not "
+                    f"{model.totals.years} and {model.totals.numerals}; the model is cut off or damaged"
+                )
+        return model
+
+    def _setting(self, name: str, parse: Callable[[str], T]) -> T:
+        found, *value = next(self._lines, "nothing").split(maxsplit=1)
+        if found != name:
+            raise ValueError(f"expected the setting {name}; the model is cut off or damaged")
+        return parse("".join(value))
+
+    def _add_row(self, model: YearModel, line: str) -> str:
+        """Returns the row's feature."""
+        row = _ROW.fullmatch(line)
+        if not row:
+            raise ValueError(f"expected a feature, a quoted value and two counts, not {line[:60]!r}")
+        name, value = row[1], json.loads(row[2])
+        if name not in model.counts:
+            raise ValueError(f"{name!r} is not among the model's features")
+        if value in model.counts[name]:
+            raise ValueError(f"{name} {row[2]} is counted twice")
+        model.counts[name][value] = Counts(parse_count(row[3]), parse_count(row[4]))
+        return name
+
+
+def _total(text: str) -> int:
+    if total := parse_count(text):
+        return total
+    raise ValueError("a model needs at least one year and one numeral")
