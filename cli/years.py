@@ -21,16 +21,16 @@ def configure(parser: ArgumentParser) -> None:
     train.add_argument("--suffixes", metavar="LIST", help="what may end a year (default: tal,talet,tals,s)")
     train.add_argument("--original", action="store_true", help="only the two word classes, and no smoothing")
     train.add_argument("--features", metavar="LIST", help="as in shape:2,suffix,left-class,right-word")
-    train.add_argument("--smoothing", metavar="N", help="what to add to each count (default: 1)")
+    train.add_argument("--smoothing", metavar="N", help="what to add to each count (default: 0.1)")
     train.add_argument("--class-length", metavar="N", help="a word class is a tag's first N characters")
     tag = actions.add_parser("tag", help="label each number, with a probability", allow_abbrev=False)
     tag.add_argument("model", metavar="MODEL", help="what `years train` wrote")
     tag.add_argument("input", metavar="INPUT", help="a tagged file")
     add_output(tag, "OUT")
-    place = "the attribute, MISC key or column"
-    tag.add_argument("--probability", default="cert", metavar="NAME", help=f"{place} for it (default: cert)")
+    place = "its attribute, MISC key or column (default: %(default)s)"
+    tag.add_argument("--probability", default="cert", metavar="NAME", help=place)
     for action in (train, tag):
-        action.add_argument("--label", default="type", metavar="NAME", help=f"{place} for it (default: type)")
+        action.add_argument("--label", default="type", metavar="NAME", help=place)
         add_reading(action)
         action.set_defaults(refuse=action.error)
 

@@ -17,6 +17,8 @@ ORIGINAL_FEATURES = {"left-class": 1, "right-class": 1}
 SUFFIXES = ("tal", "talet", "tals", "s")
 
 _JOINERS = "-‐‑'’"
+#: As in 1892 – 94, where the first number says what the second is.
+_RANGE_MARKS = {"-", "–", "—", "/"}
 _EDGE = "<edge>"
 _NEUTRAL = "?"
 #: The shape of a number that is no candidate.
@@ -48,7 +50,7 @@ class Number(NamedTuple):
 class YearSettings:
     #: The features in use, and the power to which each one's probability is raised.
     features: Mapping[str, int] = field(default_factory=FEATURES.copy)
-    smoothing: float = 1
+    smoothing: float = 0.1
     suffixes: Sequence[str] = SUFFIXES
     #: How many characters of a positional tag make its word class. 0 takes the tag's first part.
     class_length: int = 0
@@ -68,10 +70,12 @@ class YearSettings:
         shape = next((name for least, name in ranges if int(digits) >= least), _OTHER)
         return Number(shape, (found[2] or "").lower())
 
-    def describe(self, left: Token | None, number: Number, right: Token | None) -> dict[str, str]:
-        """Every feature's value for a number between two tokens. None is the edge of the sentence."""
+    def describe(self, before: Sequence[Token], number: Number, right: Token | None) -> dict[str, str]:
+        """Every feature's value, given the number's sentence from two tokens before it to one after."""
         values = {"shape": number.shape, "suffix": number.suffix}
-        for side, token in (("left", left), ("right", right)):
+        if len(before) > 1 and before[-1].word in _RANGE_MARKS and (first := self.number(before[-2].word)):
+            values["shape"] += f" after {first.shape}"
+        for side, token in (("left", before[-1] if before else None), ("right", right)):
             values[f"{side}-class"], values[f"{side}-word"] = self._neighbour(token)
         return values
 

@@ -37,6 +37,9 @@ class YearModel:
         """A tie, even of two zeros, is a numeral, and so is a number that is no candidate."""
         if not number.is_candidate:
             return Answer(False, 1)
+        if values["shape"] not in self.counts.get("shape", ()):
+            # The end of a kind of range that training never met still has a shape of its own.
+            values = {**values, "shape": number.shape}
         year, numeral = (self._log_score(values, side) for side in (0, 1))
         if math.isclose(year, numeral, abs_tol=1e-12):
             return Answer(False, 0.5)

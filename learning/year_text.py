@@ -1,5 +1,6 @@
 """Find the numbers of a tagged file, each with its neighbours, some hundreds of tokens at a time."""
 
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ def first_view(corpus: Corpus) -> Cursor:
 
 def passages(cursor: Cursor, settings: YearSettings) -> Iterator[Passage]:
     cursor.begin({"gap", "start"})
-    previous: Token | None = None
+    before: deque[Token] = deque(maxlen=2)
     while buffered := cursor.fill(2):
         # The last token waits for its right neighbour, unless the file has ended.
         size = max(buffered - 1, 1)
@@ -38,10 +39,11 @@ def passages(cursor: Cursor, settings: YearSettings) -> Iterator[Passage]:
         starts = [*columns["start"], True]
         mentions = []
         for row, token in enumerate(tokens[:size]):
+            if starts[row]:
+                before.clear()
             if number := settings.number(token.word):
-                left = None if starts[row] else previous
                 right = None if starts[row + 1] else tokens[row + 1]
-                mentions.append(Mention(row, token, number, settings.describe(left, number, right)))
-            previous = token
+                mentions.append(Mention(row, token, number, settings.describe(before, number, right)))
+            before.append(token)
         yield Passage(columns["gap"][:size], columns["token"][:size], mentions)
         cursor.take(size)
