@@ -56,6 +56,8 @@ def run(args: Namespace) -> int:
         model = load_model(args.model)
         verb, counts = "marked", tag_years(model, args.input, args.output, options=options, names=names)
     note(f"{verb} {counted(counts.years, 'year')} and {counted(counts.numerals, 'numeral')}")
+    if not any(counts):
+        note("note: no word is a number; if the words are not in the first column, say so with --columns")
     return 0
 
 

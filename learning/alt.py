@@ -89,7 +89,8 @@ def select_alternatives(
     """
     protect([path], output)
     with closing(Stream(path)) as stream:
-        stream.look(CHUNK)
+        if not stream.look(CHUNK):
+            raise InputError(f"{stream.name}: the file is empty")
         stream.use_encoding(encoding)
         blocks = 0
         with open_output(output) as file:

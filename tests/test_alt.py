@@ -163,6 +163,7 @@ def test_debug_prints_scores_which_are_ignored_when_read(select):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("", ": the file is empty"),
         ("x\n<ALT>\n<ALT1>\n", ":2: the file ends"),
         ("<ALT>\n</ALT>\n", ":2: expected <ALT1>, not </ALT>"),
         ("<ALT>\n<ALT1>\n</ALT2>\n", ":3: expected </ALT1>"),

@@ -240,6 +240,7 @@ def test_the_commands(run, write, tmp_path):
     assert "--smoothing: expected" in run("years", "train", "train.tsv", "--smoothing", "x", status=2).stderr
     assert "would replace" in run("years", "train", "train.tsv", "-o", "train.tsv", status=1).stderr
     write("m", trained.stdout)
+    assert "no word is a number" in run("years", "tag", "m", write("swapped.tsv", "rg\t1983\n")).stderr
     assert "would replace" in run("years", "tag", "m", "train.tsv", "-o", "m", status=1).stderr
 
 
