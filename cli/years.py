@@ -57,7 +57,7 @@ def run(args: Namespace) -> int:
         verb, counts = "marked", tag_years(model, args.input, args.output, options=options, names=names)
     note(f"{verb} {counted(counts.years, 'year')} and {counted(counts.numerals, 'numeral')}")
     if not any(counts):
-        note("note: no word is a number; if the words are not in the first column, say so with --columns")
+        note("note: no word is a number; in a column file, --columns says where the words are")
     return 0
 
 
