@@ -25,6 +25,7 @@ with TemporaryDirectory() as scratch:
     compare("The published pair, from the tree", PAIR, "4", 11, TREE)
     compare("The pair 100 times, 1.2 million tokens", repeated_pair(folder, 100), "0.38", 5)
     compare("Shuffled text with ids, 1.2 million tokens", shuffled_pair(folder, 1_200_000), "0.38")
+    compare("The same without ids", shuffled_pair(folder, 1_200_000, ids=False), "")
     if "--large" in sys.argv:
         compare("The pair 1,000 times", repeated_pair(folder, 1000), "0.38", 1)
         compare("Shuffled text with ids, 12 million tokens", shuffled_pair(folder, 12_000_000), "0.38", 1)

@@ -15,7 +15,7 @@ def note(message: object) -> None:
 
 def guarded(command: Callable[[], int]) -> int:
     # The work makes millions of objects and next to no cycles, so collecting often, or on exit, is wasted.
-    gc.set_threshold(50_000, 10, 10)
+    gc.set_threshold(300_000, 10, 10)
     atexit.register(gc.freeze)
     # A plain kill then removes partial files, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -113,7 +113,9 @@ def _tested(tests: set[Test]) -> dict[str, tuple[str, ...]]:
 
 @cache
 def _template() -> Template:
-    environment = Environment(trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined)
+    environment = Environment(
+        optimized=False, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
+    )
     environment.filters["repr"] = repr
     environment.filters["items"] = lambda row: ", ".join(map(repr, row)) + ","
     return environment.from_string((Path(__file__).parent / "templates/module.py.jinja").read_text("utf-8"))

@@ -5,10 +5,10 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from unicodedata import normalize
 
-from lark import Lark, Token, Transformer, UnexpectedInput
+from lark import Lark, Token, UnexpectedInput
 
 from .diagnostics import Diagnostic
 from .nodes import DEFAULT_TAGGER, Choose, Comment, Condition, Rule, Span, Statement, Text
@@ -39,17 +39,7 @@ class _Parts(NamedTuple):
     comments: tuple[str, ...]
 
 
-class _Tokens(Transformer[Token, list[list[Token]]]):
-    def start(self, nodes: list[list[Token]]) -> list[list[Token]]:
-        return nodes
-
-    def node(self, tokens: list[Token]) -> list[Token]:
-        return tokens
-
-
-_PARSER = Lark(
-    Path(__file__).with_name("tree.lark").read_text(encoding="utf-8"), parser="lalr", transformer=_Tokens()
-)
+_PARSER = Lark(Path(__file__).with_name("tree.lark").read_text(encoding="utf-8"), parser="lalr")
 
 
 def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
@@ -76,8 +66,7 @@ def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
 @lru_cache(maxsize=4096)
 def _parts(text: str) -> _Parts:
     """What a node says, wherever it stands. Trees repeat their lines."""
-    tokens: list[list[Token]] = _PARSER.parse(text)  # type: ignore[assignment]
-    [[test, verdict, share]] = tokens
+    test, verdict, share = cast("list[Token]", _PARSER.parse(text).children)
     feature, _, value = test.partition("=")
     tagger = int(verdict.lower().rpartition("r")[2])
     percent = Decimal(share.strip()[1:-1].replace(",", ".")).scaleb(2)

@@ -12,7 +12,7 @@ from .cache import Cache, Memo, picker, rows_where
 from .corpus import Corpus
 from .cursor import Columns
 from .errors import InputError
-from .features import Describer, Record, Source, majority
+from .features import Record, Source, majority, shared_describer
 from .program import Correction, Program, Stage
 from .screen import Screen
 from .tagset import ABSENT
@@ -104,7 +104,7 @@ class Judge:
             raise InputError(
                 f"{program.name}: the rules need {program.taggers} taggers, and the inputs hold {taggers}"
             )
-        describer = Describer(program.tagset, None if legacy else ABSENT)
+        describer = shared_describer(program.tagset, None if legacy else ABSENT)
         self._records: dict[int, dict[Source, Cache[Any, Record]]] = {
             id(stage): {
                 source: describer.records(features, spell) for source, features in stage.sources.items()

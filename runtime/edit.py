@@ -1,9 +1,10 @@
 """Write decisions into the first input's tokens. A tag brings the rest of its analysis with it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import compress
 
-from .cache import picker, put
+from .cache import Memo, picker, put
 from .corpus import Corpus
 from .cursor import Columns, Cursor
 from .decide import Decided
@@ -19,6 +20,7 @@ class Editor:
         self._first, *self._others = corpus.taggers
         #: The fields that were emptied for want of a value.
         self.emptied: set[str] = set()
+        self._memos: dict[tuple[object, ...], Memo[bytes]] = defaultdict(Memo)
 
     def apply(self, decided: Decided) -> list[bytes]:
         """Edit the first input's column of tokens in place, and return it."""
@@ -38,14 +40,8 @@ class Editor:
                     for row, by in zip(decided.lemmas.rows, decided.lemmas.winners)
                     if by == k and columns[f"token{k}"][row]
                 ]
-                self._copy(
-                    ["lemma"],
-                    winner,
-                    k,
-                    sorted({*rows} - lemma_rows | {*chosen}),
-                    columns,
-                    tokens,
-                )
+                lemmas = sorted({*rows} - lemma_rows | {*chosen})
+                self._copy(["lemma"], winner, k, lemmas, columns, tokens)
             self._copy(names, winner, k, rows, columns, tokens)
         if novel:
             self._retag(novel, tokens)
@@ -67,11 +63,29 @@ class Editor:
     def _copy(
         self, names: list[str], winner: Cursor, k: int, rows: list[int], columns: Columns, tokens: list[bytes]
     ) -> None:
-        if not rows:
-            return
+        def edit(rows: Sequence[int]) -> list[bytes]:
+            pick = picker(rows)
+            return self._edited(
+                names, winner, pick(tokens), pick(columns[f"token{k}"]), pick(columns[f"tag{k}"])
+            )
+
+        if rows and self._first.reader.tokens_recur:
+            pick = picker(rows)
+            pairs = list(zip(pick(tokens), pick(columns[f"token{k}"])))
+            put(tokens, rows, self._memos[k, *names].each(rows, pairs, edit))
+        elif rows:
+            put(tokens, rows, edit(rows))
+
+    def _edited(
+        self,
+        names: list[str],
+        winner: Cursor,
+        ours: Sequence[bytes],
+        theirs: Sequence[bytes],
+        tags: Sequence[str],
+    ) -> list[bytes]:
+        """Our tokens, with the named fields of theirs."""
         first = self._first
-        pick = picker(rows)
-        ours, theirs = pick(tokens), pick(columns[f"token{k}"])
         changes: dict[Field, Sequence[str]] = {}
         for name in names:
             field = first.reader.fields.get(name)
@@ -80,7 +94,7 @@ class Editor:
             ):
                 continue
             if name == "tag" and first.tag_fields == winner.tag_fields == ("tag",):
-                changes[field] = pick(columns[f"tag{k}"])
+                changes[field] = tags
             elif name in winner.reader.fields or name in _BOUND_TO_TAG:
                 values = winner.field(name, theirs)
                 if name == "lemma" and not all(values):
@@ -88,4 +102,4 @@ class Editor:
                 elif name not in winner.reader.fields:
                     self.emptied.add(name)
                 changes[field] = values
-        put(tokens, rows, first.reader.write(ours, changes))
+        return first.reader.write(ours, changes)

@@ -170,6 +170,7 @@ class Describer:
 
     def __init__(self, tagset: Tagset, absent: str | None = ABSENT) -> None:
         self.absent = absent
+        self._shared: dict[tuple[Feature, ...], Cache[Any, Record]] = {}
         blank = {} if absent else dict.fromkeys(tagset.attributes, ABSENT)
         known = getattr(tagset, "tags", ())
         self._tags: Cache[str, Mapping[str, str]] = Cache(
@@ -177,7 +178,10 @@ class Describer:
         )
 
     def records(self, features: Sequence[Feature], spell: Callable[[bytes], str]) -> Cache[Any, Record]:
-        return Cache(self.record(features, spell))
+        cache = Cache(self.record(features, spell))
+        # How a word is spelt depends on its file. All else is the same for every corpus.
+        is_word = features[0].source.column == "word"
+        return cache if is_word else self._shared.setdefault(tuple(features), cache)
 
     def record(self, features: Sequence[Feature], spell: Callable[[bytes], str]) -> Callable[[Any], Record]:
         """Cell → record, for features of one column. The cell beyond the text's ends is None."""
@@ -213,6 +217,10 @@ class Describer:
                 votes = tags.count(tags[tagger - 1])
                 record[name] = str(votes) if base == "Votes" else _yes(2 * votes > len(tags))
         return record
+
+
+#: One describer for all the files of a folder, which then need not each work out the same records.
+shared_describer = lru_cache(maxsize=2)(Describer)
 
 
 def _of_word(base: str, word: str) -> str:

@@ -52,7 +52,7 @@ class ColumnReader(Reader):
         no_gap = rb"(?=[0-9]++\t)" if dialect.conllu else rb"(?![\s<#])"
         gap = rb"%b|(?:(?:%b)(?:\n|\Z))*+" % (no_gap, other_line(dialect.conllu))
         # What is not a row takes the rest of the text with it, and has no word.
-        self._pattern = self._compile(rb"(?s)(%b)(%b|.*)" % (gap, self._row(self._places)))
+        self._pattern = self._compile(rb"(?s)(%b)(%b|.*)" % (gap, self._row(self._places, checked=False)))
 
     @property
     def dialect(self) -> Dialect:
@@ -63,17 +63,25 @@ class ColumnReader(Reader):
             pattern = pattern.replace(rb"\r", b"").replace(rb"\n", b"\r")
         return re.compile(pattern)
 
-    def _row(self, captured: Collection[int], wrap: bytes = b"(%b)") -> bytes:
-        """A line of the usual width. TreeTagger sometimes doubles a tab, which does not shift the columns."""
+    def _row(self, captured: Collection[int], wrap: bytes = b"(%b)", checked: bool = True) -> bytes:
+        """A line of the usual width. TreeTagger sometimes doubles a tab, which does not shift the columns.
+
+        Of a CoNLL-U line that has been `checked`, the columns after the captured ones are passed over.
+        """
         width, _, conllu, _, separator, _ = self._dialect
+        # CoNLL-U's last column is seldom wanted, and then it is quicker not to look inside.
+        skims = conllu and max(captured) < width - 1
+        if skims and checked:
+            width = max(captured) + 2
         # A class of one character is the fastest. It may run over a line end, which `cut` then notices.
-        cells = [rb"[^%b]*+" % separator] * (width - 1) + [rb"[^%b\n]*+" % separator]
+        cells = [rb"[^%b]*+" % separator] * (width - 1) + [
+            rb"[^\n]*+" if skims else rb"[^%b\n]*+" % separator
+        ]
         if conllu:
-            # Its first and last columns are never read, so they can be passed over more quickly.
-            cells[0], cells[-1] = rb"[0-9]++", rb"[^\n]*+"
+            cells[0] = rb"[0-9]++"
         between = separator if conllu else separator + (b"+?" if separator == b"\t" else b"++")
         row = between.join(wrap % cell if index in captured else cell for index, cell in enumerate(cells))
-        return b" *+" * (separator == b" ") + row + (rb"\n?+" if conllu else rb"[ \t\r]*+(?:\n|\Z)")
+        return b" *+" * (separator == b" ") + row + (rb"\n?+" if skims else rb"[ \t\r]*+(?:\n|\Z)")
 
     def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
         end = len(data) if last else data.rfind(self.newline) + 1

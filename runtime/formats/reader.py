@@ -44,6 +44,8 @@ class Block(NamedTuple):
 
 class Reader(ABC):
     newline = b"\n"
+    #: Whether whole tokens are often written alike, as they are where none has a number or an id.
+    tokens_recur = False
 
     def __init__(self, stream: Stream) -> None:
         self.stream = stream

@@ -135,6 +135,7 @@ class TeiReader(Reader):
         tokens = [found.tokens[index] for index in rows]
         had_tag = "tag" in self.fields
         self._attributes.learn(tokens)
+        self.tokens_recur = not self._attributes.have_ids()
         if "tag" in self.fields and not had_tag:
             self._tags.clear()
         read = self.read(self.fields["tag"], tokens) if "tag" in self.fields else [""] * len(rows)

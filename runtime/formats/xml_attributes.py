@@ -83,6 +83,9 @@ class Attributes:
             self._values.decoder(self.fields["tag"])[captured + self._quote] if "tag" in self.fields else ""
         )
 
+    def have_ids(self) -> bool:
+        return any(b"xml:id" in layout.attributes for layout in self._layouts)
+
     def is_analysed(self, token: bytes) -> bool:
         return not self._analysis.isdisjoint(layouts_of([token])[0].attributes)
 
