@@ -116,11 +116,13 @@ def _guess(table: list[list[str]], width: int, suffix: str, name: str) -> list[s
 def _views(names: list[str], table: list[list[str]], empty: str) -> dict[int, dict[str, Field]]:
     views: dict[int, dict[str, Field]] = {}
     for index, name in enumerate(names):
+        if name in ("word", "-"):
+            continue
         cells = {row[index].strip() for row in table if index < len(row)}
         role = name.rstrip("0123456789")
         view = GOLD if role.startswith("gold") else int(name[len(role) :] or 1)
         role = role.removeprefix("gold").lstrip("_ ") or "tag"
-        if role in ("word", "-") or (role in ("tag", "upos") and cells <= {"_"}):
+        if role in ("tag", "upos") and cells <= {"_"}:
             continue
         if role == "lemma" and len(cells) > 9 and all(re.search(r".-\w$", cell) for cell in cells):
             role = "lempos"
