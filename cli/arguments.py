@@ -43,4 +43,5 @@ def reading_options(args: Namespace) -> "list[Options]":
     size = max(map(len, given))
     if any(len(values) not in (1, size) for values in given):
         raise InputError("give each option once, or once for each input")
-    return [Options(*(values[index % len(values)] for values in given)) for index in range(size)]
+    rows = ([values[index % len(values)] for values in given] for index in range(size))
+    return [Options(tag, lemma, columns, encoding) for tag, lemma, columns, encoding in rows]

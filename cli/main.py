@@ -22,6 +22,7 @@ COMMANDS = {
     "lsp": "serve an editor as a language server",
     "learn": "learn rules from gold tags",
     "dataset": "write the training table for Orange",
+    "tagger": "train and run the base taggers",
     "years": "train and run a tagger that tells years from other numbers",
     "alt": "choose the best <ALT> readings in a HAREM alignment file",
 }

@@ -65,7 +65,7 @@ class Marks:
         gaps, tokens = passage.gaps.copy(), passage.tokens.copy()
         if self._table:
             cells = dict(zip(rows, values))
-            tokens = [_widened(self._table, line, cells.get(row, "__")) for row, line in enumerate(tokens)]
+            tokens = [widened(self._table, line, cells.get(row, "__")) for row, line in enumerate(tokens)]
             if not self._started:
                 gaps[0] = self._header(self._table) + gaps[0].removeprefix(self._table.opening)
         elif rows:
@@ -97,14 +97,14 @@ class Marks:
         for option, name in self._names._asdict().items():
             if name.lower() in self._reader.fields:
                 raise self._taken(f"{self._reader.name}:{table.opening.count(table.newline)}", option)
-        return above + newline + _widened(table, header + table.newline, self._names)
+        return above + newline + widened(table, header + table.newline, self._names)
 
     def _taken(self, place: str, option: str) -> InputError:
         name = getattr(self._names, option)
         return InputError(f'{place}: "{name}" is in use here; choose another name with --{option}')
 
 
-def _widened(table: Dialect, line: bytes, cells: Sequence[str]) -> bytes:
+def widened(table: Dialect, line: bytes, cells: Sequence[str]) -> bytes:
     """The line with more cells after its last, which may be an empty one."""
     filled = line.rstrip(b" \t\r\n")
     empty = max(table.width - 1 - filled.count(b"\t"), 0) if table.separator == b"\t" else 0

@@ -11,7 +11,7 @@ from .formats.fields import Field
 from .tagset import ud_parts
 
 #: Fields that would contradict a new tag, and so are emptied where the winner has nothing to put in them.
-_BOUND_TO_TAG = ("tag", "upos", "feats")
+BOUND_TO_TAG = ("tag", "upos", "feats")
 
 
 class Editor:
@@ -58,7 +58,7 @@ class Editor:
             values = {"tag": list(tags.values())}
         else:
             values = dict(zip(("upos", "feats"), map(list, zip(*map(ud_parts, tags.values())))))
-        fields = {name: field for name, field in first.reader.fields.items() if name in _BOUND_TO_TAG}
+        fields = {name: field for name, field in first.reader.fields.items() if name in BOUND_TO_TAG}
         self.emptied |= fields.keys() - values.keys()
         changes = {field: values.get(name, [""] * len(tags)) for name, field in fields.items()}
         written = first.reader.write(picker(list(tags))(tokens), changes)
@@ -81,7 +81,7 @@ class Editor:
                 continue
             if name == "tag" and first.tag_fields == winner.tag_fields == ("tag",):
                 changes[field] = pick(columns[f"tag{k}"])
-            elif name in winner.reader.fields or name in _BOUND_TO_TAG:
+            elif name in winner.reader.fields or name in BOUND_TO_TAG:
                 values = winner.field(name, theirs)
                 if name == "lemma" and not all(values):
                     values = [new or old for new, old in zip(values, first.field(name, ours))]

@@ -43,7 +43,9 @@ def describe_columns(
     numbered = sum(len(cells) >= len(_CONLLU) and bool(re.fullmatch(r"[\d.-]+", cells[0])) for cells in table)
     like_conllu = 2 * numbered > len(table) and _width(table) == len(_CONLLU)
     if suffix == ".conllu" or (like_conllu and not options.columns):
-        return Dialect(len(_CONLLU), 1, True, newline, b"\t", opening), _views(_CONLLU, table, "_")
+        return Dialect(len(_CONLLU), 1, True, newline, b"\t", opening), _views(
+            _CONLLU, table, "_", options.untagged
+        )
     header = _names(table[0]) if table else []
     is_header = header[:1] == ["word"] and any(
         re.fullmatch(r"(gold|tag|lemma|upos)\d*", name) for name in header
@@ -56,6 +58,8 @@ def describe_columns(
     width = _width(table)
     if options.columns:
         names = _names(options.columns.split(","))
+    elif options.untagged and width == 1:
+        names = ["word"]
     else:
         names = header if is_header else _guess(table, width, suffix, stream.name)
     if len(names) > max(map(len, table)):
@@ -65,7 +69,7 @@ def describe_columns(
         problem = f"two columns are named {repeated[0]}" if repeated else "no column is named word"
         raise InputError(f"{stream.name}: {problem}; name them as in --columns word,lemma,tag")
     dialect = Dialect(max(width, len(names)), names.index("word"), False, newline, separator, opening)
-    return dialect, _views(names, table, "")
+    return dialect, _views(names, table, "", options.untagged)
 
 
 def _head(stream: Stream) -> bytes:
@@ -113,14 +117,16 @@ def _guess(table: list[list[str]], width: int, suffix: str, name: str) -> list[s
     raise InputError(f"{name}: name its columns, as in --columns word,lemma,tag; its first row has {shown}")
 
 
-def _views(names: list[str], table: list[list[str]], empty: str) -> dict[int, dict[str, Field]]:
-    views: dict[int, dict[str, Field]] = {}
+def _views(
+    names: list[str], table: list[list[str]], empty: str, untagged: bool
+) -> dict[int, dict[str, Field]]:
+    views: dict[int, dict[str, Field]] = {1: {}} if untagged else {}
     for index, name in enumerate(names):
         cells = {row[index].strip() for row in table if index < len(row)}
         role = name.rstrip("0123456789")
         view = GOLD if role.startswith("gold") else int(name[len(role) :] or 1)
         role = role.removeprefix("gold").lstrip("_ ") or "tag"
-        if role in ("word", "-") or (role in ("tag", "upos") and cells <= {"_"}):
+        if role in ("word", "-") or (role in ("tag", "upos") and cells <= {"_"} and not untagged):
             continue
         if role == "lemma" and len(cells) > 9 and all(re.search(r".-\w$", cell) for cell in cells):
             role = "lempos"

@@ -27,6 +27,8 @@ class Options(NamedTuple):
     lemma_attr: str | None = None
     columns: str | None = None
     encoding: str | None = None
+    #: Whether the file is about to be tagged, so that its tag columns may be blank or missing.
+    untagged: bool = False
 
 
 class Block(NamedTuple):

@@ -1,0 +1,1 @@
+"""The base taggers, for those who have a gold corpus and no taggers to merge."""

@@ -1,0 +1,76 @@
+"""Brill's tagger: each word's most frequent tag, then correction rules in the rule language."""
+
+from collections.abc import Sequence
+from itertools import chain, islice
+from typing import Self
+
+from ...compiler.build import to_program
+from ...grammar.nodes import RuleFile
+from ...runtime.batches import Batch
+from ...runtime.cache import Cache
+from ...runtime.correct import Corrector
+from ...runtime.cursor import Columns
+from ...runtime.errors import InputError
+from ...runtime.features import CHOSEN, REACH, Describer
+from ...runtime.tagset import Tagset
+from ..sample import Sample
+from ..transformations import Template, learn_corrections
+from .gold import Sentence, splits, words_of
+from .lexicon import Lexicon
+
+MAX_RULES = 500
+#: Rules are learned on tags from a lexicon of the other folds, so that they meet unknown words.
+_FOLDS = 5
+_NEAR = ("Prev_Tag", "Next_Tag", "Prev_POS", "Next_POS", "Prev_Lower", "Next_Lower")
+_CONTEXTS = [
+    *((each,) for each in (*_NEAR, "Prev2_Tag", "Next2_Tag", "Prev_Suffix1", "Next_Suffix1", "Shape")),
+    *((own, each) for own in ("Lower", "Suffix1") for each in _NEAR),
+    ("Prev_Tag", "Next_Tag"),
+    ("Prev_POS", "Next_POS"),
+    ("Prev_POS", "Prev2_Tag"),
+    ("Next_POS", "Next2_Tag"),
+]
+_TEMPLATES = [Template("Tag", ("Tag", *context)) for context in _CONTEXTS]
+_EDGE = [None] * REACH
+
+
+class Brill:
+    def __init__(self, lexicon: Lexicon, rules: RuleFile) -> None:
+        self.lexicon, self.rules = lexicon, rules
+        self._likeliest = Cache(lexicon.likeliest)
+        program = to_program(rules)
+        if program.weights or not program.columns <= {"word", "start", "tag1", CHOSEN}:
+            raise InputError(
+                f"{rules.path}: a tagger's rules are corrections that test words and its own tags"
+            )
+        describer = Describer(program.tagset)
+        self._correct = Corrector(program, describer, bytes.decode, ()) if program.corrections else None
+
+    @classmethod
+    def train(cls, sentences: list[Sentence], max_rules: int = MAX_RULES) -> Self:
+        lexicon = Lexicon.count(sentences)
+        first: list[str] = []
+        for rest, fold in splits(sentences, _FOLDS):
+            first += map((Lexicon.count(rest) if rest else lexicon).likeliest, chain(*words_of(fold)))
+        columns = _columns(words_of(sentences), first)
+        columns["tag0"] = [*_EDGE, *(tag for _, tag in chain(*sentences)), *_EDGE]
+        sample = Sample("the training text", columns, 1, Tagset())
+        rules = learn_corrections(sample, columns["tag1"], _TEMPLATES, max_rules)
+        return cls(lexicon, RuleFile(tuple(rules)))
+
+    def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        tags = self._likeliest.each(chain(*sentences))
+        if self._correct and tags:
+            columns = _columns(sentences, tags)
+            for change in self._correct(Batch(columns, REACH, REACH + len(tags), 0), columns["tag1"], 1):
+                tags[change.row - REACH] = change.new
+        stream = iter(tags)
+        return [list(islice(stream, len(words))) for words in sentences]
+
+
+def _columns(sentences: Sequence[Sequence[str]], tags: list[str]) -> Columns:
+    return {
+        "word": [*_EDGE, *map(str.encode, chain(*sentences)), *_EDGE],
+        "start": [*_EDGE, *(not index for words in sentences for index in range(len(words))), *_EDGE],
+        "tag1": [*_EDGE, *tags, *_EDGE],
+    }

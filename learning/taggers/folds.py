@@ -1,0 +1,38 @@
+"""Tag a gold corpus with taggers that never saw the sentence, to give `metatag learn` its training file."""
+
+from ...runtime.errors import InputError, Pathname
+from ...runtime.formats.reader import Options
+from ...runtime.output import open_output, protect
+from ..learn import Progress, quiet
+from .brill import MAX_RULES
+from .gold import AUTO, read_gold, splits, words_of
+from .model import train_tagger
+
+
+def write_folds(
+    corpus: Pathname,
+    output: Pathname | None = None,
+    *,
+    folds: int = 10,
+    order: int = 3,
+    max_rules: int = MAX_RULES,
+    options: Options = AUTO,
+    progress: Progress = quiet,
+) -> None:
+    """Write TG3: the word, its gold tag, the HMM's tag and the Brill tagger's."""
+    protect([corpus], output)
+    gold = read_gold(corpus, options)
+    if not 2 <= folds <= len(gold.sentences):
+        raise InputError(
+            f"{corpus}: there must be at least 2 folds, and no more than its {len(gold.sentences)} sentences"
+        )
+    with open_output(output) as file:
+        for number, (rest, held_out) in enumerate(splits(gold.sentences, folds), 1):
+            progress(f"fold {number} of {folds}")
+            training = gold._replace(sentences=rest)
+            models = (
+                train_tagger(training, kind, order=order, max_rules=max_rules) for kind in ("hmm", "brill")
+            )
+            for sentence, *said in zip(held_out, *(model.tagger.tag(words_of(held_out)) for model in models)):
+                rows = ([word or "_", tag or "_", *tags] for (word, tag), *tags in zip(sentence, *said))
+                file.write("".join("\t".join(row) + "\n" for row in rows).encode() + b"\n")

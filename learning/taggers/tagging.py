@@ -1,0 +1,107 @@
+"""Tag a tokenised file as a stream. Tag values change or are added, and every other byte stays."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import chain
+
+from ...runtime.batches import batches
+from ...runtime.cache import picker, put
+from ...runtime.cursor import Columns
+from ...runtime.edit import BOUND_TO_TAG
+from ...runtime.errors import Pathname
+from ...runtime.formats.columns import ColumnReader
+from ...runtime.formats.conventions import ROLES, named_attribute
+from ...runtime.formats.detect import open_views
+from ...runtime.formats.fields import Features, Field, Keyed
+from ...runtime.formats.reader import Options, Reader
+from ...runtime.output import open_output, protect
+from ...runtime.tagset import UPOS_KEY, ud_parts
+from ..year_marks import widened
+from .gold import AUTO, sentence_rows
+from .model import Model
+
+
+def tag_file(model: Model, path: Pathname, output: Pathname | None = None, *, options: Options = AUTO) -> int:
+    """Write the file with the model's tags, to `output` or to standard output. Returns how many it gave."""
+    protect([path], output)
+    count = 0
+    with ExitStack() as stack:
+        views = open_views(path, options._replace(untagged=True))
+        for view in views.values():
+            stack.callback(view.close)
+        reader, file = views[1], stack.enter_context(open_output(output))
+        writer = _Writer(reader, model.is_ud, options)
+        for batch in batches(_table(reader)):
+            columns, rows = batch.columns, slice(batch.start, batch.stop)
+            sentences = [list(map(reader.spell, columns["word"][each])) for each in sentence_rows(batch)]
+            tags = list(chain.from_iterable(model.tagger.tag(sentences)))
+            gaps, tokens = columns["gap"][rows], columns["token"][rows]
+            # A mark that is its own tag has no place for another.
+            if places := [row for row, old in enumerate(columns["tag"][rows]) if old not in reader.marks]:
+                pick = picker(places)
+                put(tokens, places, writer.tagged(pick(tokens), pick(tags)))
+            if not batch.before:
+                gaps[0] = writer.opening(gaps[0])
+            file.writelines(reader.restore(b"".join(map(bytes.__add__, gaps, tokens))))
+            count += len(places)
+        file.writelines(reader.restore(reader.tail))
+    return count
+
+
+def _table(reader: Reader) -> Iterator[Columns]:
+    for index, block in enumerate(reader.blocks()):
+        starts = reader.starts(block.gaps)
+        starts[0] |= not index
+        yield {
+            "word": block.words,
+            "token": block.tokens,
+            "gap": block.gaps,
+            "tag": block.tags,
+            "start": starts,
+        }
+
+
+class _Writer:
+    """Puts tags where the file keeps them, or makes a place, and empties what would contradict them."""
+
+    def __init__(self, reader: Reader, is_ud: bool, options: Options) -> None:
+        self._reader, self._is_ud = reader, is_ud
+        #: The fields that an XML file gains if it lacks them.
+        self._added: dict[str, Field] = {}
+        #: The layout of a column file that gains a column.
+        self._widening = None
+        if isinstance(reader, ColumnReader):
+            self._is_ud &= {"upos", "feats"} <= reader.fields.keys()
+            if not self._is_ud and "tag" not in reader.fields:
+                dialect = reader.dialect
+                self._widening = dialect if dialect.width > 1 else dialect._replace(separator=b"\t")
+            return
+        named = named_attribute(options)
+        place = "msd" if not named or named in ROLES else named
+        self._added = (
+            {"upos": Keyed(place, UPOS_KEY), "feats": Features(place)} if is_ud else {"tag": Field(place)}
+        )
+        self._among_features = Keyed(place, "XPOS")
+
+    def tagged(self, tokens: Sequence[bytes], tags: Sequence[str]) -> list[bytes]:
+        values = (
+            dict(zip(("upos", "feats"), zip(*map(ud_parts, tags)))) if self._is_ud else {"tag": tuple(tags)}
+        )
+        fields = {name: field for name, field in self._reader.fields.items() if name in BOUND_TO_TAG}
+        added = self._added
+        if "tag" in added and any(field.place == added["tag"].place for field in fields.values()):
+            added = {"tag": self._among_features}
+        # Stale values go first, since a new one may share their attribute.
+        changes = {field: ("",) * len(tags) for name, field in fields.items() if name not in values}
+        changes |= {field: values[name] for name, field in (added | fields).items() if name in values}
+        written = self._reader.write(tokens, changes)
+        if self._widening:
+            return [widened(self._widening, line, [tag]) for line, tag in zip(written, tags)]
+        return written
+
+    def opening(self, gap: bytes) -> bytes:
+        """The text before the first token, with a name for the new column if it has a header row."""
+        table = self._widening
+        if table and table.opening.endswith(table.newline):
+            return widened(table, table.opening, ["tag"]) + gap.removeprefix(table.opening)
+        return gap

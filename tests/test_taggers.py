@@ -1,0 +1,173 @@
+"""The HMM and Brill taggers: the lecture's examples, every format, model files, and the tutorial."""
+
+import re
+from itertools import pairwise, product
+from math import inf, log
+from random import Random
+
+import pytest
+from test_docs import blocks
+
+from metatag.grammar.parser import parse
+from metatag.learning.taggers.brill import Brill
+from metatag.learning.taggers.folds import write_folds
+from metatag.learning.taggers.gold import Gold, read_gold, splits, words_of
+from metatag.learning.taggers.hmm import EDGE, Hmm
+from metatag.learning.taggers.lexicon import Lexicon
+from metatag.learning.taggers.model import format_model, load_model, train_tagger
+from metatag.learning.taggers.tagging import tag_file
+from metatag.runtime.errors import InputError
+
+
+def sentences(*lines):
+    return [[tuple(token.split("/")) for token in line.split()] for line in lines]
+
+
+PLAIN = Gold(sentences("a/D b/N"))
+UD = Gold([[("a", "UPosTag=DET"), ("b", "UPosTag=NOUN|Case=Nom")]], is_ud=True)
+RACES = Gold(sentences(*["to/TO race/VB", "the/DT race/NN", "a/DT race/NN"] * 10))
+
+
+def test_probabilities_are_relative_frequencies():
+    lexicon = Lexicon({("is", "VBZ"): 10073, ("has", "VBZ"): 21627 - 10073})
+    hmm = Hmm(lexicon, {("DT", "NN"): 56509, ("DT", "JJ"): 116454 - 56509, ("JJ", "VBZ"): 21627})
+    assert hmm.emissions["is"] == [("VBZ", pytest.approx(log(10073 / 21627)))]
+    assert hmm.transition(("DT",), "NN") == pytest.approx(56509 / 116454, abs=1e-4)
+    assert sum(hmm.transition(("DT",), tag) for tag in ("NN", "JJ", "VBZ")) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("order", [2, 3])
+def test_the_lectures_sentence(order):
+    right = sentences("O/art menino/subst prefere/verbo brincar/verbo do/contração que/conj estudar/verbo")
+    hmm = Hmm.train(right * 2 + sentences("O/pro que/pro", "que/adv") * 3, order)
+    assert hmm.tag(words_of(right)) == [[tag for _, tag in right[0]]]
+
+
+@pytest.mark.parametrize(("order", "seed"), list(product([2, 3], range(15))))
+def test_viterbi_equals_exhaustive_search(order, seed):
+    pick = Random(seed).choice
+    hmm = Hmm.train([[(pick("abcd"), pick("XYZ")) for _ in range(4)] for _ in range(8)], order)
+    hmm.beam, words = inf, [pick("abcde") for _ in range(5)]
+
+    def score(tags):
+        path = (*[EDGE] * (order - 1), *tags, EDGE)
+        steps = (hmm.transition(path[i : i + order - 1], path[i + order - 1]) for i in range(6))
+        return sum(map(log, steps)) + sum(dict(hmm.emissions[w]).get(t, -inf) for w, t in zip(words, tags))
+
+    assert score(hmm.tag([words])[0]) == pytest.approx(max(map(score, product("XYZ", repeat=5))))
+
+
+def test_unknown_words_go_by_their_endings():
+    lexicon = Lexicon.count(sentences("walking/V talking/V slowly/R Paris/P"))
+    assert list(map(lexicon.likeliest, ["singing", "badly", "Rome", "Slowly"])) == ["V", "R", "P", "R"]
+
+
+def test_the_lectures_transformations():
+    text = sentences(
+        "is/VBZ expected/VBN to/TO race/NN tomorrow/NN",
+        "the/DT race/NN for/IN outer/JJ space/NN",
+        "Book/VB the/DT flight/VB to/TO",
+    )
+    first = "IF Tag = NN AND Prev_Tag = TO THEN Tag = VB\n"
+    second = "IF Tag = VB AND Prev_Tag = DT AND Next_Tag = TO THEN Tag = NN\n"
+    steps = [
+        Brill(Lexicon.count(text), parse(rules)).tag(words_of(text)) for rules in ("", first, first + second)
+    ]
+    changes = [
+        [(i, j, new[i][j]) for i in range(3) for j in range(len(text[i])) if old[i][j] != new[i][j]]
+        for old, new in pairwise(steps)
+    ]
+    assert changes == [[(0, 3, "VB")], [(2, 2, "NN")]]
+
+
+@pytest.mark.parametrize("kind", ["hmm", "brill"])
+def test_a_model_survives_its_file(write, kind):
+    text = format_model(train_tagger(RACES, kind))
+    model = load_model(write("model", text))
+    assert format_model(model).count("#: ") == text.count("#: ")
+    assert model.tagger.tag([["to", "race"], ["race"], ["a", "race"]])[::2] == [["TO", "VB"], ["DT", "NN"]]
+
+
+def test_a_brill_model_is_a_rule_file(write, run):
+    text = format_model(train_tagger(RACES, "brill"))
+    run("compile", write("brill.rules", text), "-o", "brill.py")
+    edited = load_model(write("edited", text.replace("THEN Tag = VB", "THEN Tag = XX")))
+    assert edited.tagger.tag([["to", "race"]]) == [["TO", "XX"]]
+    write("broken", text.replace("THEN", "THN"))
+    assert "broken:" in run("tagger", "tag", "broken", write("in.txt", "a\n"), status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("# metatag", "", ":1: this is not"),
+        ("model 1", "model 2", ":1: the model has version 2"),
+        ('"D", 1]', '"D", 0]', ":2: the line is damaged"),
+        ('"b", ', '"b" ', ":3: the line is damaged"),
+        ('"b", "N"', '"b", "Q"', ':7: no "tags" line'),
+        ("# end of model", "", ":6: the model is cut short"),
+    ],
+)
+def test_a_damaged_model(write, old, new, message):
+    with pytest.raises(InputError, match=message):
+        load_model(write("model", format_model(train_tagger(PLAIN, "hmm")).replace(old, new)))
+
+
+def conllu(*analyses):
+    rows = (f"{n}\t{word}\tl\t{cells}\t0\tdep\t_\t_\n" for n, word, cells in zip((1, 2), "ab", analyses))
+    return f"# text = a b\n{''.join(rows)}\n"
+
+
+def tei(first, second):
+    return f"<s><w{first}>a</w> <w{second}>b</w><pc>.</pc></s>\n"
+
+
+@pytest.mark.parametrize(
+    ("gold", "name", "before", "after"),
+    [
+        (PLAIN, "x.txt", "a\r\nb\r\n\r\na", "a\tD\r\nb\tN\r\n\r\na\tD"),
+        (PLAIN, "x.vert", "<s>\na\nb\n</s>\n", "<s>\na\tD\nb\tN\n</s>\n"),
+        (PLAIN, "x.tsv", "a\t_\nb\t_\n", "a\tD\nb\tN\n"),
+        (PLAIN, "x.tsv", "word\tlemma\na\tx\nb\ty\n", "word\tlemma\ttag\na\tx\tD\nb\ty\tN\n"),
+        (PLAIN, "x.tg3", "a\tG\tX\tY\nb\tG\tX\tY\n", "a\tG\tD\tY\nb\tG\tN\tY\n"),
+        (PLAIN, "x.conllu", conllu("X\t_\tCase=Gen", "X\t_\t_"), conllu("_\tD\t_", "_\tN\t_")),
+        (UD, "x.conllu", conllu("_\tQ\t_", "_\tQ\t_"), conllu("DET\t_\t_", "NOUN\t_\tCase=Nom")),
+        (UD, "x.conllu", conllu("_\t_\t_", "_\t_\t_"), conllu("DET\t_\t_", "NOUN\t_\tCase=Nom")),
+        (PLAIN, "x.xml", tei("", ""), tei(' msd="D"', ' msd="N"')),
+        (PLAIN, "x.xml", tei(' ana="mte:X"', ' ana="mte:X"'), tei(' ana="mte:D"', ' ana="mte:N"')),
+        (PLAIN, "x.xml", tei(*[' msd="UPosTag=X|Case=Gen"'] * 2), tei(' msd="XPOS=D"', ' msd="XPOS=N"')),
+        (UD, "x.xml", tei("", ""), tei(' msd="UPosTag=DET"', ' msd="UPosTag=NOUN|Case=Nom"')),
+    ],
+)
+def test_only_tags_change(write, tmp_path, gold, name, before, after):
+    tag_file(train_tagger(gold, "hmm"), write(name, before), tmp_path / "out")
+    assert (tmp_path / "out").read_bytes() == after.encode()
+
+
+def test_a_long_file(write, tmp_path):
+    tag_file(train_tagger(RACES, "brill"), write("in", "to\nrace\n\n" * 30_000), tmp_path / "out")
+    assert (tmp_path / "out").read_text() == "to\tTO\nrace\tVB\n\n" * 30_000
+
+
+def test_folds_are_standard_and_held_out(write, tmp_path):
+    assert [i for _, fold in splits(list(range(7)), 3) for i in fold[:1]] == [0, 3, 5]
+    corpus = write("gold.tsv", "a\tX\n\na\tY\n")
+    write_folds(corpus, tmp_path / "out", folds=2)
+    assert (tmp_path / "out").read_text() == "a\tX\tY\tY\n\na\tY\tX\tX\n\n"
+    with pytest.raises(InputError, match="its 2 sentences"):
+        write_folds(corpus, tmp_path / "out")
+    with pytest.raises(InputError, match="would replace an input"):
+        write_folds(corpus, corpus, folds=2)
+
+
+def test_the_tutorial(data, run, write, tmp_path):
+    write("gold.conllu", (data / "ud/sl_ssj-ud-dev.conllu").read_bytes())
+    text = write("text.conllu", (data / "ud/sl_ssj-ud-test.conllu").read_bytes())
+    for command in re.findall(r"^metatag (.*)", blocks("docs/taggers.md", "sh")[0], re.M):
+        run(*command.split())
+    truth = [token for sentence in read_gold(text).sentences for token in sentence]
+    right = {}
+    for name in ("hmm", "brill", "merged"):
+        said = (token for each in read_gold(tmp_path / f"{name}.conllu").sentences for token in each)
+        right[name] = sum(map(tuple.__eq__, said, truth)) / len(truth)
+    assert right["merged"] > max(right["hmm"], right["brill"]), right
