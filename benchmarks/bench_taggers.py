@@ -19,7 +19,7 @@ def guesser(sentences):
 
 
 def nltk_tnt(sentences):
-    tagger = tnt.TnT(unk=guesser(sentences), Trained=True)
+    tagger = tnt.TnT()
     tagger.train(sentences)
     return tagger
 

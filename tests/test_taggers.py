@@ -68,10 +68,12 @@ def test_the_lectures_transformations():
         "the/DT race/NN for/IN outer/JJ space/NN",
         "Book/VB the/DT flight/VB to/TO",
     )
+    idle = "IF Tag = XX THEN Tag = YY\n"
     first = "IF Tag = NN AND Prev_Tag = TO THEN Tag = VB\n"
     second = "IF Tag = VB AND Prev_Tag = DT AND Next_Tag = TO THEN Tag = NN\n"
     steps = [
-        Brill(Lexicon.count(text), parse(rules)).tag(words_of(text)) for rules in ("", first, first + second)
+        Brill(Lexicon.count(text), parse(rules)).tag(words_of(text))
+        for rules in (idle, first, first + second)
     ]
     changes = [
         [(i, j, new[i][j]) for i in range(3) for j in range(len(text[i])) if old[i][j] != new[i][j]]
@@ -86,6 +88,11 @@ def test_a_model_survives_its_file(write, kind):
     model = load_model(write("model", text))
     assert format_model(model).count("#: ") == text.count("#: ")
     assert model.tagger.tag([["to", "race"], ["race"], ["a", "race"]])[::2] == [["TO", "VB"], ["DT", "NN"]]
+
+
+def test_a_brill_model_may_have_no_rules(write):
+    model = load_model(write("model", format_model(train_tagger(PLAIN, "brill"))))
+    assert model.tagger.tag([["a", "b"]]) == [["D", "N"]]
 
 
 def test_a_brill_model_is_a_rule_file(write, run):

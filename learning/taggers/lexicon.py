@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from heapq import nlargest
 from itertools import chain
 from typing import Self
 
@@ -45,12 +44,21 @@ class Lexicon:
 
     def guess(self, word: str) -> Mapping[str, float]:
         """P(tag | ending) for the likeliest tags, by the longest ending that a rare word shares."""
-        endings = _endings_of(word)
-        return self._guesses[next(filter(self._endings.__contains__, endings), endings[-1])]
+        return self._guesses[self._longest_ending(word)]
 
     def likeliest(self, word: str) -> str:
-        tags = self.seen(word) or self.guess(word)
+        if not (tags := self.seen(word)):
+            ending = self._longest_ending(word)
+            found = self._endings.get(ending)
+            # Shorter endings cannot outvote one whose words all agree.
+            if found and found.count(found[0]) == len(found):
+                return found[0]
+            tags = self._guesses[ending]
         return max(tags, key=tags.__getitem__)
+
+    def _longest_ending(self, word: str) -> _Ending:
+        endings = _endings_of(word)
+        return next(filter(self._endings.__contains__, endings), endings[-1])
 
     def _interpolate(self, ending: _Ending) -> dict[str, float]:
         """The more kinds of tag an ending has, the more the next shorter one counts (Witten–Bell)."""
@@ -59,8 +67,11 @@ class Lexicon:
         shorter = self._guesses[capital, suffix[1:]] if suffix else {}
         weight = len(counts) if suffix else 0
         total = counts.total() + weight
-        shares = {tag: (counts[tag] + weight * shorter.get(tag, 0)) / total for tag in chain(counts, shorter)}
-        return {tag: shares[tag] for tag in nlargest(_GUESSES, shares, key=shares.__getitem__)}
+        shares = {tag: weight * share for tag, share in shorter.items()}
+        for tag, times in counts.items():
+            shares[tag] = shares.get(tag, 0) + times
+        likeliest = sorted(shares, key=shares.__getitem__, reverse=True)[:_GUESSES]
+        return {tag: shares[tag] / total for tag in likeliest}
 
 
 def _endings_of(word: str) -> list[_Ending]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ...grammar.nodes import RuleFile
 from ...grammar.parser import parse, read_source
 from ...grammar.printer import format_rules
 from ...runtime.errors import InputError, Pathname
@@ -77,7 +78,8 @@ def load_model(path: Pathname) -> Model:
     if kind == "brill":
         # Blank lines keep the rules' line numbers, and spare the parser the counts.
         source = "\n".join("" if line.startswith(_RECORD) else line for line in lines)
-        return Model(Brill(lexicon, parse(source, str(path))), is_ud)
+        has_rules = any(line.strip() and not line.startswith("#") for line in lines)
+        return Model(Brill(lexicon, parse(source, str(path)) if has_rules else RuleFile(())), is_ud)
     if missing := {EDGE, *lexicon.tags} - {ngram[-1] for ngram in ngrams}:
         raise InputError(f'{path}:{len(lines)}: no "tags" line ends in the tag "{min(missing)}"')
     return Model(Hmm(lexicon, ngrams), is_ud)

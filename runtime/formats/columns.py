@@ -68,6 +68,9 @@ class ColumnReader(Reader):
         width, _, conllu, _, separator, _ = self._dialect
         # A class of one character is the fastest. It may run over a line end, which `cut` then notices.
         cells = [rb"[^%b]*+" % separator] * (width - 1) + [rb"[^%b\n]*+" % separator]
+        if width == 1:
+            # With no separator to match, the end of the text would pass for a row.
+            cells = [rb"[^%b\n]++" % separator]
         if conllu:
             # Its first and last columns are never read, so they can be passed over more quickly.
             cells[0], cells[-1] = rb"[0-9]++", rb"[^\n]*+"
