@@ -1,5 +1,6 @@
 """The base taggers beside NLTK's, on chosen standard folds of jos100k. Times are CPU seconds."""
 
+import gc
 import os
 from argparse import ArgumentParser
 from itertools import chain
@@ -38,11 +39,13 @@ def measure(name, parts, table):
     for rest, held_out in parts:
         words, start = words_of(held_out), process_time()
         tagger = TRAINERS[name](rest)
+        training += process_time() - start
+        # Otherwise whichever tagger is unlucky pays for collecting what training left.
+        gc.collect()
         trained = process_time()
         is_ours = isinstance(tagger, Hmm | Brill)
         said = tagger.tag(words) if is_ours else tagger.tag_sents(words)
         tagging += process_time() - trained
-        training += trained - start
         tags = [each if is_ours else each[1] for each in chain(*said)]
         tokens += len(tags)
         right += [tag == gold for tag, (_, gold) in zip(tags, chain(*held_out)) if gold in table.tags]
