@@ -74,9 +74,9 @@ class ColumnReader(Reader):
         if skims and checked:
             width = max(captured) + 2
         # A class of one character is the fastest. It may run over a line end, which `cut` then notices.
-        cells = [rb"[^%b]*+" % separator] * (width - 1) + [
-            rb"[^\n]*+" if skims else rb"[^%b\n]*+" % separator
-        ]
+        cells = [rb"[^%b]*+" % separator] * (width - 1)
+        # Where there is no separator to match, an empty cell would let the end of the text pass for a row.
+        cells.append(rb"[^\n]*+" if skims else rb"[^%b\n]%b+" % (separator, b"*" if cells else b"+"))
         if conllu:
             cells[0] = rb"[0-9]++"
         between = separator if conllu else separator + (b"+?" if separator == b"\t" else b"++")
