@@ -100,9 +100,7 @@ class ColumnReader(Reader):
         # The pattern's last one or two matches hold what follows the last row.
         count = len(words) - words[-2:].count(None)
         unended = not text.endswith(self.newline) and count > 0 and not gaps[count]
-        # `replace` leaps from line to line, where `count` looks at every byte.
-        lines = len(text) - len(text.replace(self.newline, b""))
-        between = b"".join(filter(None, gaps))
+        lines, between = text.count(self.newline), b"".join(filter(None, gaps))
         if tokens[count] or b"\0" in text or lines != count - unended + between.count(self.newline):
             raise self._malformed(gaps, tokens, count)
         self.line += lines
