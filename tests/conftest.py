@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -60,3 +61,9 @@ def run(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture(autouse=True, scope="session")
+def interruptible():
+    """A shell starts background jobs deaf to Ctrl-C, which the commands under test would inherit."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
