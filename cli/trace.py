@@ -6,8 +6,9 @@ from contextlib import AbstractContextManager
 
 from ..learning.rulebook import Rulebook
 from ..runtime.errors import Pathname
+from ..runtime.merge import OnBatch
 from ..runtime.program import Program
-from ..runtime.trace import OnBatch, tracing
+from ..runtime.trace import tracing
 
 
 def tracing_with_text(

@@ -62,7 +62,7 @@ class Cursor:
                 self.field(name, block.tokens) if name in self.tag_fields else [""] * len(block.tokens)
                 for name in ("upos", "feats")
             ]
-            new["tag"] = list(map(self._ud_tags.__getitem__, zip(*parts)))
+            new["tag"] = self._ud_tags.each(zip(*parts))
         if "lemma" in self.columns:
             new["lemma"] = [normalize("NFC", lemma) for lemma in self.field("lemma", block.tokens)]
         if "start" in self.columns:

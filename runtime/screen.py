@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import compress, count
 
+from .cache import rows_where
 from .corpus import Corpus
 from .cursor import Columns
 from .errors import InputError
@@ -65,7 +65,7 @@ class Screen:
         spell, words = self._readers[0].spell, columns["word"]
         return {
             row: tags[row]
-            for row in compress(count(), map(strange.__contains__, tags))
+            for row in rows_where(map(strange.__contains__, tags))
             if not tags[row] or self._legacy or any(map(str.isalnum, spell(words[row])))
         }
 

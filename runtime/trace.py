@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
@@ -12,11 +12,10 @@ from .cache import Cache
 from .corpus import Corpus
 from .decide import Decided, Decider
 from .errors import InputError, Pathname
+from .merge import OnBatch
 from .output import open_output, protect
 from .program import Program
 from .reasons import Cite, Decision, decisions, reason, spell_out
-
-OnBatch = Callable[[Corpus, Decider, Decided], None]
 
 
 @contextmanager

@@ -8,18 +8,18 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, compress, count
+from itertools import accumulate, chain
 from operator import not_
 from unicodedata import normalize
 
-from ..cache import Cache, picker
+from ..cache import Cache, picker, rows_where
 from .fields import Field
 from .reader import Block, Options, Reader
 from .stream import Stream
 from .xml_attributes import Attributes
 from .xml_check import Checker, read_prolog
 from .xml_scopes import Scopes
-from .xml_syntax import OPAQUE
+from .xml_syntax import OPAQUE_MARKUP
 from .xml_text import Entities, content
 from .xml_values import WITHOUT_DOCTYPE, Values
 
@@ -40,7 +40,7 @@ class _Matches:
         #: The name of each match that is not a familiar token. That of opaque markup is empty.
         self.unfamiliar: dict[int, bytes] = {}
         if not all(self.words):
-            for index in compress(count(), map(not_, self.words)):
+            for index in rows_where(map(not_, self.words)):
                 self.unfamiliar[index] = _NAME.findall(self.tokens[index])[0]
         #: The matches that turn out to be no tokens.
         self.strays: set[int] = set()
@@ -109,7 +109,7 @@ class TeiReader(Reader):
             text, is_token, complete = b"", True, True
             if not found.unfamiliar[index]:
                 is_token = False
-                complete = index + 1 < len(found.tokens) or bool(re.match(b"(?s)<(?:%b)" % OPAQUE, token))
+                complete = index + 1 < len(found.tokens) or bool(re.match(OPAQUE_MARKUP, token))
             elif not token.endswith(b"/>"):
                 inside = content(found.text, found.offsets[index] + len(token), place)
                 text, complete = inside.text, inside.complete
@@ -164,7 +164,7 @@ class TeiReader(Reader):
 
     def starts(self, gaps: Sequence[bytes]) -> list[bool]:
         boundary = re.compile(_BOUNDARY).search
-        hide = re.compile(b"(?s)<(?:%b)" % OPAQUE).sub
+        hide = re.compile(OPAQUE_MARKUP).sub
         return [bool(gap and boundary(gap) and boundary(hide(b"", gap))) for gap in gaps]
 
     def read(self, field: Field, tokens: Sequence[bytes]) -> Sequence[str]:

@@ -11,7 +11,7 @@ from lxml import etree
 from ..errors import InputError, not_text
 from .reader import MAX_PIECE
 from .stream import Stream
-from .xml_syntax import OPAQUE
+from .xml_syntax import OPAQUE_MARKUP
 
 _SAFE: dict[str, Any] = {"resolve_entities": False, "load_dtd": False, "no_network": True}
 _MARKED = ("UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")
@@ -114,7 +114,7 @@ class Checker:
         ):
             text = between
         if self._at_start:
-            text = re.sub(b"(?s)<(?:%b)" % OPAQUE, _without_quotes, text)
+            text = re.sub(OPAQUE_MARKUP, _without_quotes, text)
             self._at_start = not tokens or not re.search(rb"</\w", text)
         try:
             self._parser.feed(text)

@@ -13,6 +13,7 @@ VALUE = rb"""(?:"[^"]*+"|'[^']*+')"""
 _ATTRIBUTE = rb"\s++[^\s=<>/]++\s*+=\s*+" + VALUE
 #: What follows the "<" of markup that hides its content. A DOCTYPE ends where its subset opens.
 OPAQUE = rb"""!--.*?-->|!\[CDATA\[.*?]]>|\?.*?\?>|![A-Z](?:[^"'>\[]++|%b)*+[>\[]""" % VALUE
+OPAQUE_MARKUP = rb"(?s)<(?:%b)" % OPAQUE
 #: Any markup. A tag has four groups: an end tag's "/", the name, the attributes, and an empty tag's "/".
 MARKUP = rb"(?s)<(?:%b|(/?)([^\s/<>!?]++)((?:%b)*+)\s*+(/?)>)" % (OPAQUE, _ATTRIBUTE)
 TOKEN_NAMES = (b"w", b"c", b"pc")
