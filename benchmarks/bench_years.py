@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 
 from harness import METATAG, data, measure
 
-from metatag.learning.year_features import ORIGINAL_FEATURES, YearSettings
-from metatag.learning.year_model import YearModel
-from metatag.learning.years import labelled_numbers
+from metatag.learning.years.features import ORIGINAL_FEATURES, YearSettings
+from metatag.learning.years.files import labelled_numbers
+from metatag.learning.years.model import YearModel
 from metatag.runtime.formats.reader import Options
 
 TRAIN, TEST = (data() / "years" / name for name in ("train.tsv", "test.tsv"))

@@ -9,7 +9,7 @@ from .guard import note
 from .layout import counted
 
 if TYPE_CHECKING:
-    from ..learning.year_features import YearSettings
+    from ..learning.years.features import YearSettings
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,9 +36,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ..learning.year_file import format_model, load_model
-    from ..learning.year_marks import Names
     from ..learning.years import tag_years, train_years
+    from ..learning.years.marks import Names
+    from ..learning.years.model_file import format_model, load_model
     from ..runtime.output import protect, write_text
 
     options, *others = reading_options(args)
@@ -64,7 +64,7 @@ def run(args: Namespace) -> int:
 def _settings(args: Namespace) -> "YearSettings":
     from dataclasses import replace
 
-    from ..learning import year_features as features
+    from ..learning.years import features
 
     settings = (
         features.YearSettings(features.ORIGINAL_FEATURES, 0) if args.original else features.YearSettings()

@@ -6,8 +6,8 @@ import tracemalloc
 import pytest
 
 from metatag.learning.alt import select_alternatives
-from metatag.learning.alt_lines import parse_alignment
-from metatag.learning.alt_scores import Scores, best_reading, score_reading
+from metatag.learning.alt.lines import parse_alignment
+from metatag.learning.alt.scores import Scores, best_reading, score_reading
 from metatag.runtime.errors import InputError
 
 WHOLE = "Governo PSD de Cavaco Silva"

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from metatag.learning.year_features import ORIGINAL_FEATURES, Number, Token, YearSettings
-from metatag.learning.year_file import format_model, load_model
-from metatag.learning.year_marks import Names
-from metatag.learning.year_model import YearModel
-from metatag.learning.years import labelled_numbers, tag_years, train_years
+from metatag.learning.years.features import ORIGINAL_FEATURES, Number, Token, YearSettings
+from metatag.learning.years.files import labelled_numbers, tag_years, train_years
+from metatag.learning.years.marks import Names
+from metatag.learning.years.model import YearModel
+from metatag.learning.years.model_file import format_model, load_model
 from metatag.runtime.errors import InputError
 from metatag.runtime.formats.reader import Options
 

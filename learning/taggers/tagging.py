@@ -16,7 +16,7 @@ from ...runtime.formats.fields import Features, Field, Keyed
 from ...runtime.formats.reader import Options, Reader
 from ...runtime.output import open_output, protect
 from ...runtime.tagset import UPOS_KEY, ud_parts
-from ..year_marks import widened
+from ..years.marks import widened
 from .gold import AUTO, sentence_rows
 from .model import Model
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import TypeVar
 
-from ..runtime.errors import InputError, Pathname
-from ..runtime.formats.stream import Stream
-from .numbered_lines import numbered_lines
-from .year_features import (
+from ...runtime.errors import InputError, Pathname
+from ...runtime.formats.stream import Stream
+from ..numbered_lines import numbered_lines
+from .features import (
     YearSettings,
     format_features,
     parse_count,
@@ -17,7 +17,7 @@ from .year_features import (
     parse_smoothing,
     parse_suffixes,
 )
-from .year_model import Counts, YearModel
+from .model import Counts, YearModel
 
 T = TypeVar("T")
 

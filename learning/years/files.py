@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from ..runtime.corpus import Corpus
-from ..runtime.errors import InputError, Pathname
-from ..runtime.formats.reader import Options
-from ..runtime.output import open_output, protect
-from .year_features import YearSettings
-from .year_marks import Marks, Names
-from .year_model import Counts, YearModel
-from .year_text import Mention, first_view, passages
+from ...runtime.corpus import Corpus
+from ...runtime.errors import InputError, Pathname
+from ...runtime.formats.reader import Options
+from ...runtime.output import open_output, protect
+from .features import YearSettings
+from .marks import Marks, Names
+from .model import Counts, YearModel
+from .text import Mention, first_view, passages
 
 _SETTINGS, _OPTIONS, _NAMES = YearSettings(), Options(), Names()
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .year_features import Number, YearSettings
+from .features import Number, YearSettings
 
 
 class Counts(NamedTuple):

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from ..runtime.errors import InputError, Pathname
-from ..runtime.formats.reader import MAX_PIECE
-from ..runtime.formats.stream import CHUNK, Stream
-from ..runtime.output import open_output, protect
-from .alt_lines import Alignment, LineError, parse_alignment
-from .alt_scores import Scores, best_reading, score_reading
-from .numbered_lines import numbered_lines
+from ...runtime.errors import InputError, Pathname
+from ...runtime.formats.reader import MAX_PIECE
+from ...runtime.formats.stream import CHUNK, Stream
+from ...runtime.output import open_output, protect
+from ..numbered_lines import numbered_lines
+from .lines import Alignment, LineError, parse_alignment
+from .scores import Scores, best_reading, score_reading
 
 _MARKER = re.compile(r"\s*+(<\s*+/?\s*+ALT\s*+\d*+\s*+>)(.*)", re.I | re.S)
 _PRINTED_SCORES = re.compile(r"(?:\s++[^\s=<>]++=\s*+\S++)*+\s*+")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from .alt_lines import Alignment
+from .lines import Alignment
 
 #: Scores that differ by less than this are tied.
 TIE = 1e-9

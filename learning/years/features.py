@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from ..runtime.tagset import UPOS_KEY, ud_parts
+from ...runtime.tagset import UPOS_KEY, ud_parts
 
 #: Each feature's default weight. The shape counts twice, or the four features of the neighbours, which
 #: largely repeat each other, would outvote it.

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..runtime.corpus import Corpus
-from ..runtime.cursor import Cursor
-from .year_features import Number, Token, YearSettings
+from ...runtime.corpus import Corpus
+from ...runtime.cursor import Cursor
+from .features import Number, Token, YearSettings
 
 
 class Mention(NamedTuple):

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..runtime.cursor import Cursor
-from ..runtime.errors import InputError
-from ..runtime.formats.columns import ColumnReader, Dialect
-from ..runtime.formats.fields import Field, Keyed
-from .year_model import Answer
-from .year_text import Passage
+from ...runtime.cursor import Cursor
+from ...runtime.errors import InputError
+from ...runtime.formats.columns import ColumnReader, Dialect
+from ...runtime.formats.fields import Field, Keyed
+from .model import Answer
+from .text import Passage
 
 #: Whether each label means a year. None leaves the number out of training.
 _LABELS = {"year": True, "num": False, "numeral": False, "skip": None, "_": None, "-": None, "": None}
