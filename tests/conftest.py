@@ -1,7 +1,10 @@
 import os
+import random
 import signal
 import subprocess
 import sys
+import time
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -11,6 +14,35 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def seeds():
+    """`seeds(n)` yields 0 to n - 1. With METATAG_FUZZ=SECONDS, new seeds follow for that much CPU time."""
+
+    def seeds(usual):
+        yield from range(usual)
+        if seconds := float(os.environ.get("METATAG_FUZZ") or 0):
+            end, first = time.process_time() + seconds, random.SystemRandom().randrange(usual, 10**12)
+            for seed in count(first):
+                if time.process_time() > end:
+                    print(f"{seed - first:,} more seeds, from {first}")
+                    return
+                yield seed
+
+    return seeds
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """`-m fuzz` selects the tests that METATAG_FUZZ prolongs."""
+    for item in items:
+        if "seeds" in item.fixturenames:
+            item.add_marker("fuzz")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "fuzz: a property test that METATAG_FUZZ prolongs")
 
 
 @pytest.fixture(scope="session")

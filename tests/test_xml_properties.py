@@ -136,15 +136,15 @@ def chunked(monkeypatch):
     return chunked
 
 
-def test_finds_the_tokens_that_lxml_finds(write, chunked):
-    for seed in range(300):
+def test_finds_the_tokens_that_lxml_finds(write, chunked, seeds):
+    for seed in seeds(300):
         chunked(seed)
         document, _ = documents(seed)
         assert our_tokens(write("a.xml", document)) == lxml_tokens(document), seed
 
 
-def test_a_merge_changes_the_chosen_values_and_nothing_else(tmp_path, chunked):
-    for seed in range(150):
+def test_a_merge_changes_the_chosen_values_and_nothing_else(tmp_path, chunked, seeds):
+    for seed in seeds(150):
         chunked(seed)
         first, second = documents(seed)
         output, _ = merged(tmp_path, [first, second], mode="strict")
@@ -172,9 +172,9 @@ DAMAGE = [
 ]
 
 
-def test_refuses_what_lxml_refuses(write, chunked):
+def test_refuses_what_lxml_refuses(write, chunked, seeds):
     refused = 0
-    for seed in range(2500):
+    for seed in seeds(2500):
         rng = random.Random(seed)
         chunked(seed)
         document, _ = documents(seed % 200)
