@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-SOURCE = cli compiler grammar learning runtime
+SOURCE = __init__.py cli compiler grammar learning runtime
 
 .PHONY: demo test lint bench
 
@@ -27,9 +27,9 @@ bench:
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q -e .
+	$(BIN)/python -m pip install -q -e .
 	touch $@
 
 $(VENV)/installed-dev: $(VENV)/installed
-	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/python -m pip install -q -e '.[dev]'
 	touch $@
