@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-SOURCE = __init__.py cli compiler grammar learning runtime
+SOURCE = __init__.py __main__.py cli compiler grammar learning runtime
 
 .PHONY: demo test lint bench
 

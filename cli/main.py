@@ -1,61 +1,88 @@
 """The `metatag` command. Only the module of the command that is run is imported, so start-up stays short."""
 
-import argparse
 import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
 
 from .guard import guarded
+from .usage import Parser, did_you_mean
 
 #: Each command has a module of its name here, with `configure(parser)` and `run(args)`.
-COMMANDS = {
-    "demo": "merge the bundled example and show a few decisions",
-    "rules": "print a tree or a rule file as IF/THEN rules, or as a tree",
-    "check": "find the mistakes in rule files",
-    "fmt": "put rule files into the one layout",
-    "compile": "compile rules to a Python module",
-    "merge": "merge taggers' outputs by rules",
-    "eval": "score rules against gold tags",
-    "explain": "show how a word got its tag",
-    "diff": "say whether two rule files differ, and what an edit fixed and broke",
-    "report": "write an HTML page on what each rule does",
-    "lsp": "serve an editor as a language server",
-    "learn": "learn rules from gold tags",
-    "dataset": "write the training table for Orange",
-    "tagger": "train and run the base taggers",
-    "years": "train and run a tagger that tells years from other numbers",
-    "alt": "choose the best <ALT> readings in a HAREM alignment file",
+_GROUPS = {
+    "merging": {
+        "demo": "merge the bundled example and show a few decisions",
+        "merge": "merge taggers' outputs by rules",
+        "learn": "learn rules from gold tags",
+        "compile": "compile rules to a Python module",
+    },
+    "editing rules": {
+        "rules": "print a tree or a rule file as IF/THEN rules, or as a tree",
+        "check": "find the mistakes in rule files",
+        "fmt": "put rule files into the one layout",
+        "lsp": "serve an editor as a language server",
+    },
+    "reviewing rules": {
+        "eval": "score rules against gold tags",
+        "explain": "show how a word got its tag",
+        "diff": "say whether two rule files differ, and what an edit fixed and broke",
+        "report": "write an HTML page on what each rule does",
+    },
+    "other tools": {
+        "tagger": "train and run the base taggers",
+        "years": "train and run a tagger that tells years from other numbers",
+        "alt": "choose the best <ALT> readings in a HAREM alignment file",
+        "dataset": "write the training table for Orange",
+    },
 }
+COMMANDS = [name for group in _GROUPS.values() for name in group]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     return guarded(lambda: _run(sys.argv[1:] if argv is None else argv))
 
 
-def _run(argv: Sequence[str]) -> int:
-    if argv and argv[0] in COMMANDS:
-        name, *arguments = argv
-        command = import_module(f"{__package__}.{name}")
-        parser = argparse.ArgumentParser(
-            prog=f"metatag {name}", description=command.__doc__, allow_abbrev=False
-        )
-        command.configure(parser)
-        return int(command.run(parser.parse_args(arguments)) or 0)
-    parser = argparse.ArgumentParser(
-        prog="metatag", description="Merge part-of-speech taggers by rules that you can read."
-    )
-    parser.add_argument("--version", action="store_true", help="show the version")
-    commands = parser.add_subparsers(metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        commands.add_parser(name, help=summary)
-    if not parser.parse_args(argv).version:
-        parser.print_help(sys.stderr)
-        return 2
-    from importlib.metadata import version
+def command_parser(name: str) -> ArgumentParser:
+    command = import_module(f".{name}", __package__)
+    parser = Parser(prog=f"metatag {name}", description=command.__doc__, allow_abbrev=False)
+    command.configure(parser)
+    parser.set_defaults(run=command.run)
+    return parser
 
-    print("metatag", version("metatag"))
+
+def _run(argv: Sequence[str]) -> int:
+    if not argv:
+        _overview().print_help(sys.stderr)
+        return 2
+    name, *arguments = argv
+    if name in COMMANDS:
+        args = command_parser(name).parse_args(arguments)
+        return int(args.run(args) or 0)
+    if name == "--version":
+        from importlib.metadata import version
+
+        print("metatag", version("metatag"))
+        return 0
+    if name not in ("-h", "--help", "help"):
+        problem = "the command comes first" if name.startswith("-") else f'there is no command "{name}"'
+        hint = did_you_mean(name, COMMANDS) or f"; the commands are {', '.join(COMMANDS)}"
+        _overview().error(problem + hint)
+    if arguments:
+        return _run([*arguments, "--help"])
+    _overview().print_help()
     return 0
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+def _overview() -> ArgumentParser:
+    groups = [
+        "\n".join([f"{title}:", *(f"  {name:9}{summary}" for name, summary in group.items())])
+        for title, group in _GROUPS.items()
+    ]
+    return ArgumentParser(
+        prog="metatag",
+        usage="metatag COMMAND [ARGUMENT ...]\n       metatag COMMAND --help\n       metatag --version",
+        description="\n\n".join(["Merge part-of-speech taggers by rules that you can read.", *groups]),
+        epilog="To start, run: metatag demo -o example",
+        formatter_class=RawDescriptionHelpFormatter,
+        add_help=False,
+    )
