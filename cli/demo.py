@@ -12,6 +12,9 @@ FILES = (
     "slovene.rules",
     "majority.rules",
     "decision-tree.txt",
+    "corpus.tg3",
+    "labelled.tsv",
+    "alignments.txt",
 )
 #: Words that show a rule on a preposition, a rule on agreement, and the default.
 _SHOWN = ("kuhinji", "volje", "sestri")

@@ -1,6 +1,7 @@
+import json
 import re
 
-from review_cases import EXAMPLE, GOLD, PAIR, TABLE
+from review_cases import EXAMPLE, GOLD, JUDGED, PAIR, RULES, TABLE
 
 from metatag.cli.demo import FILES
 
@@ -35,3 +36,9 @@ def test_an_edited_copy_is_kept(run, write, tmp_path):
 def test_the_table_holds_exactly_the_example_s_tags():
     used = {tag for path in (*PAIR, GOLD) for tag in re.findall('msd="(.*?)"', path.read_text("utf-8"))}
     assert used == {line.split()[0] for line in TABLE.read_text().splitlines()}
+
+
+def test_the_column_file_holds_the_same_tags_as_the_xml_files(run):
+    joined = run("eval", EXAMPLE / "corpus.tg3", "--rules", RULES, "--json").stdout
+    apart = run("eval", *JUDGED, "--rules", RULES, "--json").stdout
+    assert json.loads(joined) == json.loads(apart) | {"lemmas": None}
