@@ -8,18 +8,17 @@ from jinja2 import Environment, StrictUndefined, Template
 
 from ..grammar.nodes import DEFAULT_TAGGER, Choose, Condition, Correct, OtherFeature, RuleFile
 from ..runtime.features import by_source
-from ..runtime.program import FORMAT, Gates
+from ..runtime.program import FORMAT
 from ..runtime.tagset import OpenTagset, Tagset, TagTable
-from .corrections import compile_corrections
 from .emit import Emitter
-from .gates import compile_gates, has_gate
 from .plan import Pending, Test, plan
 from .weights import compile_weights
 
 #: Each entry point: what its rules set, and who wins where none holds. None lets the lemma follow the tag.
 _STAGES = {"choose_tag": ("Tagger", DEFAULT_TAGGER), "choose_lemma": ("Lemma", None)}
-#: The lengths at which a list of choices runs faster by gates than by its function.
-_GATED = range(32, 1025)
+#: The lengths at which a list of choices runs faster as data than as a function. That needs numpy, whose
+#: loading would slow a small merge, so choices are listed only beside corrections, which load it anyway.
+_LISTED = range(32, 1025)
 
 
 def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
@@ -56,8 +55,15 @@ def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
         source=Path(rules.path).name,
         taggers=max([2, *named, *(tagger or 0 for tagger, _ in outcomes)]),
         stages=stages,
-        corrections=compile_corrections(correcting, [line for _, line in outcomes]),
-        gates=_gates(lists, [rule for rule, _ in correcting]),
+        corrections=[
+            (*_as_data(rule), action.part.text, action.value.text, isinstance(action.value, OtherFeature))
+            for rule, action in correcting
+        ],
+        choices={
+            entry: [*map(_as_data, listed)]
+            for entry, listed in lists.items()
+            if correcting and len(listed) in _LISTED
+        },
         weights=compile_weights(rules),
         rules=outcomes,
         tested=_tested(asked),
@@ -69,21 +75,8 @@ def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
     )
 
 
-def _gates(
-    choices: dict[str, list[Pending]], corrections: list[Pending]
-) -> dict[str, tuple[list[int], Gates]]:
-    """Gates need numpy, whose loading would slow a small merge. Choices get them only beside corrections."""
-    if not corrections:
-        return {}
-    lists = {
-        entry: rules
-        for entry, rules in choices.items()
-        if len(rules) in _GATED and all(has_gate(test) for rule in rules for test in rule.tests)
-    }
-    return {
-        entry: ([rule.number for rule in rules], compile_gates(rules))
-        for entry, rules in (lists | {"correct": corrections}).items()
-    }
+def _as_data(rule: Pending) -> tuple[int, tuple[tuple[object, ...], ...]]:
+    return rule.number, tuple(map(tuple, rule.tests))
 
 
 def _test(rules: RuleFile, condition: Condition) -> Test:

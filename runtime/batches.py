@@ -1,11 +1,10 @@
 """Give each stretch of tokens its neighbours, so that no decision depends on where a file was cut."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from .cache import picker
 from .cursor import Columns
-from .features import REACH, Source
+from .features import REACH
 
 #: A text without sentence breaks is given one after this many tokens.
 MAX_SENTENCE = 1_000
@@ -21,13 +20,16 @@ class Batch(NamedTuple):
     before: int
 
 
-def batches(table: Iterable[Columns]) -> Iterator[Batch]:
-    """Where the table has the column `start`, each batch holds whole sentences."""
+def batches(table: Iterable[Columns], size: int = 1) -> Iterator[Batch]:
+    """Gathers at least `size` rows at a time. With the column `start`, each batch holds whole sentences."""
     held: Columns = {}
     before = 0
-    for columns in table:
-        for name, column in columns.items():
-            column[:0] = held.get(name, [None] * REACH)
+    for more in table:
+        columns = held = held or {name: [None] * REACH for name in more}
+        for name, column in more.items():
+            columns[name] += column
+        if len(columns["word"]) < size:
+            continue
         stop = max(len(columns["word"]) - REACH, REACH)
         if "start" in columns:
             stop = _last_sentence(columns["start"], stop)
@@ -42,17 +44,6 @@ def batches(table: Iterable[Columns]) -> Iterator[Batch]:
         if "start" in held:
             _last_sentence(held["start"], stop - 1)
         yield Batch(held, REACH, stop, before)
-
-
-def cells_at(columns: Columns, taggers: int, source: Source, rows: Sequence[int]) -> Iterable[Any]:
-    """What a source reads in each of the rows."""
-    column, offset = source
-    if column in ("tags", "lemmas"):
-        each = (Source(f"{column[:-1]}{k}", offset) for k in range(1, taggers + 1))
-        return zip(*(cells_at(columns, taggers, one, rows) for one in each))
-    if isinstance(rows, range):
-        return columns[column][rows.start + offset : rows.stop + offset]
-    return picker([row + offset for row in rows] if offset else rows)(columns[column])
 
 
 def _last_sentence(starts: list[bool], limit: int) -> int:

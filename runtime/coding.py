@@ -1,20 +1,23 @@
 """Features as arrays of numbers, for many tokens at once. The values are those of `features.py`."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from struct import pack
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .cache import picker
 from .cursor import Columns
-from .features import CHOSEN, Describer, Feature, Source, by_source
+from .features import CHOSEN, Describe, Describer, Feature, Source, by_source
 from .program import Question, features_of
 
 Codes = NDArray[np.intp]
 
 #: The number of the cell beyond the text, or beyond the sentence, in every column.
 NO_CELL = 0
+#: After so many different words and tags a coder is replaced, so that memory stays flat.
+MAX_CELLS = 100_000
 
 
 class Numbering(dict[Any, int]):
@@ -30,7 +33,27 @@ class Numbering(dict[Any, int]):
         return self[item]
 
     def codes(self, items: Iterable[Any]) -> Codes:
-        return np.fromiter(map(self.__getitem__, items), np.intp)
+        # numpy itself takes twice as long to read Python's integers.
+        numbers = [*map(self.__getitem__, items)]
+        return np.frombuffer(bytearray(pack(f"{len(numbers)}n", *numbers)), np.intp)
+
+
+class PerCell:
+    """An array with a column for each cell that has a number. `compute` gives those for a run of new cells."""
+
+    def __init__(self, cells: Numbering, compute: Callable[[slice], NDArray[Any]]) -> None:
+        self._cells, self._compute = cells, compute
+        self._known = len(cells)
+        self._array = compute(slice(0, self._known))
+
+    def __call__(self) -> NDArray[Any]:
+        """The array, up to date. It may end in spare columns."""
+        if self._known < len(self._cells):
+            new = slice(self._known, len(self._cells))
+            if new.stop > self._array.shape[1]:
+                self._array = np.pad(self._array, [(0, 0), (0, new.stop)])
+            self._array[:, new], self._known = self._compute(new), new.stop
+        return self._array
 
 
 class Sites(NamedTuple):
@@ -53,21 +76,25 @@ class Coder:
         spell: Callable[[bytes], str],
     ) -> None:
         self.values = Numbering(["no", "yes"])
-        self._describer, self._spell = describer, spell
-        self._features: dict[str, Feature] = {}
-        #: For each kind of cell, one feature for all that differ only in where they look.
-        self._readings: dict[str, dict[tuple[str, int], Feature]] = {}
+        self.features: dict[str, Feature] = {}
+        # For each kind of cell, one feature for all that differ only in where they look.
+        readings: dict[str, dict[tuple[str, int], Feature]] = {}
         names = ["POS", "First", *(name for question in questions for name in features_of(question))]
         for group in by_source(names).values():
             for feature in group:
-                self._features[feature.name] = feature
-                self._readings.setdefault(_kind(feature.source.column), {})[_reading(feature)] = feature
-        self._cells = {kind: Numbering([None]) for kind in self._readings}
+                self.features[feature.name] = feature
+                readings.setdefault(_kind(feature.source.column), {})[_reading(feature)] = feature
+        self._cells = {kind: Numbering([None]) for kind in readings}
         self.tags = self._cells[CHOSEN]
-        self._lookups = {
-            kind: {reading: np.zeros(0, np.intp) for reading in readings}
-            for kind, readings in self._readings.items()
+        #: For each feature, its kind's table of values, and its row there.
+        self._lookups: dict[str, tuple[PerCell, int]] = {}
+        tables = {
+            kind: _value_table(self._cells[kind], describer.columns([*each.values()], spell), self.values)
+            for kind, each in readings.items()
         }
+        for name, feature in self.features.items():
+            kind = _kind(feature.source.column)
+            self._lookups[name] = tables[kind], [*readings[kind]].index(_reading(feature))
         self._columns: Columns = {}
         self._taggers = 0
         self._coded: dict[str, Codes] = {}
@@ -76,54 +103,63 @@ class Coder:
         """How many cells it remembers."""
         return sum(map(len, self._cells.values()))
 
+    def cells(self, column: str) -> Numbering:
+        return self._cells[_kind(column)]
+
+    def lookup(self, name: str) -> Codes:
+        """A feature's value for each cell that has a number."""
+        table, reading = self._lookups[name]
+        values: Codes = table()[reading]
+        return values
+
     def load(self, columns: Columns, taggers: int) -> None:
-        """Turn to another table."""
-        self._columns, self._taggers, self._coded = columns, taggers, {}
+        """Turn to a table, unless it is the one loaded."""
+        if columns is not self._columns:
+            self._columns, self._taggers, self._coded = columns, taggers, {}
 
     def column(self, name: str) -> Codes:
         if name not in self._coded:
-            cells = self._columns.get(name) or zip(
-                *(self._columns[f"{name[:-1]}{k + 1}"] for k in range(self._taggers))
-            )
-            self._coded[name] = self._cells[_kind(name)].codes(cells)
+            if name == "tags":
+                self._coded[name] = self._all_tags()
+            elif name == "lemmas":
+                self._coded[name] = self.cells(name).codes(zip(*self._of_each("lemma")))
+            else:
+                self._coded[name] = self.cells(name).codes(self._columns[name])
         return self._coded[name]
 
-    def asker(self, sites: Sites) -> Callable[[Question], Codes]:
-        """A function from a question to the number of its answer at each site."""
-        cells = {(Source(CHOSEN, offset), ""): tags for offset, tags in sites.candidates.items()}
+    def _of_each(self, name: str) -> list[list[Any]]:
+        return [self._columns[f"{name}{k + 1}"] for k in range(self._taggers)]
 
-        @cache
-        def read(name: str) -> Codes:
-            feature = self._features[name]
-            place = feature.source, feature.nearest
-            if place not in cells:
-                column, offset = feature.source
-                cells[place] = (
-                    self._nearest(feature).take(sites.rows)
-                    if feature.nearest
-                    else self.column(column).take(sites.rows + offset)
-                )
-            values: Codes = self._lookup(feature).take(cells[place])
-            return values
+    def said(self) -> Codes:
+        """A row of tags for each tagger."""
+        return np.array([self.column(f"tag{k + 1}") for k in range(self._taggers)])
 
-        def ask(question: Question) -> Codes:
-            if isinstance(question, str):
-                return read(question)
-            name, operand = question
-            if isinstance(operand, str):
-                return np.equal(read(name), read(operand)).astype(np.intp)
-            return np.array(np.isin(read(name), self.values.codes(operand)), np.intp)
+    def _all_tags(self) -> Codes:
+        """The taggers mostly agree, so only one row for each tag on which they do is looked up."""
+        said = self.said()
+        stand_ins = np.zeros(len(self.tags), np.intp)
+        rows = np.arange(said.shape[1])
+        agreed = (said == said[0]).all(0)
+        stand_ins[said[0, agreed]] = rows[agreed]
+        sources = np.where(agreed, stand_ins.take(said[0]), rows)
+        own = np.flatnonzero(sources == rows)
+        rows[own] = self._cells["tags"].codes(zip(*map(picker(own.tolist()), self._of_each("tag"))))
+        return rows.take(sources)
 
-        return ask
+    def starts(self) -> NDArray[np.bool_]:
+        """Whether a sentence starts at each row."""
+        return np.equal(self.column("start"), self._cells["start"][True])
 
-    def _nearest(self, feature: Feature) -> Codes:
+    def asker(self, sites: Sites) -> "Asker":
+        return Asker(self, sites)
+
+    def nearest(self, feature: Feature) -> Codes:
         """For each row, the tag that a feature such as `Prev[V]_Case_2` reads."""
         column, side = feature.source
         name = f"{column} {side} {feature.nearest}"
         if name not in self._coded:
-            tags = self.column(column)
-            sentences = (self.column("start") == self._cells["start"][True]).cumsum()
-            found = np.flatnonzero(self._lookup(self._features["POS"])[tags] == self.values[feature.nearest])
+            tags, sentences = self.column(column), self.starts().cumsum()
+            found = np.flatnonzero(self.lookup("POS")[tags] == self.values[feature.nearest])
             rows = np.arange(len(tags))
             index = found.searchsorted(rows) - 1 if side < 0 else found.searchsorted(rows, "right")
             # Row 0, which is never a part of a batch, stands for no token.
@@ -132,16 +168,38 @@ class Coder:
             self._coded[name] = np.where(within, tags[nearest], NO_CELL)
         return self._coded[name]
 
-    def _lookup(self, feature: Feature) -> Codes:
-        """The feature's value for each cell that has a number."""
-        kind = _kind(feature.source.column)
-        lookups, readings = self._lookups[kind], self._readings[kind]
-        if new := self._cells[kind].named[len(lookups[_reading(feature)]) :]:
-            records = list(map(self._describer.records([*readings.values()], self._spell).__getitem__, new))
-            for reading, each in readings.items():
-                values = self.values.codes([record[each.name] for record in records])
-                lookups[reading] = np.append(lookups[reading], values)
-        return lookups[_reading(feature)]
+
+class Asker:
+    """Gives the number of a question's answer at each site."""
+
+    def __init__(self, coder: Coder, sites: Sites) -> None:
+        self._coder, self._rows = coder, sites.rows
+        self._cells = {Source(CHOSEN, offset): tags for offset, tags in sites.candidates.items()}
+        self._values: dict[str, Codes] = {}
+
+    def cells(self, source: Source) -> Codes:
+        if source not in self._cells:
+            self._cells[source] = self._coder.column(source.column).take(self._rows + source.offset)
+        return self._cells[source]
+
+    def _read(self, name: str) -> Codes:
+        if name not in self._values:
+            coder, feature = self._coder, self._coder.features[name]
+            cells = coder.nearest(feature).take(self._rows) if feature.nearest else self.cells(feature.source)
+            self._values[name] = coder.lookup(name).take(cells)
+        return self._values[name]
+
+    def __call__(self, question: Question) -> Codes:
+        if isinstance(question, str):
+            return self._read(question)
+        name, operand = question
+        if isinstance(operand, str):
+            return np.equal(self._read(name), self._read(operand)).astype(np.intp)
+        return np.array(np.isin(self._read(name), self._coder.values.codes(operand)), np.intp)
+
+
+def _value_table(cells: Numbering, describe: Describe, values: Numbering) -> PerCell:
+    return PerCell(cells, lambda new: np.array([*map(values.codes, describe(cells.named[new]))]))
 
 
 def _kind(column: str) -> str:

@@ -1,110 +1,80 @@
 """Run the corrections over whole sentences: each rule in turn, finding all its matches before it applies any.
 
-A sieve finds the rules that hold before any tag is changed, and each change adds those that it may have let
-through. At a rule's turn, its function is called on those rows only.
+No sentence sees another's chosen tags, so each skips ahead to its own next rule that holds. A round applies
+that rule in every sentence, and then looks again at only the tokens near a match.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from typing import NamedTuple
 
-from .batches import Batch, cells_at
-from .cache import Cache, rows_where
-from .cursor import Columns
-from .features import CHOSEN, Describer, Feature, Source
-from .program import Correction, CorrectionRule, Program
+import numpy as np
+
+from .batches import Batch
+from .cache import Cache, picker
+from .coding import NO_CELL, Coder, Codes, Sites
+from .program import Correction, Program
 from .retag import Retagger
-from .sieve import Sieve, set_bits
+from .sieve import Sieve
 from .tagset import ABSENT
 
-_OWN = Source(CHOSEN, 0)
+#: The offsets at which a correction sees chosen tags, in the order that lets them index a list.
+_AROUND = np.array([[0], [1], [2], [-2], [-1]])
+
+
+class _Text(NamedTuple):
+    #: For each row, the number of its tag, and of its sentence. Rows outside the batch are in sentence 0.
+    tags: Codes
+    sentences: Codes
+
+    def around(self, rows: Codes) -> Codes:
+        """For each offset, the tags that far from the rows, within their sentences."""
+        near = rows + _AROUND
+        return np.where(self.sentences.take(near) == self.sentences.take(rows), self.tags.take(near), NO_CELL)
 
 
 class Corrector:
-    """`fixed` holds tags that stay as they are, being a mark's own text."""
+    """The coder must know the rules' features. `fixed` holds tags that stay, being a mark's own text."""
 
-    def __init__(
-        self, program: Program, describer: Describer, spell: Callable[[bytes], str], fixed: Collection[str]
-    ) -> None:
-        self._rules = program.corrections
-        self._fixed = fixed
+    def __init__(self, program: Program, coder: Coder, fixed: Collection[str] = ()) -> None:
+        self._rules, self._coder, self._fixed = program.corrections, coder, fixed
+        self._sieve = Sieve([rule.tests for rule in self._rules], coder)
         retag = Retagger(program.tagset)
         self._retagged: Cache[tuple[str, str, str], str] = Cache(lambda change: retag(*change))
-        features: dict[Source, list[Feature]] = {_OWN: []}
-        for rule in self._rules:
-            for source, group in rule.stage.sources.items():
-                known = features.setdefault(source, [])
-                known += (feature for feature in group if feature not in known)
-        self._records = {
-            source: describer.records(group, spell) for source, group in features.items() if group
-        }
-        self._offsets = [offset for column, offset in features if column == CHOSEN]
-        self._sieve = Sieve(program.gates["correct"][1], len(self._rules), describer, spell)
-        self._passed: Cache[tuple[int, str], int] = Cache(
-            lambda seen: self._sieve.passed_by(Source(CHOSEN, seen[0]), seen[1])
-        )
 
-    def __call__(self, batch: Batch, tags: list[str], taggers: int) -> list[Correction]:
-        """The changes to the chosen tags, in the order in which they are made."""
-        rows = range(batch.start, batch.stop)
-        ends = [*rows_where(batch.columns["start"][batch.start : batch.stop]), len(rows)]
-        chosen: dict[int, list[Any]] = {}
-        beyond = {}
-        for offset in self._offsets:
-            chosen[offset] = tags[offset:] + tags[:offset]
-            # The rows from which this offset leads out of the sentence, and some that are beyond the batch.
-            edges = [end + step for step in range(-max(offset, 0), -min(offset, 0)) for end in ends]
-            for row in edges:
-                chosen[offset][batch.start + row] = None
-            beyond[Source(CHOSEN, offset)] = [row for row in edges if 0 <= row < len(rows)]
-        cells = _Cells(batch.columns, chosen, taggers)
-        waiting: defaultdict[int, set[int]] = defaultdict(set)
-        for row, turn in set_bits(self._sieve(cells.at, rows, beyond)):
-            waiting[turn].add(batch.start + row)
+    def __call__(self, batch: Batch, tags: Codes) -> list[Correction]:
+        """The changes, rule by rule. The coder must have loaded the batch, and `tags` numbers each row's tag."""
+        rows, never = np.arange(batch.start, batch.stop), len(self._rules)
+        text = _Text(tags.copy(), np.zeros_like(tags))
+        text.sentences[rows] = 1 + self._coder.starts()[rows].cumsum()
+        #: For each row, the next rule that holds there. For each sentence, the first that it has yet to try.
+        turns, since = np.full_like(tags, never), np.zeros(text.sentences.max() + 1, np.intp)
         made: list[Correction] = []
-        while waiting:
-            turn = min(waiting)
-            changes = list(self._matches(self._rules[turn], cells, sorted(waiting.pop(turn))))
-            made += changes
-            for row, bits in self._apply(changes, chosen):
-                bits &= -2 << turn
-                while bits:
-                    later = bits.bit_length() - 1
-                    waiting[later].add(row)
-                    bits ^= 1 << later
+        while True:
+            sites = Sites(rows, dict(zip(_AROUND.flat, text.around(rows))))
+            turns[rows] = self._sieve(self._coder.asker(sites), since.take(text.sentences.take(rows)))
+            waiting = np.flatnonzero(turns < never)
+            if not len(waiting):
+                return sorted(made, key=lambda change: (change.rule, change.row))
+            sentences, due = text.sentences[waiting], np.full_like(since, never)
+            np.minimum.at(due, sentences, turns[waiting])
+            matches = waiting[turns[waiting] == due[sentences]]
+            made += self._apply(text, matches, turns[matches])
+            since[sentences] = due[sentences] + 1
+            near = matches + _AROUND
+            rows = near[text.sentences[near] == text.sentences[matches]]
+
+    def _apply(self, text: _Text, rows: Codes, turns: Codes) -> list[Correction]:
+        """Apply a rule in each of the rows."""
+        coder, around = self._coder, text.around(rows)
+        ask = coder.asker(Sites(rows, dict(zip(_AROUND.flat, around))))
+        seen = zip(*(picker(codes)(coder.tags.named) for codes in around.tolist()))
+        made = []
+        for index, (row, turn, tags) in enumerate(zip(rows.tolist(), turns.tolist(), seen)):
+            number, _, part, value, copies = self._rules[turn]
+            if copies:
+                value = coder.values.named[ask(value)[index]] or ABSENT
+            new = self._retagged[tags[0], part, value]
+            if new != tags[0] and tags[0] not in self._fixed:
+                text.tags[row] = coder.tags[new]
+                made.append(Correction(row, number, tags[0], new, tags))
         return made
-
-    def _matches(self, rule: CorrectionRule, cells: "_Cells", rows: list[int]) -> Iterator[Correction]:
-        function, sources = rule.stage
-        gathered = [map(self._records[source].__getitem__, cells.at(source, rows)) for source in sources]
-        for row, *records in zip(rows, *gathered):
-            if function(*records) == rule.number:
-                old, value = cells.chosen[0][row], rule.value
-                if rule.copies:
-                    value = next(record[value] for record in records if value in record) or ABSENT
-                new = self._retagged[old, rule.part, value]
-                if new != old and old not in self._fixed:
-                    yield Correction(row, rule.number, old, new, records)
-
-    def _apply(self, changes: list[Correction], chosen: dict[int, list[Any]]) -> list[tuple[int, int]]:
-        """Change the tags. Returns the rows that see a new tag, with the rules that it may let through."""
-        passed, opened = self._passed, []
-        for row, _, old, new, _ in changes:
-            for offset, seen in chosen.items():
-                if seen[row - offset] is not None:
-                    seen[row - offset] = new
-                    if bits := passed[offset, new] & (~passed[offset, old] | self._sieve.comparing):
-                        opened.append((row - offset, bits))
-        return [(row, bits & passed[0, chosen[0][row]]) for row, bits in opened]
-
-
-class _Cells(NamedTuple):
-    columns: Columns
-    #: For each offset, the chosen tag that each row sees there.
-    chosen: dict[int, list[Any]]
-    taggers: int
-
-    def at(self, source: Source, rows: Sequence[int]) -> Iterable[Any]:
-        if source.column == CHOSEN:
-            return cells_at({CHOSEN: self.chosen[source.offset]}, self.taggers, _OWN, rows)
-        return cells_at(self.columns, self.taggers, source, rows)

@@ -2,23 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import compress, count, repeat, takewhile
 from operator import ne
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .batches import Batch, batches, cells_at
+from .batches import Batch, batches
 from .cache import Cache, Memo, picker, rows_where
 from .corpus import Corpus
 from .cursor import Columns
 from .errors import InputError
-from .features import Record, Source, majority, shared_describer
+from .features import CHOSEN, Record, Source, by_source, majority, shared_describer
 from .program import Correction, Program, Stage
 from .screen import Screen
 from .tagset import ABSENT
 
 if TYPE_CHECKING:
     from .contests import Contests
+
+#: The tokens in a batch where numpy decides, which spreads the cost of each of its calls.
+_LARGE_BATCH = 8_000
 
 
 class Choices(NamedTuple):
@@ -115,20 +117,13 @@ class Judge:
         self._memos: dict[int, Memo[int]] = defaultdict(Memo)
         self._winners = [tagger for tagger, _ in program.rules]
         self._votes = 0 in self._winners
-        self._correct = None
-        #: For each stage that has gates, what finds the first rule that holds in each row.
-        self._sifters = {}
+        self._describer, self._spell = describer, spell
+        self._lists = None
         if program.corrections:
             # Rules that only choose do not wait for numpy to load.
-            from .correct import Corrector
-            from .sieve import Sifter
+            from .lists import Lists
 
-            self._correct = Corrector(program, describer, spell, marks[0])
-            self._sifters = {
-                id(program.module[entry]): Sifter(numbers, gates, describer, spell)
-                for entry, (numbers, gates) in program.gates.items()
-                if entry != "correct"
-            }
+            self._lists = Lists(program, describer, spell, marks[0], taggers)
         self.weigher = None
         if program.weights:
             from .weigh import Weigher
@@ -149,8 +144,8 @@ class Judge:
             changed = self.weigher(batch, decided.chosen_tags(), self._pinned(tags))
             _, winners, novel = decided._replace(changes=changed).donors()
             decided = decided._replace(tags=tags._replace(winners=winners), changes=novel)
-        if self._correct:
-            made = self._correct(batch, decided.chosen_tags(), len(self._numbers))
+        if self._lists:
+            made = self._lists.correct(batch, decided.tags.rows, decided.tags.winners, decided.changes)
             changes = {**decided.changes, **{each.row: each.new for each in made}}
             decided = decided._replace(changes=changes, corrections=made)
         return decided
@@ -191,8 +186,8 @@ class Judge:
             records = self.records(stage, batch, rows)
             return list(map(stage.function, *records) if records else repeat(stage.function(), len(rows)))
 
-        if rows and (sift := self._sifters.get(id(stage.function))):
-            return sift(partial(cells_at, batch.columns, len(self._numbers)), rows)
+        if self._lists and stage.listed:
+            return self._lists.choose(stage, batch, rows)
         # Runs of tags recur, in a quarter of the cases within 100,000 words. Runs of words seldom do.
         if not stage.sources or not all(source.column.startswith("tag") for source in stage.sources):
             return compute(rows)
@@ -217,6 +212,18 @@ class Judge:
             name: value for (record,) in self.records(stage, batch, [row]) for name, value in record.items()
         }
 
+    def seen_by(self, correction: Correction, batch: Batch) -> Record:
+        """The value of every feature that a correction's rule read."""
+        rule = next(rule for rule in self._program.corrections if rule.number == correction.rule)
+        values: dict[str, str | None] = {}
+        for source, features in by_source(rule.features).items():
+            cache = self._describer.records(features, self._spell)
+            if source.column == CHOSEN:
+                values |= cache[correction.around[source.offset]]
+            else:
+                values |= gather({source: cache}, batch.columns, [correction.row], len(self._numbers))[0][0]
+        return {name: values[name] for name in rule.features}
+
 
 class Decider(Judge):
     """Decides one corpus."""
@@ -227,7 +234,9 @@ class Decider(Judge):
         self.screen = Screen(corpus, program, legacy)
 
     def __call__(self, table: Iterable[Columns]) -> Iterator[Decided]:
-        return map(self.decide, batches(self.screen(table)))
+        return map(
+            self.decide, batches(self.screen(table), _LARGE_BATCH if self._lists or self.weigher else 1)
+        )
 
 
 def gather(

@@ -8,6 +8,7 @@ Cells repeat, so records are cached, and deciding a token costs one look-up for 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from .cache import Cache
@@ -19,17 +20,13 @@ REACH = 3
 #: The column that a feature without a tagger's number reads, as `Tag` and `Prev_Case` do.
 CHOSEN = "chosen"
 SHAPES = ("lower", "title", "upper", "mixed", "number", "punctuation")
-WORD_FEATURES = (
-    "Word",
-    "Lower",
-    "Shape",
-    *(f"{end}{n}" for end in ("Suffix", "Prefix") for n in range(1, 10)),
-)
 
 _NAME = re.compile(r"(Prev2?_|Next2?_|)(?:Agree_(.+)|(.+)_([1-9][0-9]{0,2})|(.+))", re.S)
 _NEAREST = re.compile(r"(Prev|Next)\[([^]]+)\](_.+)", re.S)
 
 Record = Mapping[str, str | None]
+#: From cells to a list of their values for each feature.
+Describe = Callable[[Sequence[Any]], list[list[str | None]]]
 
 
 class Source(NamedTuple):
@@ -147,13 +144,23 @@ def possible_values(feature: Feature, tagset: Tagset) -> frozenset[str] | None:
 
 def shape(word: str) -> str:
     """Capitalisation, or what a word without letters is made of."""
-    if not any(map(str.isalpha, word)):
+    if not word.isalpha() and not any(map(str.isalpha, word)):
         return "number" if any(map(str.isalnum, word)) else "punctuation" if word else ABSENT
     if word == word.lower():
         return "lower"
     if word[1:] == word[1:].lower():
         return "title"
     return "upper" if word.isupper() else "mixed"
+
+
+#: For each feature of a word: whether it reads the word in lower case, and what it makes of it.
+WORD_FEATURES: dict[str, tuple[bool, Callable[[str], str]]] = {
+    "Word": (False, str),
+    "Lower": (True, str),
+    "Shape": (False, shape),
+    **{f"Suffix{n}": (True, itemgetter(slice(-n, None))) for n in range(1, 10)},
+    **{f"Prefix{n}": (True, itemgetter(slice(n))) for n in range(1, 10)},
+}
 
 
 def majority(answers: Sequence[object]) -> int:
@@ -188,6 +195,7 @@ class Describer:
         column = features[0].source.column.rstrip("0123456789")
         beyond = dict.fromkeys((f.name for f in features), "yes" if column == "start" else self.absent)
         named = [(feature.name, feature.base) for feature in features]
+        of_word = [(name, WORD_FEATURES[base]) for name, base in named if column == "word"]
 
         def record(cell: Any) -> Record:
             if cell is None or (isinstance(cell, tuple) and cell[0] is None):
@@ -199,12 +207,28 @@ class Describer:
                 return self._compare(features, cell)
             if column == "word":
                 word = spell(cell)
-                return {name: _of_word(base, word) or ABSENT for name, base in named}
+                forms = word, word.lower()
+                return {name: read(forms[lowered]) or ABSENT for name, (lowered, read) in of_word}
             if column == "lemma":
                 return dict.fromkeys(beyond, cell or ABSENT)
             return dict.fromkeys(beyond, _yes(len(set(cell)) == 1 if column == "lemmas" else cell))
 
         return record
+
+    def columns(self, features: Sequence[Feature], spell: Callable[[bytes], str]) -> Describe:
+        """Like `records`, for many cells at once. A text keeps bringing new words, so they skip the records."""
+        cache = self.records(features, spell)
+
+        def describe(cells: Sequence[Any]) -> list[list[str | None]]:
+            if features[0].source.column != "word" or None in cells:
+                records = cache.each(cells)
+                return [[record[feature.name] for record in records] for feature in features]
+            words = [*map(spell, cells)]
+            forms = words, [*map(str.lower, words)]
+            readings = (WORD_FEATURES[feature.base] for feature in features)
+            return [[value or ABSENT for value in map(read, forms[lowered])] for lowered, read in readings]
+
+        return describe
 
     def _compare(self, features: Sequence[Feature], tags: tuple[str, ...]) -> Record:
         first, *others = map(self._tags.__getitem__, tags)
@@ -221,17 +245,6 @@ class Describer:
 
 #: One describer for all the files of a folder, which then need not each work out the same records.
 shared_describer = lru_cache(maxsize=2)(Describer)
-
-
-def _of_word(base: str, word: str) -> str:
-    if base == "Word":
-        return word
-    if base == "Shape":
-        return shape(word)
-    lower = word.lower()
-    if base == "Lower":
-        return lower
-    return lower[-int(base[-1]) :] if base.startswith("Suffix") else lower[: int(base[-1])]
 
 
 def _yes(truth: object) -> str:

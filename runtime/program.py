@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from importlib.machinery import SourceFileLoader
+from itertools import chain
 from types import CodeType
 from typing import Any, NamedTuple
 
 from .errors import InputError, Pathname
-from .features import Feature, Record, Source, by_source
+from .features import Feature, Source, by_source
 from .tagset import OpenTagset, Tagset, TagTable, require_same_table
 
 #: The version of a compiled module's interface. Every later release must load every earlier version.
@@ -17,9 +18,8 @@ FORMAT = 1
 MAX_CANDIDATES = 32
 _HEADER = re.compile(rb"# metatag module, format (\d{1,9})\b")
 
-#: For a feature: a bit for each rule that a value leaves possible, and the same for any other value. The
-#: value of a pair of features is "yes" where they are equal.
-Gates = Mapping[str | tuple[str, str], tuple[Mapping[str, int], int]]
+#: A feature, then the values that it must be among or the feature that it must equal, then whether to negate.
+Test = tuple[str, str | tuple[str, ...], bool]
 
 
 class Stage(NamedTuple):
@@ -27,6 +27,8 @@ class Stage(NamedTuple):
 
     function: Callable[..., int]
     sources: dict[Source, list[Feature]]
+    #: Beside corrections, its rules may also come as data: each one's index and tests.
+    listed: Sequence[tuple[int, Sequence[Test]]] = ()
 
 
 class Correction(NamedTuple):
@@ -37,19 +39,24 @@ class Correction(NamedTuple):
     rule: int
     old: str
     new: str
-    #: What the rule saw: a record for each of its sources.
-    records: Sequence[Record]
+    #: The chosen tags that the rule saw, by their offsets. Beyond the sentence they are None.
+    around: Sequence[str | None]
 
 
 class CorrectionRule(NamedTuple):
-    #: Its index in the program's rules, which the stage returns where the rule holds.
+    #: Its index in the program's rules.
     number: int
+    tests: Sequence[Test]
     #: `Tag`, `POS` or an attribute.
     part: str
     value: str
     #: Whether `value` names a feature to copy.
     copies: bool
-    stage: Stage
+
+    @property
+    def features(self) -> list[str]:
+        tested = [name for test in self.tests for name in test[:2] if isinstance(name, str)]
+        return [*tested, self.value] if self.copies else tested
 
 
 #: A feature's name, which its value answers. Or "yes" or "no" answers whether a feature equals another, or
@@ -89,12 +96,7 @@ class Program:
         self.taggers: int = self.module["TAGGERS"]
         self.choose_tag = self._stage("choose_tag")
         self.choose_lemma = self._stage("choose_lemma") if "choose_lemma" in self.module else None
-        self.corrections = [
-            CorrectionRule._make([*row, self._stage(f"correct_{row[0]}")])
-            for row in self.module.get("CORRECTIONS", ())
-        ]
-        #: For "correct", and for an entry point that has gates: the indexes of its rules, and the gates.
-        self.gates: Mapping[str, tuple[Sequence[int], Gates]] = self.module.get("GATES", {})
+        self.corrections = [*map(CorrectionRule._make, self.module.get("CORRECTIONS", ()))]
         self.weights = [*map(Table._make, self.module.get("WEIGHTS", ()))]
         self.proposals = [*map(Table._make, self.module.get("PROPOSALS", ()))]
         #: What a weight of 1 in the rule file is in `weights`.
@@ -106,15 +108,20 @@ class Program:
         self.tagset = self._tagset(table)
 
     def _stage(self, function: str) -> Stage:
-        return Stage(self.module[function], by_source(self.module["FEATURES"][function]))
+        sources = by_source(self.module["FEATURES"][function])
+        return Stage(self.module[function], sources, self.module.get("CHOICES", {}).get(function, ()))
+
+    @property
+    def features(self) -> list[str]:
+        """Every feature that the rules read."""
+        asked = (question for table in self.weights + self.proposals for question in table.questions)
+        groups = [*self.module["FEATURES"].values(), *(rule.features for rule in self.corrections)]
+        return list(dict.fromkeys(chain(*groups, *map(features_of, asked))))
 
     @property
     def columns(self) -> set[str]:
         """The columns that the rules read."""
-        stages = filter(None, (self.choose_tag, self.choose_lemma, *(c.stage for c in self.corrections)))
-        columns = {source.column for stage in stages for source in stage.sources}
-        asked = (q for table in self.weights + self.proposals for q in table.questions)
-        columns |= {source.column for source in by_source(name for q in asked for name in features_of(q))}
+        columns = {source.column for source in by_source(self.features)}
         return columns | {"start"} if self.corrections or self.weights else columns
 
     @property

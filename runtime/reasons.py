@@ -119,22 +119,17 @@ def reason(program: Program, decider: Decider, decided: Decided, decision: Decis
         return Reason(
             target, winner, answer, program.rules[rule][1], None, {}, _weighing(program, contest, cite)
         )
-    values: Record
+    citation = cite(rule)
+    features: Record
     if winner == CORRECTED:
-        stage = next(each.stage for each in program.corrections if each.number == rule)
-        values = {
-            name: value
-            for record in correction_of(decided, decision).records
-            for name, value in record.items()
-        }
+        features = values = decider.seen_by(correction_of(decided, decision), decided.batch)
     else:
         stage = program.choose_lemma if target == "lemma" and program.choose_lemma else program.choose_tag
         values = decider.features(stage, decided.batch, row)
-    if citation := cite(rule):
-        features = {name: values[name] for name in citation.features}
-    else:
         features = _Witness(values)
         stage.function(*[features] * len(stage.sources))
+    if citation:
+        features = {name: values[name] for name in citation.features}
     text = citation.text if citation else None
     return Reason(target, winner, answer, program.rules[rule][1], text, dict(features))
 

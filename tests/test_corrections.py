@@ -218,7 +218,7 @@ def test_many_choices_beside_a_correction_pick_the_first_rule_that_holds(write, 
 
     lines = [" AND ".join(map(test, chance.sample(list(OFFSETS), 5))) for _ in range(count)]
     rules = parse("".join(f"IF {line} THEN Tagger = Tagger1\n" for line in lines) + ELSE + GENITIVE)
-    assert "choose_tag" in to_program(rules, TABLE).gates
+    assert to_program(rules, TABLE).choose_tag.listed
     tokens = [(0, chance.choice("ab"), *chance.choices(tags, k=2)) for _ in range(500)]
     sample = read_sample(
         Texts([write("t.tg3", "".join(f"{w}\tV\t{a}\t{b}\n" for _, w, a, b in tokens))]), TABLE

@@ -8,10 +8,10 @@ from ...compiler.build import to_program
 from ...grammar.nodes import RuleFile
 from ...runtime.batches import Batch
 from ...runtime.cache import Cache
-from ...runtime.correct import Corrector
 from ...runtime.cursor import Columns
 from ...runtime.errors import InputError
 from ...runtime.features import CHOSEN, REACH, Describer
+from ...runtime.lists import Lists
 from ...runtime.tagset import Tagset
 from ..sample import Sample
 from ..transformations import Template, learn_corrections
@@ -44,7 +44,7 @@ class Brill:
                 f"{rules.path}: a tagger's rules are corrections that test words and its own tags"
             )
         describer = Describer(program.tagset)
-        self._correct = Corrector(program, describer, bytes.decode, ()) if program.corrections else None
+        self._lists = Lists(program, describer, bytes.decode, (), 1)
 
     @classmethod
     def train(cls, sentences: list[Sentence], max_rules: int = MAX_RULES) -> Self:
@@ -60,9 +60,9 @@ class Brill:
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
         tags = self._likeliest.each(chain(*sentences))
-        if self._correct and tags:
+        if tags:
             columns = _columns(sentences, tags)
-            for change in self._correct(Batch(columns, REACH, REACH + len(tags), 0), columns["tag1"], 1):
+            for change in self._lists.correct(Batch(columns, REACH, REACH + len(tags), 0)):
                 tags[change.row - REACH] = change.new
         stream = iter(tags)
         return [list(islice(stream, len(words))) for words in sentences]
