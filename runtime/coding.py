@@ -39,7 +39,7 @@ class Numbering(dict[Any, int]):
 
 
 class PerCell:
-    """An array with a column for each cell that has a number. `compute` gives those for a run of new cells."""
+    """An array with a column for each cell that has a number. `compute` gives those of some new cells."""
 
     def __init__(self, cells: Numbering, compute: Callable[[slice], NDArray[Any]]) -> None:
         self._cells, self._compute = cells, compute

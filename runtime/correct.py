@@ -42,7 +42,7 @@ class Corrector:
         self._retagged: Cache[tuple[str, str, str], str] = Cache(lambda change: retag(*change))
 
     def __call__(self, batch: Batch, tags: Codes) -> list[Correction]:
-        """The changes, rule by rule. The coder must have loaded the batch, and `tags` numbers each row's tag."""
+        """The changes, rule by rule. `tags` has the number of each row's tag, from the loaded coder."""
         rows, never = np.arange(batch.start, batch.stop), len(self._rules)
         text = _Text(tags.copy(), np.zeros_like(tags))
         text.sentences[rows] = 1 + self._coder.starts()[rows].cumsum()

@@ -216,7 +216,7 @@ class Describer:
         return record
 
     def columns(self, features: Sequence[Feature], spell: Callable[[bytes], str]) -> Describe:
-        """Like `records`, for many cells at once. A text keeps bringing new words, so they skip the records."""
+        """Like `records`, for many cells at once. A text keeps bringing new words, so they get no record."""
         cache = self.records(features, spell)
 
         def describe(cells: Sequence[Any]) -> list[list[str | None]]:

@@ -63,7 +63,7 @@ class Sieve:
         return np.frombuffer(data, _WORD).reshape(-1, self._words).T.copy()
 
     def __call__(self, ask: Asker, since: Codes) -> Codes:
-        """For each site, the first rule from its `since` on that holds, or the number of rules if none does."""
+        """For each site, the first rule from its `since` on that holds, or else the number of rules."""
         bits = self._onward.take(since, 1)
         for source, joined in self._joined.items():
             cells = ask.cells(source)
@@ -89,7 +89,7 @@ def _both(one: _Passing, other: _Passing) -> _Passing:
 def _lowest(bits: Bits) -> Codes:
     # Less one, the lowest set bit leaves as many ones as its place. A word of zeros leaves 64.
     places = np.bitwise_count(~bits & (bits - np.uint64(1))).astype(np.intp)
-    lowest = places[-1]
+    lowest: Codes = places[-1]
     for place in places[-2::-1]:
         lowest = place + (place >> 6) * lowest
     return lowest

@@ -1,5 +1,6 @@
 import json
 import random
+from itertools import chain
 
 import pytest
 from hypothesis import given, settings
@@ -9,13 +10,19 @@ from review_cases import columns
 
 from metatag.compiler.build import to_program
 from metatag.compiler.check import check_source
+from metatag.compiler.generate import generate
 from metatag.compiler.passes import simplify
+from metatag.grammar.nodes import OtherFeature
 from metatag.grammar.parser import parse
 from metatag.grammar.printer import format_rules
 from metatag.learning.profile import profile
 from metatag.learning.sample import read_sample
 from metatag.learning.texts import Texts
+from metatag.runtime import lists
+from metatag.runtime.batches import batches
+from metatag.runtime.decide import Judge
 from metatag.runtime.features import OFFSETS
+from metatag.runtime.program import Program
 from metatag.runtime.retag import Retagger
 from metatag.runtime.tagset import Tagset, TagTable
 
@@ -181,14 +188,14 @@ def corrected_plainly(rules, sentences):
             features = features_at(tokens, before, index)
             if all(holds(rules, condition, features) for condition in rule.conditions):
                 value = rule.action.value.text
-                value = features.get(value, "0") if value.endswith(("Tag", "Case")) else value
+                value = features.get(value, "0") if isinstance(rule.action.value, OtherFeature) else value
                 tags[index] = retag(before[index], rule.action.part.text, value)
     return tags
 
 
 @settings(max_examples=100)
 @given(RULES, SENTENCES)
-def test_the_gates_skip_nothing_that_a_rule_would_change(tmp_path_factory, lines, sentences):
+def test_corrections_do_what_every_rule_on_every_token_would(tmp_path_factory, lines, sentences):
     # Taggers that never agree would be refused.
     sentences = [*sentences, [("a", tag, tag) for tag in TABLE.tags]]
     path = tmp_path_factory.getbasetemp() / "random.tg3"
@@ -198,6 +205,52 @@ def test_the_gates_skip_nothing_that_a_rule_would_change(tmp_path_factory, lines
     sample = read_sample(Texts([path]), TABLE)
     tags = sample.decide(rules.statements).chosen_tags()
     assert [tags[row] for row in sample.rows] == corrected_plainly(rules, sentences)
+
+
+def random_corrections(chance, count):
+    def test():
+        prefix, case = chance.choice(list(OFFSETS)), chance.choice(["genitive", "nominative", "0"])
+        values = ", ".join(chance.sample(list(TABLE.tags), 4))
+        return chance.choice(
+            [
+                f"{prefix}Tag IN {{{values}}}",
+                f"{prefix}Tag NOT IN {{{values}}}",
+                f"{prefix}Case != {case} AND {prefix}Case != accusative",
+                f"{prefix}Case_2 = {case}",
+                f"{prefix}Word = w{chance.randrange(4)}",
+                f"{prefix}Agree_Tag = no",
+                "Case = @Prev_Case",
+                "Word != @Next_Word",
+            ]
+        )
+
+    actions = ["Case = @Next_Case", "Tag = @Tag_2", "Case = genitive", *(f"Tag = {t}" for t in TABLE.tags)]
+    return [f"IF {test()} AND {test()} AND {test()} THEN {chance.choice(actions)}" for _ in range(count)]
+
+
+@pytest.mark.parametrize("count", [63, 64, 130])
+def test_long_lists_across_batches_and_fresh_starts(write, monkeypatch, count):
+    chance = random.Random(count)
+    rules = parse(ELSE + "\n".join(random_corrections(chance, count)))
+    tags = list(TABLE.tags)
+    sentences = [
+        [
+            (f"w{chance.randrange(6)}", tag, chance.choice([tag, *tags[:4]]))
+            for tag in chance.choices(tags, k=k)
+        ]
+        for k in chance.choices(range(1, 12), k=30)
+    ]
+    path = write("t.tg3", "\n".join("".join(f"{w}\tV\t{a}\t{b}\n" for w, a, b in each) for each in sentences))
+    sample = read_sample(Texts([path]), TABLE)
+    monkeypatch.setattr(lists, "MAX_CELLS", 5)
+    judge = Judge(Program(compile(generate(rules), "", "exec"), "", TABLE), bytes.decode, [set()] * 2)
+    pieces = (
+        {name: column[row : min(row + 7, sample.rows.stop)] for name, column in sample.columns.items()}
+        for row in sample.rows[::7]
+    )
+    found = [judge.decide(batch).chosen_tags()[batch.start : batch.stop] for batch in batches(pieces, 40)]
+    assert len(found) > 2
+    assert [*chain(*found)] == corrected_plainly(rules, sentences)
 
 
 @pytest.mark.parametrize("count", [40, 150])
