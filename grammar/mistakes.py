@@ -24,7 +24,7 @@ _EXPECTED = (
     ("CLOSE", '")"', _SHARE),
     ("CLOSE_SET", '"," or "}"', _SET),
     ("_OPEN_SET", '"{"', _SET),
-    ("_THEN", "AND or THEN", _SHAPE),
+    ("_THEN", "AND or THEN", f"{_SHAPE}; a value with a blank goes in double quotes"),
     ("DIFFERS", '"=", "!=", IN or NOT IN', _SHAPE),
     ("_IN", "IN", _SHAPE),
     ("EQUALS", '"="', _SHAPE),
@@ -43,6 +43,7 @@ _SAMPLES = (
         r"(?i)or\b",
         "for either of two values write IN {a, b}; for either of two tests write two rules",
     ),
+    (r"\0", "the file may be in UTF-16; save it as UTF-8"),
     (r"&", 'join conditions with AND, or write "&" for the character'),
     (r"=>", "a file is either a tree or IF/THEN rules; `metatag rules` turns a tree into rules"),
     (r"=", 'equality is a single "="; write "=" in quotes for the character'),
@@ -60,23 +61,30 @@ def explain_syntax(error: UnexpectedInput, source: str) -> tuple[Diagnostic, int
         parser.feed_eof()  # type: ignore[no-untyped-call]
     _, expected, hint = next(row for row in _EXPECTED if row[0] in accepted)
     token: Token | None = getattr(error, "token", None)
-    at_end = token is not None and token.type == "$END"
-    offset = len(source) if at_end else error.pos_in_stream or 0
-    found = _FOUND.match(source, offset)
-    if not found:
-        line, column = (token.end_line or 1, token.end_column or 1) if token is not None else (1, 1)
-        message = f"expected {expected}, but the file ends"
-        return Diagnostic("E006", Span(line, column, line, column), message, hint), offset
+    if token is not None and token.type == "$END":
+        read = source[: token.end_pos or 0].rstrip()
+        end = _span_at(source, len(read), 0, read.count("\n") + 1)
+        return Diagnostic("E006", end, f"expected {expected}, but the file ends", hint), len(source)
+    # A token may begin with blanks.
+    found = _FOUND.search(source, error.pos_in_stream or 0)
+    assert found
+    offset = found.start()
+    line = error.line + source.count("\n", error.pos_in_stream, offset)
     if curly := CURLY.match(source, offset):
-        span = Span(error.line, error.column, error.line, error.column + len(curly[0]))
+        span = _span_at(source, offset, len(curly[0]), line)
         return Diagnostic("E007", span, f"{curly[0]} is in curly quotes", _CURLY, straightened(curly)), offset
     for sample, sample_hint in _SAMPLES:
         if re.compile(sample).match(source, offset):
             hint = sample_hint
             break
-    span = Span(error.line, error.column, error.line, error.column + len(found[0]))
+    span = _span_at(source, offset, len(found[0]), line)
     shown = found[0] if found[0].isprintable() else ascii(found[0])
     return Diagnostic("E006", span, f"expected {expected}, found {shown}", hint), offset
+
+
+def _span_at(source: str, offset: int, length: int, line: int) -> Span:
+    column = offset - source.rfind("\n", 0, offset)
+    return Span(line, column, line, column + length)
 
 
 def explain_action(target: Text, value: Text) -> Diagnostic:

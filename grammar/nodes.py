@@ -4,11 +4,11 @@ A tree becomes one rule for each node, children first, so nothing after the pars
 Positions and comments take no part in equality: two rules are equal when they say the same.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple
+from functools import cached_property, partial
+from typing import Any, ClassVar, Literal, NamedTuple
 
 #: In place of a tagger's number: the first of the taggers whose answer has the most votes.
 MAJORITY = 0
@@ -26,6 +26,8 @@ class Span(NamedTuple):
 
 
 NOWHERE = Span(0, 0, 0, 0)
+#: Makes a `Span` of four numbers in half the time of its constructor, for the parsers.
+as_span: Callable[[tuple[Any, ...]], Span] = partial(tuple.__new__, Span)
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,7 +182,11 @@ class RuleFile:
 
     def conditions(self) -> Iterator[Condition]:
         """Each condition as often as it is written: the rules of a tree share their parents' conditions."""
-        return iter({id(c): c for rule in self.rules for c in rule.conditions}.values())
+        return iter(self._conditions)
+
+    @cached_property
+    def _conditions(self) -> tuple[Condition, ...]:
+        return tuple({id(c): c for rule in self.rules for c in rule.conditions}.values())
 
     def values(self, condition: Condition) -> tuple[Text, ...]:
         """The values that a condition names, directly or through a set."""

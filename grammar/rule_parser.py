@@ -2,14 +2,17 @@
 
 import json
 import re
+from copy import copy
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
 from unicodedata import normalize
 
-from lark import Lark, TextSlice, Token, Transformer, UnexpectedInput, v_args
+from lark import Lark, Token, Transformer, UnexpectedInput
+from lark.lexer import LineCounter
 
 from .comments import attach_comments
 from .diagnostics import Diagnostic
@@ -31,33 +34,63 @@ from .nodes import (
     TagsetName,
     Text,
     Weigh,
+    as_span,
 )
 
+#: How many spellings of names, values and tests are kept. Rule files repeat them.
+_REMEMBERED = 1 << 14
 _TAGGER = re.compile(r"tagger([1-9][0-9]{0,2})|majority", re.I)
 _STATEMENT_START = re.compile(
     r"^[^\S\n]*(if|else|set|tagset|tag)\b(?![^\S\n]*(?:[=,}]|!=|(?:not )?in\b))", re.I | re.M
 )
 
 _Values = tuple[tuple[Text, ...], Token]
-_Share = tuple[Decimal, int | None, Token]
 
 
 def _span(first: Any, last: Any) -> Span:
     """From the start of one token or span to the end of another."""
-    return Span(first.line, first.column, last.end_line, last.end_column)
+    return as_span((first.line, first.column, last.end_line, last.end_column))
+
+
+def _unquoted(written: str) -> str:
+    return str(json.loads(written, strict=False)) if written[0] == '"' else written
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _meaning(written: str) -> str:
+    """A name or a value without its quotes or its @, and with its accents composed."""
+    return normalize("NFC", _unquoted(written.removeprefix("@")))
 
 
 def _text(token: Token) -> Text:
-    text = json.loads(token, strict=False) if token.type == "STRING" else token.value
-    return Text(normalize("NFC", text), _span(token, token))
+    return Text(_meaning(token.value), _span(token, token))
 
 
-def _other_feature(token: Token) -> OtherFeature:
-    name = _text(token)
-    return OtherFeature(name.text[1:], name.span._replace(column=name.span.column + 1))
+def _operand(written: str, line: Any, end: Any) -> Text:
+    """The value or the other feature that ends at a place."""
+    if written[0] == "@":
+        return OtherFeature(_meaning(written), as_span((line, end - len(written) + 1, line, end)))
+    return Text(_meaning(written), as_span((line, end - len(written), line, end)))
 
 
-@v_args(inline=True)
+def _equality(feature: Text, negated: bool, operand: Text) -> Condition:
+    span = as_span(feature.span[:2] + operand.span[2:])
+    return Condition(feature, operand if type(operand) is OtherFeature else (operand,), negated, span)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _sides(written: str, joined: bool) -> tuple[str, bool, str, int]:
+    """An EQUALITY's feature, whether it is negated, its operand, and its length without an AND."""
+    test = written.rstrip()[: -len("AND")].rstrip() if joined else written
+    left, _, right = test.partition("=")
+    return left.rstrip(" !"), left.endswith("!"), right.lstrip(), len(test)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _number(written: str) -> Decimal:
+    return Decimal(written.replace(",", "."))
+
+
 class _Builder(Transformer[Token, None]):
     """Collects statements as Lark completes them, so that a later mistake loses none."""
 
@@ -71,66 +104,82 @@ class _Builder(Transformer[Token, None]):
         self.comments.append(Text(token.rstrip(), Span(line, column, line, column + len(token))))
         return token
 
-    def equality(self, feature: Token, operator: Token, value: Token) -> Condition:
-        return Condition(_text(feature), (_text(value),), operator == "!=", _span(feature, value))
+    def EQUALITY(self, token: Any) -> Condition:
+        name, negated, operand, length = _sides(token.value, token.type == "EQUALITY_AND")
+        line, column = token.line, token.column
+        feature = Text(_meaning(name), as_span((line, column, line, column + len(name))))
+        return _equality(feature, negated, _operand(operand, line, column + length))
 
-    def comparison(self, feature: Token, operator: Token, other: Token) -> Condition:
-        return Condition(_text(feature), _other_feature(other), operator == "!=", _span(feature, other))
+    EQUALITY_AND = EQUALITY
 
-    def membership(self, feature: Token, negated: Token | None, group: Token | _Values) -> Condition:
+    def SCORE(self, token: Token) -> Weigh:
+        return Weigh(_number(token.rpartition(" ")[2]), _span(token, token))
+
+    def equality(self, parts: list[Token]) -> Condition:
+        feature, operator, last = parts
+        operand = _operand(last.value, last.line, last.end_column)
+        return _equality(_text(feature), operator.type == "DIFFERS", operand)
+
+    def membership(self, parts: tuple[Token, Token | None, Token | _Values]) -> Condition:
+        feature, negated, group = parts
+        operand: SetName | tuple[Text, ...]
         if isinstance(group, Token):
-            name = _text(group)
-            return Condition(
-                _text(feature), SetName(name.text, name.span), bool(negated), _span(feature, group)
-            )
-        return Condition(_text(feature), group[0], bool(negated), _span(feature, group[1]))
+            operand, last = SetName(_meaning(group.value), _span(group, group)), group
+        else:
+            operand, last = group
+        return Condition(_text(feature), operand, bool(negated), _span(feature, last))
 
-    def values(self, *tokens: Token) -> _Values:
+    def values(self, tokens: list[Token]) -> _Values:
         return tuple(map(_text, tokens[:-1])), tokens[-1]
 
-    def action(self, target: Token, _: Token, value: Token) -> Action | None:
-        tagger = _TAGGER.fullmatch(_text(value).text)
-        if tagger and target.lower() in ("tagger", "lemma"):
+    def action(self, parts: list[Token]) -> Action | None:
+        target, _, last = parts
+        name, span = target.lower(), _span(target, last)
+        tagger = _TAGGER.fullmatch(last.value.strip('"'))
+        if tagger and name in ("tagger", "lemma"):
             number = int(tagger[1]) if tagger[1] else MAJORITY
-            return Choose("Tagger" if target.lower() == "tagger" else "Lemma", number, _span(target, value))
-        if not tagger and target.lower() not in ("tagger", "lemma", "score", "candidates"):
-            part = replace(_text(target), text="Tag") if target.lower() == "tag" else _text(target)
-            new = _other_feature(value) if value.type == "OTHER_FEATURE" else _text(value)
-            return Correct(part, new, _span(target, value))
-        self.problems.append(explain_action(_text(target), _text(value)))
+            return Choose("Tagger" if name == "tagger" else "Lemma", number, span)
+        part, value = _text(target), _operand(last.value, last.line, last.end_column)
+        if not tagger and name not in ("tagger", "lemma", "score", "candidates"):
+            return Correct(replace(part, text="Tag") if name == "tag" else part, value, span)
+        self.problems.append(explain_action(part, value))
         return None
 
-    def addition(self, target: Token, added: Token | _Values) -> Action | None:
+    def addition(self, parts: tuple[Token, Token | _Values]) -> Action | None:
+        target, added = parts
         if isinstance(added, Token):
             if target.lower() == "score":
-                return Weigh(Decimal(added.replace(",", ".")), _span(target, added))
+                return Weigh(_number(added.value), _span(target, added))
         elif target.lower() == "candidates":
             return Propose(added[0], _span(target, added[1]))
         self.problems.append(explain_addition(_text(target), isinstance(added, Token)))
         return None
 
-    def share(self, percent: Token, count: Token | None, close: Token) -> _Share:
-        return Decimal(percent[:-1].replace(",", ".")), int(count) if count else None, close
+    def share(self, parts: tuple[Token, Token | None, Token]) -> tuple[Decimal, int | None, Token]:
+        percent, count, close = parts
+        return _number(percent[:-1]), int(count) if count else None, close
 
-    def rule(self, keyword: Token, *parts: Any) -> None:
-        *conditions, action, share = parts
+    def rule(self, parts: list[Any]) -> None:
+        keyword, *conditions, action, share = parts
         if action:
             confidence, support, last = share or (None, None, action.span)
             self.statements.append(Rule(tuple(conditions), action, confidence, support, _span(keyword, last)))
 
-    def otherwise(self, keyword: Token, action: Action | None, share: _Share | None) -> None:
-        self.rule(keyword, action, share)
+    otherwise = rule
 
-    def set_definition(self, keyword: Token, name: Token, _: Token, values: _Values) -> None:
-        self.statements.append(SetDefinition(_text(name), values[0], _span(keyword, values[1])))
+    def set_definition(self, parts: tuple[Token, Token, Token, _Values]) -> None:
+        keyword, name, _, (values, close) = parts
+        self.statements.append(SetDefinition(_text(name), values, _span(keyword, close)))
 
-    def tagset_name(self, keyword: Token, path: Token) -> None:
+    def tagset_name(self, parts: list[Token]) -> None:
+        keyword, path = parts
         # A path keeps its accents as typed, since the file system tells the two forms apart.
-        name = json.loads(path, strict=False) if path.type == "STRING" else path.value
-        self.statements.append(TagsetName(replace(_text(path), text=name), _span(keyword, path)))
+        name = Text(_unquoted(path.value), _span(path, path))
+        self.statements.append(TagsetName(name, _span(keyword, path)))
 
-    def tag_row(self, row: Token) -> None:
-        self.statements.append(TagRow(" ".join(row.split()[1:]), _span(row, row)))
+    def tag_row(self, parts: list[Token]) -> None:
+        [row] = parts
+        self.statements.append(TagRow(normalize("NFC", " ".join(row.split()[1:])), _span(row, row)))
 
 
 _BUILDER = _Builder()
@@ -149,10 +198,14 @@ PLAIN_WORD = re.compile(_PARSER.get_terminal("WORD").pattern.to_regexp())
 def parse_rules(source: str) -> tuple[list[Statement], list[Diagnostic]]:
     with _BUILDING:
         _BUILDER.statements, _BUILDER.comments, _BUILDER.problems = [], [], []
-        start = 0
+        start, place = 0, LineCounter("\n")
         while start < len(source):
+            # Given a slice, Lark would count the lines from the top again after each mistake.
+            place.feed(source[place.char_pos : start])
+            parser = _PARSER.parse_interactive(source)
+            parser.lexer_thread.state.line_ctr = copy(place)
             try:
-                _PARSER.parse(TextSlice(source, start, len(source)))
+                parser.resume_parse()
                 break
             except UnexpectedInput as error:
                 problem, offset = explain_syntax(error, source)

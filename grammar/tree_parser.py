@@ -1,99 +1,100 @@
 """Parse the indented 2009 tree into rules, each node after its children."""
 
 from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import cast
 from unicodedata import normalize
 
 from lark import Lark, Token, UnexpectedInput
 
 from .diagnostics import Diagnostic
-from .nodes import DEFAULT_TAGGER, Choose, Comment, Condition, Rule, Span, Statement, Text
+from .nodes import DEFAULT_TAGGER, Choose, Comment, Condition, Rule, Span, Statement, Text, as_span
 
 _SHAPE = "a node reads: Case_1 = genitive => Tagger2 (0.798)"
-_EXPECTED = {
-    "TEST": 'a feature, "=" and a value',
-    "VERDICT": '"=>" and a tagger, such as Tagger1',
-    "SHARE": "a share from 0 to 1 in brackets, at the end of the line",
-}
+_EXPECTED = (
+    'a feature, "=" and a value',
+    '"=>" and a tagger, such as Tagger1',
+    "a share from 0 to 1 in brackets, at the end of the line",
+)
 
 
-class _Node(NamedTuple):
+@dataclass(slots=True)
+class _Node:
     line: int
     indent: str
     #: None where the line is malformed.
-    parts: "_Parts | None"
+    text: str | None
+    comments: tuple[str, ...] = ()
 
 
-class _Parts(NamedTuple):
-    feature: str
-    value: str
-    #: The lengths of the test and of the whole node.
-    test_length: int
-    length: int
-    tagger: int
-    percent: Decimal
-    comments: tuple[str, ...]
-
-
-_PARSER = Lark(Path(__file__).with_name("tree.lark").read_text(encoding="utf-8"), parser="lalr")
+@cache
+def _parser(start: str) -> Lark:
+    return Lark(Path(__file__).with_name("tree.lark").read_text(encoding="utf-8"), parser="lalr", start=start)
 
 
 def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
-    nodes = []
+    nodes: list[_Node] = []
     problems = []
     comments: dict[int, str] = {}
-    for number, line in enumerate(source.split("\n"), 1):
-        text = line.strip()
-        if text.startswith("#"):
-            comments[number] = text
-        elif text:
-            indent = line[: line.index(text[0])]
-            try:
-                parts = _parts(text)
-            except UnexpectedInput as error:
-                parts = None
-                problems.append(_malformed(error, text, number, len(indent) + 1))
+    for token in cast("list[Token]", _parser("tree").parse(source.rstrip()).children):
+        line, written = token.end_line or 0, token.rpartition("\n")[2]
+        text = written.strip()
+        if token.type != "COMMENT":
             # Web pages and word processors indent with no-break spaces.
-            nodes.append(_Node(number, indent.replace("\xa0", " "), parts))
-    depths = _depths(nodes, problems)
-    return _children_first(nodes, depths, comments), problems
+            indent = written[: written.index(text[0])].replace("\xa0", " ")
+            nodes.append(_Node(line, indent, text if token.type == "NODE" else None))
+            if token.type == "MALFORMED":
+                problems.append(_malformed(text, line, len(indent) + 1))
+        elif nodes and nodes[-1].line == line:
+            nodes[-1].comments = (text,)
+        else:
+            comments[line] = text
+    return _children_first(nodes, _depths(nodes, problems), comments), problems
+
+
+# Trees repeat their tests and their verdicts.
+@lru_cache(maxsize=4096)
+def _test(written: str) -> tuple[str, int, str, int, int]:
+    """The feature and its width, the value and its width, and the width of the whole."""
+    feature, value = (side.strip() for side in written.split("=", 1))
+    return normalize("NFC", feature), len(feature), normalize("NFC", value), len(value), len(written.rstrip())
 
 
 @lru_cache(maxsize=4096)
-def _parts(text: str) -> _Parts:
-    """What a node says, wherever it stands. Trees repeat their lines."""
-    test, verdict, share = cast("list[Token]", _PARSER.parse(text).children)
-    feature, _, value = test.partition("=")
-    tagger = int(verdict.lower().rpartition("r")[2])
-    percent = Decimal(share.strip()[1:-1].replace(",", ".")).scaleb(2)
-    comment = text[share.end_pos :].strip()
-    comments = (comment,) if comment else ()
-    return _Parts(feature.rstrip(), value.lstrip(), len(test), len(text), tagger, percent, comments)
+def _verdict(written: str) -> tuple[int, Decimal]:
+    """The tagger and the percentage."""
+    tagger, _, share = written.strip().partition("(")
+    return int(tagger[len("Tagger") :]), Decimal(share[:-1].replace(",", ".")).scaleb(2)
 
 
-def _rule(above: tuple[Condition, ...], parts: _Parts, line: int, column: int) -> Rule:
-    feature, value, test_length, length, tagger, percent, comments = parts
-    end = column + test_length
+def _rule(above: tuple[Condition, ...], node: _Node, text: str) -> Rule:
+    test, _, verdict = text.rpartition("=>")
+    feature, feature_width, value, value_width, width = _test(test)
+    tagger, percent = _verdict(verdict)
+    line, column = node.line, len(node.indent) + 1
+    end = column + width
     condition = Condition(
-        Text(normalize("NFC", feature), Span(line, column, line, column + len(feature))),
-        (Text(normalize("NFC", value), Span(line, end - len(value), line, end)),),
-        span=Span(line, column, line, end),
+        Text(feature, as_span((line, column, line, column + feature_width))),
+        (Text(value, as_span((line, end - value_width, line, end))),),
+        False,
+        as_span((line, column, line, end)),
     )
-    whole = Span(line, column, line, column + length)
-    return Rule((*above, condition), Choose("Tagger", tagger, whole), percent, span=whole, comments=comments)
+    whole = as_span((line, column, line, column + len(text)))
+    return Rule((*above, condition), Choose("Tagger", tagger, whole), percent, None, whole, node.comments)
 
 
-def _malformed(error: UnexpectedInput, text: str, line: int, column: int) -> Diagnostic:
-    done = [item for item in error.state.value_stack if isinstance(item, Token)]
-    start = len(text) - len(text[done[-1].end_pos if done else 0 :].lstrip())
-    expected = list(_EXPECTED.values())[len(done) % len(_EXPECTED)]
-    return Diagnostic(
-        "E003", Span(line, column + start, line, column + len(text)), f"expected {expected}", _SHAPE
-    )
+def _malformed(text: str, line: int, column: int) -> Diagnostic:
+    done: list[Token] = []
+    with suppress(UnexpectedInput):
+        done.extend(_parser("node").parse_interactive(text).iter_parse())
+    start = len(text) - len(text[sum(map(len, done)) :].lstrip())
+    span = Span(line, column + start, line, column + len(text))
+    return Diagnostic("E003", span, f"expected {_EXPECTED[len(done)]}", _SHAPE)
 
 
 def _depths(nodes: list[_Node], problems: list[Diagnostic]) -> list[int]:
@@ -108,9 +109,10 @@ def _depths(nodes: list[_Node], problems: list[Diagnostic]) -> list[int]:
     hint = f"in this file, one level is {name}"
     depths: list[int] = []
     previous = -1
-    for line, indent, _ in nodes:
+    for node in nodes:
+        indent = node.indent
         depth = len(indent) // len(unit)
-        span = Span(line, 1, line, len(indent) + 1)
+        span = as_span((node.line, 1, node.line, len(indent) + 1))
         if indent != unit * depth:
             mixed = indent.strip(unit[0])
             message = (
@@ -136,14 +138,14 @@ def _children_first(nodes: list[_Node], depths: list[int], comments: dict[int, s
     # The path to the current node: each level's depth, conditions, and what it prints as.
     path: list[tuple[int, tuple[Condition, ...], list[Statement]]] = []
     above = 0
-    for (line, indent, parts), depth in zip(nodes, depths):
+    for node, depth in zip(nodes, depths):
         while path and path[-1][0] >= depth:
             statements += path.pop()[2]
-        if parts:
-            rule = _rule(path[-1][1] if path else (), parts, line, len(indent) + 1)
-            remarks = _comment(comments, above, line) if comments else []
+        if node.text:
+            rule = _rule(path[-1][1] if path else (), node, node.text)
+            remarks = _comment(comments, above, node.line) if comments else []
             path.append((depth, rule.conditions, [*remarks, rule]))
-            above = line
+            above = node.line
     for _, _, printed in reversed(path):
         statements += printed
     statements += _comment(comments, above, max(comments, default=0) + 1)
