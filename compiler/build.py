@@ -49,6 +49,8 @@ def compile_rules(rules: Pathname, output: Pathname | None = None, *, tagset: Pa
     parsed = read(rules)
     protect([rules, tagset, *named_tables(parsed)], output)
     write_text(output, to_source(parsed, read_table(tagset) if tagset else None))
+    # Python's own compiler needs the memory.
+    del parsed
     if output and Path(output).suffix == ".py" and Path(output).is_file():
         # Python takes longer to read a large module than a merge takes on a small file.
         with suppress(OSError):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from ..grammar.diagnostics import Diagnostic, RuleError
@@ -78,20 +79,21 @@ def _doubtful_conditions(rules: RuleFile) -> Iterator[Diagnostic]:
         return
     for rule in rules.rules:
         if len({condition.feature.text for condition in rule.conditions}) < len(rule.conditions):
-            tests = [as_test(rules, condition) for condition in rule.conditions]
-            for number, condition in enumerate(rule.conditions):
-                if tests[number] in tests[:number]:
+            seen = set()
+            for condition in rule.conditions:
+                if (test := as_test(rules, condition)) in seen:
                     hint = "was another feature meant?"
                     yield Diagnostic("W008", condition.span, "the rule has this condition twice", hint)
-        for condition in rule.conditions:
-            match condition.operand:
-                case (value,) if value.text in rules.sets and len(value.text) > 1:
-                    message = f"{value.text} is a set, but stands here as a value"
-                    yield Diagnostic("W009", value.span, message, f"write IN {value.text} for its members")
+                seen.add(test)
+    for condition in rules.conditions() if rules.sets else ():
+        match condition.operand:
+            case (value,) if value.text in rules.sets and len(value.text) > 1:
+                message = f"{value.text} is a set, but stands here as a value"
+                yield Diagnostic("W009", value.span, message, f"write IN {value.text} for its members")
 
 
 def _odd_comparisons(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagnostic]:
-    known = Vocabulary(tagset).known
+    known = cache(Vocabulary(tagset).known)
     for condition in rules.conditions():
         if isinstance(condition.operand, OtherFeature):
             one, other = parse_feature(condition.feature.text), parse_feature(condition.operand.text)

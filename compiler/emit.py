@@ -117,9 +117,7 @@ class Emitter:
             yield f"if value in {table}:"
             yield f"{_INDENT}return {table}[value]"
         if step.functions:
-            entries = [
-                f"{value!r}: {self._name(f)},  # {self._cite(f.last)}" for value, f in step.functions.items()
-            ]
+            entries = [f"{value!r}: {self._name(f)}," for value, f in step.functions.items()]
             table = self._table("dict[str, Callable[..., int]]", entries)
             yield f"if value in {table} and (rule := {table}[value]({self._arguments})) != NO_RULE:"
             yield f"{_INDENT}return rule"

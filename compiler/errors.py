@@ -1,14 +1,13 @@
 """The mistakes that stop a rule file from compiling, because they would leave a rule silently dead."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ..grammar.diagnostics import Diagnostic, closest, suggest
 from ..grammar.nodes import (
-    Action,
     Choose,
     Condition,
     Correct,
-    OtherFeature,
     Propose,
     Rule,
     RuleFile,
@@ -38,17 +37,19 @@ def find_misnamed(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
     choosing = {id(c) for rule in rules.rules if isinstance(rule.action, Choose) for c in rule.conditions}
     sound = set()
     for condition in rules.conditions():
-        chooses = id(condition) in choosing
+        chooses, operand = id(condition) in choosing, condition.operand
+        said = tuple([value.text for value in operand]) if isinstance(operand, tuple) else operand
         # The width tells a quoted value from a bare one.
-        written = condition, chooses, condition.span.end_column - condition.span.column
+        written = condition.feature.text, said, chooses, condition.span.end_column - condition.span.column
         if written not in sound:
             found = list(_condition(rules, condition, tagset, vocabulary, chooses))
             problems += found
             # What is wrong in a set is reported at its definition, so once is enough.
-            if not found or (isinstance(condition.operand, SetName) and found[0].code == "E012"):
+            if not found or (isinstance(operand, SetName) and found[0].code == "E012"):
                 sound.add(written)
     for rule in rules.rules:
-        problems += _action(rules, rule.action, tagset, vocabulary)
+        if isinstance(rule.action, Correct | Propose):
+            problems += _action(rules, rule.action, tagset, vocabulary)
         problems += beyond_the_decoder(rule)
     problems += out_of_reach(rules)
     return list(dict.fromkeys(problems))
@@ -74,13 +75,17 @@ def find_dead(rules: RuleFile) -> Iterator[Diagnostic]:
 
 def contradiction(rules: RuleFile, rule: Rule, code: str) -> Diagnostic | None:
     """The first of a rule's conditions that cannot hold together with those before it."""
-    names = {condition.feature.text for condition in rule.conditions}
-    if len(names) == len(rule.conditions) and not any(
-        type(c.operand) is OtherFeature for c in rule.conditions
-    ):
+    names = [name.text for condition in rule.conditions for name in condition.features]
+    if len(set(names)) == len(names):
         return None
-    # An undefined set has its own error.
-    tested = tuple(c for c in rule.conditions if not isinstance(c.operand, SetName) or rules.values(c))
+    repeated = {name for name, times in Counter(names).items() if times > 1}
+    # A feature that is named once can suit its condition. An undefined set has its own error.
+    tested = tuple(
+        c
+        for c in rule.conditions
+        if repeated.issuperset([name.text for name in c.features])
+        and (not isinstance(c.operand, SetName) or rules.values(c))
+    )
     [whole] = as_boxes(rules, [Rule(tested, rule.action)])
     if example(whole) is not None:
         return None
@@ -102,7 +107,7 @@ def _sets(rules: RuleFile) -> Iterator[Diagnostic]:
 
 
 def _action(
-    rules: RuleFile, action: Action, tagset: Tagset | None, vocabulary: Vocabulary
+    rules: RuleFile, action: Correct | Propose, tagset: Tagset | None, vocabulary: Vocabulary
 ) -> Iterator[Diagnostic]:
     tags = action.tags if isinstance(action, Propose) else ()
     if isinstance(action, Correct):
@@ -141,7 +146,7 @@ def _condition(
     if isinstance(operand, SetName) and operand.text not in rules.sets:
         hint = f"define it with SET {operand.text} = {{a, b}}, or write = for one value"
         yield suggest("E013", operand, f"there is no set {operand.text}", rules.sets, hint)
-    for name in (condition.feature, operand) if isinstance(operand, OtherFeature) else (condition.feature,):
+    for name in condition.features:
         feature = parse_feature(name.text)
         if feature is None or not _exists(feature, tagset) or (chooses and feature.source.column == CHOSEN):
             yield _unknown_feature(name, feature, tagset, chooses)

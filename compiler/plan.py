@@ -17,6 +17,8 @@ MAX_CASES = 24
 MAX_DEPTH = 12
 #: Smaller groups are cheaper to test in line than to call.
 MIN_GROUP = 4
+#: The most rules in a function that several values of a look-up share.
+MAX_SHARED = 16
 
 
 class Test(NamedTuple):
@@ -133,15 +135,29 @@ class _Planner:
         for number, tests, copied in run:
             cases.setdefault(tests[0], []).append(Pending(number, tests[1:], copied))
         if isinstance(key, str) and len(cases) > MAX_CASES:
-            settled = {
-                test.operand[0]: rules[0].number for test, rules in cases.items() if not rules[0].tests
-            }
-            calls = {test.operand[0]: self.function(rules) for test, rules in cases.items() if rules[0].tests}
-            return Lookup(key, settled, calls)
+            return self.lookup(key, cases)
         branches = [
             If((test,), self.block(rules, depth + 1), rules[-1].number) for test, rules in cases.items()
         ]
         return Switch(key, branches) if isinstance(key, str) and len(branches) > 1 else branches[0]
+
+    def lookup(self, feature: str, cases: dict[Test, list[Pending]]) -> Lookup:
+        """Values with few rules share a function, since its heading would be longer than its body."""
+        found = Lookup(feature, {}, {})
+        shared: list[list[Pending]] = []
+        for test, rules in cases.items():
+            if not rules[0].tests:
+                found.rules[test.operand[0]] = rules[0].number
+            elif len(rules) > MAX_SHARED // 2:
+                found.functions[test.operand[0]] = self.function(rules)
+            else:
+                if not shared or len(shared[-1]) + len(rules) > MAX_SHARED:
+                    shared.append([])
+                shared[-1] += (Pending(number, (test, *tests), copied) for number, tests, copied in rules)
+        for rules in shared:
+            function = self.function(sorted(rules, key=lambda rule: rule.number))
+            found.functions.update({rule.tests[0].operand[0]: function for rule in rules})
+        return found
 
 
 def _regroup(rules: list[Pending]) -> list[list[Pending]]:

@@ -8,11 +8,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, islice
+from typing import NamedTuple
 
 from .logic import ANY, Box, Input, Key, Value, Values, example, features_in, meet, unsettled, value_of
 
 #: How many of the rules that catch an input are weighed as the next to get around.
 _WEIGHED = 32
+#: Empty bits are left out by so many at a time.
+_BLOCK = 1024
 
 
 class TooHard(Exception):
@@ -20,18 +23,32 @@ class TooHard(Exception):
 
 
 def members(rules: int) -> Iterator[int]:
+    number = -1
     while rules:
-        lowest = rules & -rules
-        yield lowest.bit_length() - 1
-        rules ^= lowest
+        step = (rules ^ (rules - 1)).bit_length()
+        number += step
+        yield number
+        rules >>= step
 
 
 def before(number: int) -> int:
     return (1 << number) - 1
 
 
-def after(number: int) -> int:
-    return ~before(number + 1)
+def after(number: int, rules: int) -> int:
+    """Those of the rules that follow one. Python is slow to mask by a negative number."""
+    return rules >> (number + 1) << (number + 1)
+
+
+class _Few(NamedTuple):
+    """Some rules, without the empty bits below them. Else each word of a long file would take kilobytes."""
+
+    bits: int = 0
+    shift: int = 0
+
+    def toggled(self, other: "_Few") -> "_Few":
+        low, high = sorted((self, other), key=lambda each: each.shift)
+        return _Few(low.bits ^ (high.bits << (high.shift - low.shift)), low.shift)
 
 
 @dataclass(slots=True)
@@ -50,43 +67,46 @@ class Index:
         self.boxes = list(boxes)
         # For each key: the rules that fail on an unnamed value, and for each value those that name it.
         self._strict: dict[Key, int] = defaultdict(int)
-        self._naming: dict[Key, dict[Value, int]] = defaultdict(dict)
-        sharing: dict[tuple[Key, Values], int] = defaultdict(int)
+        self._naming: dict[Key, dict[Value, _Few]] = defaultdict(dict)
+        sharing: dict[tuple[Key, Values], list[int]] = defaultdict(list)
         for number, box in enumerate(self.boxes):
-            bit = 1 << number
             for test in box.items():
-                sharing[test] |= bit
-        for (key, values), rules in sharing.items():
-            self._toggle(key, values, rules)
+                sharing[test].append(number)
+        for (key, values), numbers in sharing.items():
+            self._toggle(key, values, numbers)
 
-    def _toggle(self, key: Key, values: Values, rules: int) -> None:
-        self._strict[key] ^= 0 if values.negated else rules
+    def _toggle(self, key: Key, values: Values, numbers: list[int]) -> None:
+        shift = numbers[0] - numbers[0] % _BLOCK
+        rules = _Few(sum(1 << (number - shift) for number in numbers), shift)
+        self._strict[key] ^= 0 if values.negated else rules.bits << shift
         naming = self._naming[key]
         for value in values.named:
-            naming[value] = naming[value] ^ rules if value in naming else rules
+            naming[value] = naming[value].toggled(rules) if value in naming else rules
 
     def replace(self, number: int, box: Box) -> None:
         for key, values in self.boxes[number].items() ^ box.items():
-            self._toggle(key, values, 1 << number)
+            self._toggle(key, values, [number])
         self.boxes[number] = box
+
+    def _failing(self, key: Key, value: Value) -> int:
+        bits, shift = self._naming[key].get(value, (0, 0))
+        return self._strict[key] ^ (bits << shift if shift else bits)
 
     def holding(self, point: Input, among: int) -> int:
         """The rules that hold on an input."""
         failing = 0
         for key, strict in self._strict.items():
-            if key in point or not isinstance(key, str):
-                strict ^= self._naming[key].get(value_of(point, key), 0)
-            failing |= strict
-        return among & ~failing
+            is_named = key in point or not isinstance(key, str)
+            failing |= self._failing(key, value_of(point, key)) if is_named else strict
+        return among ^ (among & failing)
 
     def near(self, box: Box, among: int) -> int:
         """The rules that may overlap a box: all that do, and few that do not."""
         for key, (named, negated) in box.items():
             if not negated and key in self._strict:
-                strict, naming = self._strict[key], self._naming[key]
                 failing = among
                 for value in named:
-                    failing &= strict ^ naming.get(value, 0)
+                    failing &= self._failing(key, value)
                 among ^= failing
         return among
 

@@ -58,6 +58,11 @@ class Condition:
     span: Span = field(default=NOWHERE, compare=False)
     comments: tuple[str, ...] = field(default=(), compare=False)
 
+    @property
+    def features(self) -> tuple[Text, ...]:
+        """The feature, and the one that it is compared with."""
+        return (self.feature, self.operand) if type(self.operand) is OtherFeature else (self.feature,)
+
 
 @dataclass(frozen=True, slots=True)
 class Choose:

@@ -4,7 +4,10 @@ The parser promises that every line is either in the AST or in a diagnostic. Whe
 and values exist is left to the compiler's checks.
 """
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -39,6 +42,23 @@ def parse(source: str, path: str = "<rules>") -> RuleFile:
     return rules
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """An AST is a million objects without a cycle, which the collector would search again and again."""
+    if not gc.isenabled() or gc.get_freeze_count():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        # This files them with the oldest objects, unsearched.
+        gc.freeze()
+        gc.unfreeze()
+        gc.enable()
+
+
+@_collector_paused()
 def parse_leniently(source: str, path: str = "<rules>") -> tuple[RuleFile, list[Diagnostic]]:
     """The statements that could be read, and a diagnostic for each that could not."""
     source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

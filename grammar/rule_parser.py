@@ -198,11 +198,11 @@ PLAIN_WORD = re.compile(_PARSER.get_terminal("WORD").pattern.to_regexp())
 def parse_rules(source: str) -> tuple[list[Statement], list[Diagnostic]]:
     with _BUILDING:
         _BUILDER.statements, _BUILDER.comments, _BUILDER.problems = [], [], []
-        start, place = 0, LineCounter("\n")
+        start, place = 0, LineCounter("\n")  # type: ignore[no-untyped-call]
         while start < len(source):
             # Given a slice, Lark would count the lines from the top again after each mistake.
             place.feed(source[place.char_pos : start])
-            parser = _PARSER.parse_interactive(source)
+            parser: Any = _PARSER.parse_interactive(source)
             parser.lexer_thread.state.line_ctr = copy(place)
             try:
                 parser.resume_parse()

@@ -4,6 +4,7 @@ A rule keeps its confidence only while its conditions, and the cases that it dec
 """
 
 from dataclasses import replace
+from itertools import cycle
 
 from ...grammar.nodes import DEFAULT_TAGGER, Choose, Rule, RuleFile
 from ..weights import is_weighted
@@ -28,10 +29,11 @@ def simplify(rules: RuleFile) -> RuleFile:
     # Above weights, even a rule that repeats the default matters: it makes the choice final.
     for target in ("Lemma",) if is_weighted(rules) else ("Tagger", "Lemma"):
         draft = Draft(rules, target)
-        seen = None
-        while seen != (seen := [draft.rules[number] for number in draft.numbers()]):
-            for run in PASSES:
-                run(draft)
+        turns, idle = cycle(PASSES), 0
+        while idle < len(PASSES):
+            changes = draft.changes
+            next(turns)(draft)
+            idle = idle + 1 if draft.changes == changes else 0
         rules = draft.finish()
     # A file needs a rule. This one says what happens without any.
     otherwise = () if rules.rules else (Rule((), Choose("Tagger", DEFAULT_TAGGER)),)

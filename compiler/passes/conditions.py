@@ -1,7 +1,6 @@
 """Passes that shorten a rule."""
 
 from ..logic import ANY, NONE
-from ..search import after
 from .draft import Draft
 
 
@@ -18,6 +17,6 @@ def drop_implied_conditions(draft: Draft) -> None:
     for number in draft.numbers():
         for key, values in draft.box(number).items():
             gained = {**draft.box(number), key: ~values}
-            if draft.rival(gained, number, after(number)) is None:
-                draft.unscore(gained, number, after(number))
+            if draft.rival(gained, number, draft.after(number)) is None:
+                draft.unscore(gained, number, draft.after(number))
                 draft.rewrite(number, {**gained, key: ANY})

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...grammar.nodes import DEFAULT_TAGGER, Choose, Comment, Rule, RuleFile, Statement
 from ..logic import ANY, Box, as_boxes
-from ..search import Index, TooHard, before, members
+from ..search import Index, TooHard, after, before
 from .reword import reword
 
 #: A change that is not proved safe in so many steps is not made.
@@ -24,11 +24,16 @@ class Draft:
         self._index = Index([*as_boxes(file, self.rules), {}])
         self._live = before(len(self._winners))
         self._scored = sum(1 << n for n, rule in enumerate(self.rules) if rule.confidence is not None)
-        #: For a rule that was merged into another: that rule, which takes over its comments.
-        self._heirs: dict[int, int] = {}
+        #: For each dropped rule: the one that it was merged into, which takes over its comments.
+        self._dropped: dict[int, int | None] = {}
+        #: How often a rule has been dropped or reworded.
+        self.changes = 0
 
     def numbers(self) -> list[int]:
-        return list(members(self._live & before(len(self.rules))))
+        return [number for number in range(len(self.rules)) if number not in self._dropped]
+
+    def after(self, number: int) -> int:
+        return after(number, self._live)
 
     def box(self, number: int) -> Box:
         return self._index.boxes[number]
@@ -42,26 +47,30 @@ class Draft:
         except TooHard:
             return True
 
-    def _takers(self, region: Box, others: int, among: int, unlike: int | None = None) -> Iterator[int]:
-        """The rules `among` the `others` that fire in a region, and do not choose as rule `unlike` does."""
-        for other, overlap in self._index.overlaps(region, others & among):
-            counts = unlike is None or self._winners[other] != self._winners[unlike]
-            if counts and self._escapes(overlap, others & before(other)):
-                yield other
+    def _takers(self, region: Box, number: int, among: int, gone: int, unlike: bool) -> Iterator[int]:
+        """The rules `among` some that fire in a region once this one, and the rule `gone`, are left out."""
+        for other, overlap in self._index.overlaps(region, among):
+            if not unlike or self._winners[other] != self._winners[number]:
+                earlier = self._live & before(other)
+                for left_out in {number, gone}:
+                    if left_out < other:
+                        earlier ^= 1 << left_out
+                if self._escapes(overlap, earlier):
+                    yield other
 
-    def rival(self, region: Box, number: int, among: int, ignoring: int = 0) -> int | None:
-        """The first rule of those given that would choose otherwise in the region, but for this one."""
-        return next(self._takers(region, self._live & ~(1 << number | ignoring), among, number), None)
+    def rival(self, region: Box, number: int, among: int, ignoring: int | None = None) -> int | None:
+        """The first of some other live rules that would choose otherwise in the region, but for this one."""
+        return next(self._takers(region, number, among, number if ignoring is None else ignoring, True), None)
 
     def unscore(self, region: Box, number: int, among: int) -> None:
         """Forget the confidence of each rule whose cases change as this one leaves or enters a region."""
-        for other in list(self._takers(region, self._live & ~(1 << number), among & self._scored)):
-            self._scored &= ~(1 << other)
+        for other in list(self._takers(region, number, among & self._scored, number, False)):
+            self._scored ^= 1 << other
 
     def drop(self, number: int, heir: int | None = None) -> None:
-        self._live &= ~(1 << number)
-        if heir is not None:
-            self._heirs[number] = heir
+        self.changes += 1
+        self._live ^= 1 << number
+        self._dropped[number] = heir
 
     def rewrite(self, number: int, box: Box) -> None:
         """Give a rule other conditions."""
@@ -69,7 +78,9 @@ class Draft:
         if box != self.box(number):
             self._index.replace(number, box)
             self._scored &= ~(1 << number)
-        self.rules[number] = reword(self.file, self.rules[number], box)
+        reworded = reword(self.file, self.rules[number], box)
+        self.changes += reworded != self.rules[number]
+        self.rules[number] = reworded
 
     def finish(self) -> RuleFile:
         """The file with these rules in their places. The comment above a rule goes where the rule goes."""
@@ -78,13 +89,13 @@ class Draft:
         for number, place in enumerate(self._places):
             above = self.file.statements[place - 1] if place else None
             heir = number
-            while heir in self._heirs:
-                heir = self._heirs[heir]
+            while (following := self._dropped.get(heir)) is not None:
+                heir = following
             slots[place] = []
             if isinstance(above, Comment) and not above.detached:
                 notes.setdefault(heir, []).extend(above.lines)
                 # The comment that opens the file may be about all of it.
-                orphan = place == 1 and not self._live >> heir & 1
+                orphan = place == 1 and heir in self._dropped
                 slots[place - 1] = [replace(above, detached=True)] if orphan else []
             if heir != number:
                 notes.setdefault(heir, []).extend(_comments(self.rules[number]))

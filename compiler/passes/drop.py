@@ -1,7 +1,6 @@
 """Passes that drop whole rules."""
 
 from ..logic import ANY, unsettled
-from ..search import after
 from .draft import Draft
 
 
@@ -16,8 +15,8 @@ def drop_redundant(draft: Draft) -> None:
     """Drop the rules whose cases the later rules would decide the same way. An ELSE stays, for the reader."""
     for number in draft.numbers():
         box = draft.box(number)
-        if box and draft.rival(box, number, after(number)) is None:
-            draft.unscore(box, number, after(number))
+        if box and draft.rival(box, number, draft.after(number)) is None:
+            draft.unscore(box, number, draft.after(number))
             draft.drop(number)
 
 
@@ -25,11 +24,11 @@ def drop_exceptions(draft: Draft) -> None:
     """Drop a rule that only keeps some cases from a later one, which can say so itself with `!=`."""
     for number in draft.numbers():
         box = draft.box(number)
-        general = draft.rival(box, number, after(number))
+        general = draft.rival(box, number, draft.after(number))
         if general is None or not (broad := draft.box(general)):
             continue
         match unsettled(broad, box):
-            case [key] if draft.rival(box, number, after(general), ignoring=1 << general) is None:
+            case [key] if draft.rival(box, number, draft.after(general), ignoring=general) is None:
                 draft.rewrite(general, {**broad, key: broad.get(key, ANY) & ~box[key]})
-                draft.unscore(box, number, after(number))
+                draft.unscore(box, number, draft.after(number))
                 draft.drop(number, general)

@@ -5,7 +5,7 @@ from functools import reduce
 from operator import or_
 
 from ..logic import Key, Values
-from ..search import after, before
+from ..search import before
 from .draft import Draft
 
 
@@ -33,16 +33,16 @@ def _families(draft: Draft) -> list[tuple[Key, list[int]]]:
     """Rules with one action and the same tests but for one feature, the largest families first."""
     families: dict[tuple[Key, object, object], list[int]] = defaultdict(list)
     for number in draft.numbers():
-        tests = frozenset(draft.box(number).items())
+        tests, tagger = frozenset(draft.box(number).items()), draft.rules[number].tagger
         for test in draft.box(number).items():
-            families[test[0], draft.rules[number].action, tests - {test}].append(number)
+            families[test[0], tagger, tests - {test}].append(number)
     found = [(key, family) for (key, _, _), family in families.items() if len(family) > 1]
     return sorted(found, key=lambda each: -len(each[1]))
 
 
 def _move(draft: Draft, number: int, heir: int) -> bool:
     """Give up a rule's place for its heir's, where that changes no decision."""
-    between = after(min(number, heir)) & before(max(number, heir))
+    between = draft.after(min(number, heir)) & before(max(number, heir))
     if draft.rival(draft.box(number), number, between) is not None:
         return False
     draft.unscore(draft.box(number), number, between)
