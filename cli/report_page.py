@@ -30,7 +30,7 @@ def write_report(rules: Rulebook, texts: Texts | None = None, output: Pathname |
         texts.protect(output)
     with open_output(output) as file:
         found = profile(texts, rules.program) if texts else Profile({}, {}, None)
-        tagset = rules.program.tagset if texts else rules.checked_tagset() or Tagset()
+        tagset = rules.program.tagset if texts else rules.checked_tagset or Tagset()
         data = describe_rules(rules.source, tagset, found.rules)
         outcomes: Counter[str] = Counter()
         for rule in data["rules"]:

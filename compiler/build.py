@@ -7,9 +7,9 @@ from pathlib import Path
 from ..grammar.diagnostics import RuleError
 from ..grammar.nodes import RuleFile
 from ..grammar.parser import read
-from ..runtime.errors import Pathname
+from ..runtime.errors import InputError, Pathname
 from ..runtime.output import protect, write_text
-from ..runtime.program import Program
+from ..runtime.program import Program, UnknownValue
 from ..runtime.tagset import Tagset, TagTable, read_table
 from .errors import find_errors
 from .generate import generate
@@ -17,30 +17,42 @@ from .prune import prune
 from .tables import named_tables, tagset_of
 
 
-def _checked_tagset(rules: RuleFile, table: TagTable | None) -> Tagset | None:
+def checked_tagset(rules: RuleFile, table: TagTable | None) -> Tagset | None:
+    """The rules' tagset, if they have one. Raises `RuleError` where they have errors."""
     tagset = tagset_of(rules, table)
-    if errors := find_errors(rules, tagset):
-        raise RuleError(errors, rules.path, rules.source)
+    _refuse_errors(rules, tagset)
     return tagset
+
+
+def _refuse_errors(rules: RuleFile, tagset: Tagset | None) -> None:
+    if errors := find_errors(rules, tagset):
+        raise RuleError(errors, rules.path, rules.source) from None
 
 
 def to_source(rules: RuleFile, table: TagTable | None = None) -> str:
     """The module's source. Raises `RuleError` where the rules have errors."""
-    return generate(rules, _checked_tagset(rules, table))
+    return generate(rules, checked_tagset(rules, table))
 
 
 def to_program(rules: RuleFile, table: TagTable | None = None, *, every_rule: bool = True) -> Program:
-    tagset = _checked_tagset(rules, table)
+    return checked_to_program(rules, checked_tagset(rules, table), table, every_rule)
+
+
+def checked_to_program(
+    rules: RuleFile, tagset: Tagset | None, table: TagTable | None, every_rule: bool
+) -> Program:
+    """As `to_program`, for rules that `checked_tagset` has passed."""
     # A table that the program is given need not be written into its code and read back.
     source = generate(
         prune(rules) if rules.is_tree and not every_rule else rules, None if tagset is table else tagset
     )
-    program = Program(compile(source, "<compiled rules>", "exec"), rules.path, table)
+    try:
+        program = Program(compile(source, "<compiled rules>", "exec"), rules.path, table)
+    except UnknownValue:
+        # No tagset was named, so only now is it settled that attributes are UD's. Say where the value is.
+        _refuse_errors(rules, Tagset())
+        raise
     program.files += map(str, named_tables(rules))
-    # No tagset was named, so only now is it settled that attributes are UD's.
-    unnamed = type(program.tagset) is Tagset and program.needs_ud
-    if unnamed and (errors := find_errors(rules, program.tagset)):
-        raise RuleError(errors, rules.path, rules.source)
     return program
 
 
@@ -48,10 +60,13 @@ def compile_rules(rules: Pathname, output: Pathname | None = None, *, tagset: Pa
     """Compile a tree or an IF/THEN file to a module, written to `output` or to standard output."""
     parsed = read(rules)
     protect([rules, tagset, *named_tables(parsed)], output)
+    path = Path(output) if output and (Path(output).is_file() or not Path(output).exists()) else None
+    if path and path.suffix.lower() != ".py":
+        raise InputError(f"{output}: a module's name must end in .py, for merge to tell it from a rule file")
     write_text(output, to_source(parsed, read_table(tagset) if tagset else None))
     # Python's own compiler needs the memory.
     del parsed
-    if output and Path(output).suffix == ".py" and Path(output).is_file():
+    if path:
         # Python takes longer to read a large module than a merge takes on a small file.
         with suppress(OSError):
-            py_compile.compile(str(output), invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
+            py_compile.compile(str(path), invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)

@@ -8,11 +8,10 @@ from ..grammar.diagnostics import Diagnostic, closest, suggest
 from ..grammar.nodes import Text
 from ..runtime.features import CHOSEN, Feature, parse_feature, possible_values
 from ..runtime.tagset import ABSENT, UPOS_TAGS, OpenTagset, Tagset, TagTable
-from .universal import universal_values
+from ..runtime.universal import is_ud_value, spelt_as_ud, universal_values
 
 #: A mark is its own tag, so only a tag with one of these in it must be in the table.
 LIKE_A_TAG = re.compile(r"[A-Za-z]")
-_UD_VALUE = re.compile(r"[A-Z0-9][A-Za-z0-9]*")
 #: A hint lists no more values than this.
 _LISTED = 40
 
@@ -92,13 +91,9 @@ class Vocabulary:
 
     def _ud_value(self, feature: Feature, value: Text) -> Diagnostic | None:
         """A language may have values of its own, but they are spelt as UD spells all, and need TAGSET UD."""
-        known = universal_values(feature.base)
-        parts = value.text.split(",")
-        if known.issuperset(parts):
+        if self._tagset is None or is_ud_value(feature.base, value.text):
             return None
-        well_formed = all(map(_UD_VALUE.fullmatch, parts)) and value.text.title() not in known
-        if self._tagset is None or (well_formed and not known):
-            return None
+        known, well_formed = universal_values(feature.base), spelt_as_ud(feature.base, value.text)
         if well_formed and self._declares_ud:
             message = f'"{value.text}" is not a universal value of {feature.base}'
             return suggest("W007", value, message, known, "ignore this if your language defines it")
@@ -108,10 +103,10 @@ class Vocabulary:
             problem = replace(problem, hint=f'did you mean "{fix}"?', fix=fix)
         if self._declares_ud:
             return problem
-        other = (
-            "TAGSET UD allows a language's own values" if well_formed else "name a tag table with --tagset"
-        )
-        return replace(problem, message=f"{problem.message} in UD; {other}")
+        if well_formed:
+            return replace(problem, message=f"{problem.message} in UD; TAGSET UD allows a language's own")
+        hint = f"name the tag table with --tagset; if the tags are UD's, {problem.hint}"
+        return replace(problem, message=f"{problem.message} in UD, and no tag table is named", hint=hint)
 
 
 def _unknown(feature: Feature, value: Text, known: Collection[str], otherwise: str = "") -> Diagnostic:

@@ -43,7 +43,7 @@ def diff(old: Rulebook, new: Rulebook, texts: Texts | None = None, limit: int = 
     corpus = compare(texts, old.program, new.program, limit) if texts else None
     changed = bool(corpus and any(changes.changed for changes in corpus.changes.values()))
     if old.source and new.source:
-        first, second = old.checked_tagset(), new.checked_tagset()
+        first, second = old.checked_tagset, new.checked_tagset
         found = counter_example(old.source, new.source, first or second)
         # Even the same rules decide otherwise under another tag table.
         tables_differ = (

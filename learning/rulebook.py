@@ -5,10 +5,8 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from ..compiler.build import to_program
-from ..compiler.errors import find_errors
-from ..compiler.tables import named_tables, tagset_of
-from ..grammar.diagnostics import RuleError
+from ..compiler.build import checked_tagset, checked_to_program
+from ..compiler.tables import named_tables
 from ..grammar.nodes import DEFAULT_TAGGER, Choose, Correct, OtherFeature, Rule, Text, Weigh
 from ..grammar.parser import read
 from ..grammar.printer import format_statement
@@ -35,19 +33,15 @@ class Rulebook:
     def program(self) -> Program:
         if not self.source:
             return load_module(self.path, self._table)
-        return to_program(self.source, self._table, every_rule=self._every_rule)
+        return checked_to_program(self.source, self.checked_tagset, self._table, self._every_rule)
 
+    @cached_property
     def checked_tagset(self) -> Tagset | None:
         """The rules' tagset, if they have one: unlike running them, reading them needs none.
 
         Raises `RuleError` where the rules have errors.
         """
-        if not self.source:
-            return self.program.tagset
-        tagset = tagset_of(self.source, self._table)
-        if errors := find_errors(self.source, tagset):
-            raise RuleError(errors, self.source.path, self.source.source)
-        return tagset
+        return checked_tagset(self.source, self._table) if self.source else self.program.tagset
 
     @property
     def name(self) -> str:
@@ -70,11 +64,7 @@ class Rulebook:
         bare = replace(rule, comments=(), conditions=tuple(replace(c, comments=()) for c in rule.conditions))
         if isinstance(rule.action, Weigh):
             return Citation(_in_brief(bare), ())
-        features = []
-        for condition in rule.conditions:
-            features.append(condition.feature.text)
-            if isinstance(condition.operand, OtherFeature):
-                features.append(condition.operand.text)
+        features = [name.text for condition in rule.conditions for name in condition.features]
         if isinstance(rule.action, Correct) and isinstance(rule.action.value, OtherFeature):
             features.append(rule.action.value.text)
         return Citation(format_statement(bare), tuple(dict.fromkeys(features)))

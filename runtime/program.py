@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from .errors import InputError, Pathname
 from .features import Feature, Source, by_source
-from .tagset import OpenTagset, Tagset, TagTable, require_same_table
+from .tagset import ABSENT, OpenTagset, Tagset, TagTable, require_same_table
+from .universal import is_ud_value
 
 #: The version of a compiled module's interface. Every later release must load every earlier version.
 FORMAT = 1
@@ -20,6 +21,10 @@ _HEADER = re.compile(rb"# metatag module, format (\d{1,9})\b")
 
 #: A feature, then the values that it must be among or the feature that it must equal, then whether to negate.
 Test = tuple[str, str | tuple[str, ...], bool]
+
+
+class UnknownValue(InputError):
+    """Rules test an attribute for a value that their tagset lacks."""
 
 
 class Stage(NamedTuple):
@@ -142,19 +147,18 @@ class Program:
                 require_same_table(own, given, self.name)
             return own
         tagset = given or Tagset()
-        for attribute, values in self.tested.items():
-            if attribute != "POS" and not tagset.has(attribute):
-                lack = (
-                    f"which {given.name} lacks"
-                    if given
-                    else "which is no UD feature; name a tag table with --tagset"
-                )
-                raise InputError(f"{self.name}: the rules test the attribute {attribute}, {lack}")
+        remedy = "" if given else "; name a tag table with --tagset"
+        tested = {attribute: values for attribute, values in self.tested.items() if attribute != "POS"}
+        for attribute in tested:
+            if not tagset.has(attribute):
+                lack = f"which {given.name} lacks" if given else "which is no UD feature"
+                raise InputError(f"{self.name}: the rules test the attribute {attribute}, {lack}{remedy}")
+        for attribute, values in tested.items():
+            known = tagset.values(attribute)
             for value in values:
-                if value not in (tagset.values(attribute) or values):
-                    raise InputError(
-                        f'{self.name}: the rules test {attribute} for "{value}", which {tagset.name} lacks'
-                    )
+                if value != ABSENT and not (value in known if known else is_ud_value(attribute, value)):
+                    problem = f'the rules test {attribute} for "{value}", which {tagset.name} lacks'
+                    raise UnknownValue(f"{self.name}: {problem}{remedy}")
         return tagset
 
 
@@ -169,22 +173,12 @@ def load_module(path: Pathname, table: TagTable | None = None) -> Program:
     try:
         code = _ReadOnlyLoader("metatag_rules", name).get_code("metatag_rules")
         assert code
-        return _with_ud_values(Program(code, name, table))
+        return Program(code, name, table)
     except InputError:
         raise
     except Exception as error:
         place = f"{name}:{error.lineno}" if isinstance(error, SyntaxError) else name
         raise InputError(f"{place}: the module is damaged ({error!r}); compile the rules again") from None
-
-
-def _with_ud_values(program: Program) -> Program:
-    """Refuse a module that runs on UD for want of its table. No UD value starts with a small letter."""
-    for attribute, values in program.tested.items() if type(program.tagset) is Tagset else ():
-        for value in values:
-            if attribute != "POS" and value[:1].islower():
-                problem = f'the rules test {attribute} for "{value}", which UD lacks'
-                raise InputError(f"{program.name}: {problem}; name a tag table with --tagset")
-    return program
 
 
 class _ReadOnlyLoader(SourceFileLoader):

@@ -210,3 +210,19 @@ def test_rules_that_run_without_a_table_must_have_ud_values():
     for value in ("genitive", "Gne"):
         with pytest.raises(RuleError, match='did you mean "Gen"'):
             to_program(parse(f"IF Case_1 = {value} THEN Tagger = Tagger1"))
+
+
+@pytest.mark.parametrize("value", ["genitive", "Gne", "GEN", "Gen,Dta"])
+def test_a_module_without_a_tagset_is_held_to_the_same_ud_values(value, write, tmp_path):
+    rule = 'IF Case_1 IN {{0, Dat, "{}"}} AND Variant_1 = Short THEN Tagger = Tagger1'
+    compile_rules(write("a.rules", rule.format(value)), tmp_path / "typo.py")
+    with pytest.raises(InputError, match=f'test Case for "{value}", which UD lacks; .* --tagset'):
+        load_rules(tmp_path / "typo.py")
+    compile_rules(write("b.rules", rule.format("Acc,Gen")), tmp_path / "sound.py")
+    assert load_rules(tmp_path / "sound.py").needs_ud
+
+
+def test_a_module_must_be_named_as_one(run, tmp_path):
+    assert "must end in .py" in run("compile", EXAMPLE, "-o", "rules.txt", status=1).stderr
+    assert not (tmp_path / "rules.txt").exists()
+    assert run("compile", EXAMPLE, "-o", "/dev/stdout").stdout.startswith("# metatag module")

@@ -18,7 +18,7 @@ FOLDERS = {
     # What features and modules are, and how to write a file: nothing that reads or merges a corpus.
     "compiler": [
         "grammar",
-        *(f"runtime.{name}" for name in ("errors", "features", "output", "program", "tagset")),
+        *(f"runtime.{name}" for name in ("errors", "features", "output", "program", "tagset", "universal")),
     ],
     "learning": ["grammar", "runtime", "compiler"],
     "cli": ["grammar", "runtime", "compiler", "learning"],

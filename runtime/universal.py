@@ -1,5 +1,8 @@
 """The values that Universal Dependencies defines for its universal features. A language may add its own."""
 
+import re
+
+_SPELLING = re.compile(r"[A-Z0-9][A-Za-z0-9]*")
 _VALUES = {
     "Abbr": "Yes",
     "Animacy": "Anim Hum Inan Nhum",
@@ -31,3 +34,20 @@ _VALUES = {
 def universal_values(attribute: str) -> frozenset[str]:
     """Empty for a feature that is not universal. A layer, as in `Number[psor]`, has its feature's values."""
     return frozenset(_VALUES.get(attribute.partition("[")[0], "").split())
+
+
+def spelt_as_ud(attribute: str, value: str) -> bool:
+    """Whether some language could define the value: `Xyz` but neither `xyz` nor, for `Case`, `GEN`."""
+    known = universal_values(attribute)
+    parts = value.split(",")
+    return all(part in known or (_SPELLING.fullmatch(part) and part.title() not in known) for part in parts)
+
+
+def is_ud_value(attribute: str, value: str) -> bool:
+    """Whether rules may test the value where neither a table nor `TAGSET UD` vouches for it.
+
+    >>> is_ud_value("PronType", "Int,Rel"), is_ud_value("Case", "Gne"), is_ud_value("Variant", "Short")
+    (True, False, True)
+    """
+    known = universal_values(attribute)
+    return known.issuperset(value.split(",")) if known else spelt_as_ud(attribute, value)
