@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .cli.fmt import format_file as format_file
     from .compiler.build import compile_rules as compile_rules
     from .compiler.check import check_file as check_file
-    from .learning.alt import select_alternatives as select_alternatives
+    from .learning.alt.blocks import select_alternatives as select_alternatives
     from .runtime.formats.reader import Options as Options
 
 _HOMES = {
@@ -20,7 +20,7 @@ _HOMES = {
     "compile_rules": "compiler.build",
     "demo": "cli.demo",
     "format_file": "cli.fmt",
-    "select_alternatives": "learning.alt",
+    "select_alternatives": "learning.alt.blocks",
 }
 
 # Type checkers must not see this, or they would accept any name.

@@ -1,4 +1,4 @@
-"""The year tagger's accuracy on the GUM sample, and the time and memory of `years tag` and `alt`."""
+"""The year tagger's accuracy on the GUM sample, and the time and memory of `years`."""
 
 import re
 from pathlib import Path
@@ -6,39 +6,28 @@ from tempfile import TemporaryDirectory
 
 from harness import METATAG, data, measure
 
-from metatag.learning.years.features import ORIGINAL_FEATURES, YearSettings
-from metatag.learning.years.files import labelled_numbers
-from metatag.learning.years.model import YearModel
+from metatag.learning.years.files import examples, fit
+from metatag.learning.years.settings import DEFAULT, ORIGINAL
 from metatag.runtime.formats.reader import Options
 
 TRAIN, TEST = (data() / "years" / name for name in ("train.tsv", "test.tsv"))
 PENN, UPOS = "word,-,tag,type", "word,tag,-,type"
 METHODS = {
-    "Four digits from 1000 to 2100": (None, PENN),
-    "`--original`, UD classes": (YearSettings(ORIGINAL_FEATURES, 0), UPOS),
-    "`--original`, Penn tags": (YearSettings(ORIGINAL_FEATURES, 0), PENN),
-    "The default, UD classes": (YearSettings(), UPOS),
-    "The default, Penn tags": (YearSettings(), PENN),
+    "`--original`, UD classes": (ORIGINAL, UPOS),
+    "`--original`, Penn tags": (ORIGINAL, PENN),
+    "The default, UD classes": (DEFAULT, UPOS),
+    "The default, Penn tags": (DEFAULT, PENN),
 }
-BLOCK = """<EM>Lisboa</EM> ---> [<EM>Lisboa</EM>]:[Correcto]
-<ALT>
-<ALT1>
-<ESPURIO>Governo PSD</ESPURIO> ---> [<EM>Governo PSD</EM>]:[Espúrio]
-</ALT1>
-<ALT2>
-<EM>Governo PSD</EM> ---> [<EM>Governo PSD</EM>]:[Correcto]
-</ALT2>
-</ALT>
-"""
 
 
-def correct(settings: YearSettings | None, train: list, test: list) -> int:
-    if not settings:
-        return sum((each.number.shape in ("1000-1499", "1500-2100")) == year for each, year in test)
-    model = YearModel(settings)
-    for mention, year in train:
-        model.add(mention.values, year)
-    return sum(model.classify(each.number, each.values).is_year == year for each, year in test)
+def plain_rule(path: Path) -> int:
+    rows = re.findall(r"(?m)^(\d+)\S*\t.*\t(YEAR|NUM)$", path.read_text("utf-8"))
+    return sum((1000 <= int(digits) <= 2100) == (label == "YEAR") for digits, label in rows)
+
+
+def correct(settings, train: list, test: list) -> int:
+    model = fit(settings, train)
+    return sum(model.classify(values).is_year == is_year for values, is_year in test)
 
 
 def write_folds(folder: Path) -> list[Path]:
@@ -55,28 +44,33 @@ def share(right: int, total: int) -> str:
     return f"{100 * right / total:.1f} % ({right:,} of {total:,})"
 
 
-with TemporaryDirectory() as scratch:
-    folder = Path(scratch)
+def accuracy(folder: Path) -> None:
     paths = [TRAIN, TEST, *write_folds(folder)]
+    print("| Method | Ten folds of the training file | Test file |\n|---|---|---|")
     for method, (settings, columns) in METHODS.items():
-        train, test, *folds = (
-            list(labelled_numbers(path, options=Options(columns=columns))) for path in paths
-        )
+        train, test, *folds = (list(examples(path, options=Options(columns=columns))) for path in paths)
         held_out = sum(
             correct(settings, [each for other in folds if other is not fold for each in other], fold)
             for fold in folds
         )
         tested = share(correct(settings, train, test), len(test))
-        print(f"| {method} | {share(held_out, sum(map(len, folds)))} | {tested} |")
+        print(f"| {method} | {share(held_out, len(train))} | {tested} |")
+    shares = share(plain_rule(TRAIN), len(train)), share(plain_rule(TEST), len(test))
+    print("| Four digits from 1000 to 2100 | {} | {} |".format(*shares))
 
+
+def speed(folder: Path) -> None:
     model, large, out = folder / "model", folder / "large.tsv", folder / "out"
-    measure([METATAG, "years", "train", TRAIN, "--columns", PENN, "-o", model])
+    print("\n| Case | Time | Memory |\n|---|---|---|")
     for times in (5, 50):
         large.write_bytes(TRAIN.read_bytes() * times)
         tokens = large.read_bytes().count(b"\t") // 3
-        run = measure([METATAG, "years", "tag", model, large, "--columns", PENN, "-o", out])
-        print(f"| `years tag`, {tokens:,} tokens | {run.seconds:.2f} s | {run.megabytes:.0f} MB |")
-    for blocks in (5_000, 50_000):
-        large.write_text(BLOCK * blocks, "iso-8859-1")
-        run = measure([METATAG, "alt", large, "-o", out])
-        print(f"| `alt`, {blocks:,} blocks | {run.seconds:.2f} s | {run.megabytes:.0f} MB |")
+        for action, *files in (["train", large, "-o", model], ["tag", model, large, "-o", out]):
+            run = measure([METATAG, "years", action, *files, "--columns", PENN])
+            print(f"| `years {action}`, {tokens:,} tokens | {run.seconds:.2f} s | {run.megabytes:.0f} MB |")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        accuracy(Path(scratch))
+        speed(Path(scratch))

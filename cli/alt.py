@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ..learning.alt import select_alternatives
+    from ..learning.alt.blocks import select_alternatives
 
     debug = args.debug or args.depurar == "sim"
     path = args.file if args.alinhamento is None else args.alinhamento

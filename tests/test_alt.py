@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from metatag.learning.alt import select_alternatives
+from metatag.learning.alt.blocks import select_alternatives
 from metatag.learning.alt.lines import parse_alignment
 from metatag.learning.alt.scores import Scores, best_reading, score_reading
 from metatag.runtime.errors import InputError

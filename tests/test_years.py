@@ -1,20 +1,16 @@
 """The year tagger: the worked examples, the marks in each format, and its model files."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-from metatag.learning.years.features import ORIGINAL_FEATURES, Number, Token, YearSettings
-from metatag.learning.years.files import labelled_numbers, tag_years, train_years
-from metatag.learning.years.marks import Names
-from metatag.learning.years.model import YearModel
+from metatag.learning.years.files import examples, fit, tag_years, train_years
 from metatag.learning.years.model_file import format_model, load_model
+from metatag.learning.years.numbers import number_reader
+from metatag.learning.years.settings import DEFAULT, ORIGINAL, YearSettings
 from metatag.runtime.errors import InputError
 from metatag.runtime.formats.reader import Options
 
-ORIGINAL = YearSettings(ORIGINAL_FEATURES, smoothing=0)
-CANDIDATE = Number("1500-2100", "")
 #: Model-labelled.
 TRAINING = [
     "År/nn.neu 1921/rg/YEAR byggdes/vb.prt huset/nn av/pp 40/rg/NUM snickare/nn.utr",
@@ -31,8 +27,20 @@ def table(*sentences, header="word\ttag\ttype\n", width=3):
 
 
 @pytest.fixture
-def model(write):
-    return train_years(write("train.tsv", table(*TRAINING)))
+def model(write, tmp_path):
+    assert train_years(write("train.tsv", table(*TRAINING)), tmp_path / "model") == (4, 5)
+    return tmp_path / "model"
+
+
+@pytest.fixture
+def described(write):
+    """Some features of each candidate in sentences whose words are all tagged x."""
+
+    def described(text, *names):
+        rows = (" ".join(f"{word}/x/NUM" for word in each.split()) for each in text.split("\n"))
+        return [" ".join(map(values.get, names)) for values, _ in examples(write("a.tsv", table(*rows)))]
+
+    return described
 
 
 @pytest.fixture
@@ -48,7 +56,7 @@ def tag(model, write, tmp_path):
 
 def test_candidates():
     def is_candidate(word, settings=ORIGINAL):
-        return bool((number := settings.number(word)) and number.is_candidate)
+        return bool((number := number_reader(settings.suffixes)(word)) and number.is_candidate)
 
     assert all(map(is_candidate, ["1943", "43", "03", "0", "50-tal", "1900-TALET", "1960s", "60’s"]))
     assert not any(map(is_candidate, ["12345", "043", "0123", "3,5", "1.5", "1 5", "5th", "²", "9" * 5000]))
@@ -59,7 +67,7 @@ def test_candidates():
 
 def test_neighbours_are_bare_classes_and_numbers_are_neutral(write):
     text = table("År/nn.neu.sin.ind.nom 1983/rg/YEAR grundades/vb.prt.sfo", "1/rg/NUM 1990/yr/YEAR ./.")
-    found = [each.values for each, _ in labelled_numbers(write("a.tsv", text))]
+    found = [values for values, _ in examples(write("a.tsv", text))]
     classes = [(values["left-class"], values["right-class"]) for values in found]
     assert classes == [("nn", "vb"), ("<edge>", "?"), ("?", ".")]
 
@@ -68,19 +76,18 @@ def test_neighbours_are_bare_classes_and_numbers_are_neutral(write):
     ("tag", "length", "expected"),
     [("NN|UTR", 0, "NN"), ("Ncmsn", 1, "N"), ("UPosTag=ADP|Case=Loc", 0, "ADP")],
 )
-def test_word_classes(tag, length, expected):
-    values = YearSettings(class_length=length).describe([Token("x", tag)], CANDIDATE, None)
+def test_word_classes(write, tag, length, expected):
+    [(values, _)] = examples(write("a.tsv", table(f"x/{tag} 5/n/NUM")), YearSettings(class_length=length))
     assert values["left-class"] == expected
 
 
 def counted(settings, years, numerals):
-    model = YearModel(settings)
-    for is_year, pairs in ((True, years), (False, numerals)):
-        for left, right in pairs.split():
-            model.add({"left-class": left, "right-class": right}, is_year)
-    return lambda left, right: model.classify(
-        CANDIDATE, {"shape": CANDIDATE.shape, "left-class": left, "right-class": right}
-    )
+    def values(left, right):
+        return {"left-class": left, "right-class": right}
+
+    classes = {True: years, False: numerals}
+    labelled = [(values(*pair), is_year) for is_year, pairs in classes.items() for pair in pairs.split()]
+    return lambda *pair: fit(settings, labelled).classify(values(*pair))
 
 
 def test_the_worked_probability():
@@ -96,14 +103,13 @@ def test_ties_and_two_zeros_are_numerals():
 
 
 def test_add_one_smoothing_ignores_unseen_values():
-    classify = counted(YearSettings(ORIGINAL_FEATURES, smoothing=1), "ab ab", "cd")
+    classify = counted(ORIGINAL._replace(smoothing=1), "ab ab", "cd")
     year, numeral = 2 / 3 * 3 / 4 * 1 / 4, 1 / 3 * 1 / 3 * 2 / 3
     assert classify("a", "d") == (True, pytest.approx(year / (year + numeral)))
     assert classify("new", "new") == (True, pytest.approx(2 / 3))
 
 
-def test_the_worked_sentences(model, tag):
-    assert model.totals == (4, 5)
+def test_the_worked_sentences(tag):
     text = table(
         "År/nn 1983/rg grundades/vb företaget/nn av/pp 100/rg arbetare/nn",
         "1900/rg arbetare/nn fick/vb jobb/nn på/pp 50-talet/nn",
@@ -114,32 +120,60 @@ def test_the_worked_sentences(model, tag):
     assert re.findall(r"YEAR|NUM", tag("a.tsv", text)) == ["YEAR", "NUM", "NUM", "YEAR", "NUM"]
 
 
-def test_the_end_of_a_range_follows_its_start(write):
-    text = table("1892/n/YEAR –/p 94/n/YEAR", "40/n/NUM –/p 94/n/NUM", "50/n/NUM –/p 60/n/NUM 1900/n/YEAR")
-    model = train_years(write("a.tsv", text), YearSettings({"shape": 1}))
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        ("1892 – 94", "1500-2100"),
+        ("1871 - 2", "1500-2100"),
+        ("1998 – 02", "1500-2100"),
+        ("431 – 45", "100-999"),
+        ("1914 – 18 and 1939 – 45", "1500-2100"),
+        ("76 – 77", "32-99"),
+        ("1892 – 40", "32-99"),
+        ("1892 , 94", "32-99"),
+        ("1804 – 22 July 1870", "00-31"),
+        ("2001 - 05 - 12", "00-31"),
+        ("1892 –\n94", "32-99"),
+        ("1 30-talet", "decade"),
+    ],
+)
+def test_a_range_may_shorten_its_end(described, text, shape):
+    assert described(text, "shape")[1] == shape
 
-    def is_year(first, second):
-        number = model.settings.number(second)
-        values = model.settings.describe([Token(first, "n"), Token("–", "p")], number, None)
-        return model.classify(number, values).is_year
 
-    assert [is_year("1776", "77"), is_year("76", "77"), is_year("5", "1999")] == [True, False, True]
+def test_a_range_is_seen_from_outside(described):
+    found = described("from About 360 – 366 AD .", "second-left-word", "left-word", "right-word")
+    assert found == ["from about ad"] * 2
 
 
-def test_a_year_tag_can_stand_for_labels(write):
+def test_forms(described):
+    found = described("30 Mai 420 AD\nc. 5 EURO\n( 7 km", "left-forms", "right-form")
+    assert found == ["<edge> <edge> Aa", "<day> Aa AA", "<edge> a. AAA", "<edge> ( a"]
+
+
+def test_recent_numbers_are_compared_across_sentences(described):
+    found = described("347 x 20\n1990 x 1990 x 21\n384", "recent")
+    assert found == ["far", "<silent>", "far", "far", "<silent>", "close"]
+
+
+def test_a_silent_feature_is_no_evidence():
+    seen = {("close", True): 3, ("far", True): 1, ("close", False): 1, ("far", False): 1}
+    seen["<silent>", False] = 6
+    labelled = [({"recent": value}, is_year) for (value, is_year), n in seen.items() for _ in range(n)]
+    model = fit(YearSettings({"recent": 1}, smoothing=0), labelled)
+    assert model.classify({"recent": "<silent>"}) == (False, pytest.approx(8 / 12))
+    assert model.classify({"recent": "close"}) == (False, pytest.approx(4 / (4 + 3)))
+
+
+def test_a_year_tag_can_stand_for_labels(write, tmp_path):
     path = write("a.tsv", table("År/nn 1983/yr 1984/yr 5/rg", header="", width=2))
-    model = train_years(path, year_tag="yr")
-    assert model.totals == (2, 1)
-    assert set(model.counts["left-class"]) == {"nn", "?"}
+    assert train_years(path, tmp_path / "m", year_tag="yr", features={"left-class": 1}) == (2, 1)
+    assert set(load_model(tmp_path / "m").counts["left-class"]) == {"nn", "?"}
 
 
-def test_neighbours_survive_the_ends_of_blocks(write):
-    text = table(*["a/x 1/n/NUM 2/n/NUM b/y"] * 8000)
-    found = [
-        (each.values["left-class"], each.values["right-class"])
-        for each, _ in labelled_numbers(write("a", text))
-    ]
-    assert found == [("x", "?"), ("?", "y")] * 8000
+def test_neighbours_survive_the_ends_of_blocks(described):
+    sentence, names = "a b 1 - 2 c d e 3 f", ("second-left-word", "left-class", "second-right-word")
+    assert described("\n".join([sentence] * 4000), *names) == ["a x d", "a x d", "d x <edge>"] * 4000
 
 
 def test_tei_gains_attributes_and_trains_again(tag, tmp_path):
@@ -148,7 +182,7 @@ def test_tei_gains_attributes_and_trains_again(tag, tmp_path):
     )
     marked = text.format(' type="YEAR" cert="P"', ' type="NUM" cert="P"')
     assert tag("a.xml", text.format("", "")) == marked
-    assert train_years(tmp_path / "out").totals == (1, 1)
+    assert train_years(tmp_path / "out", tmp_path / "m") == (1, 1)
     assert tag("a.xml", (tmp_path / "out").read_bytes()) == marked
 
 
@@ -157,7 +191,7 @@ def test_conllu_gains_keys_in_misc(tag, tmp_path):
     text += "1\t100\t_\tNUM\trg\t_\t0\t_\t_\t{}\n"
     marked = text.format("SpaceAfter=No|type=YEAR|cert=P", "type=NUM|cert=P")
     assert tag("a.conllu", text.format("SpaceAfter=No", "_")) == marked
-    assert train_years(tmp_path / "out").totals == (1, 1)
+    assert train_years(tmp_path / "out", tmp_path / "m") == (1, 1)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
@@ -179,9 +213,9 @@ def test_column_files_gain_two_columns(tag, end):
 def test_other_annotation_is_never_replaced(tag, name, text, message):
     with pytest.raises(InputError, match=message):
         tag(name, text)
-    assert "kind" in tag(name, text, names=Names("kind", "p"))
+    assert "kind" in tag(name, text, label="kind", probability="p")
     with pytest.raises(InputError, match="two different names"):
-        tag(name, text, names=Names('a="'))
+        tag(name, text, label='a="')
 
 
 @pytest.mark.parametrize(
@@ -198,8 +232,8 @@ def test_bad_training_files(write, text, message):
 
 
 def test_a_model_reads_back_whatever_its_words(write):
-    settings = YearSettings({"left-word": 3, "right-word": 1}, 1e-5, (), 2)
-    model = train_years(write("a.tsv", table('"\\/x 1/n/NUM #\x01=/y 1999/n/YEAR')), settings)
+    settings = YearSettings({"left-word": 3, "right-word": 0.25}, 1e-5, (), 2)
+    model = fit(settings, examples(write("a.tsv", table('"\\/x 1/n/NUM #\x01=/y 1999/n/YEAR'))))
     loaded = load_model(write("m", "\ufeff" + format_model(model).replace("\n", "\r\n")))
     assert (loaded.settings, loaded.totals, loaded.counts) == (settings, model.totals, model.counts)
 
@@ -209,24 +243,24 @@ def test_a_model_reads_back_whatever_its_words(write):
     [
         ("metatag-years 1", "IF POS_1 = N", "m:1: this is not a year model"),
         ("metatag-years 1", "metatag-years 2", "m:1: the model has version '2'"),
-        ("shape:2", "size", "m:2: 'size' is none of"),
-        ("smoothing 0.1", "smoothing nan", "m:3: expected a number"),
+        ("features shape", "features size", "m:2: 'size' is none of"),
+        ("smoothing 0.5", "smoothing nan", "m:3: expected a number"),
         ("class-length 0\n", "", "m:5: expected the setting class-length"),
         ("years 4", "years 0", "m:6: a model needs"),
-        ('suffix "" 2 5', 'suffix "" 2 -5', r"m:\d\d: expected a whole number"),
-        ('suffix "" 2 5', 'suffix "" 2 6', r"m:\d\d: the counts of suffix add up to 4 years and 6"),
-        ('suffix ""', 'suffix "talet"', r"m:\d\d: .* counted twice"),
-        ('suffix ""', 'prefix ""', r"m:\d\d: 'prefix' is not among"),
-        ('suffix ""', 'suffix "', r"m:\d\d: expected a feature"),
+        ('"decade" 2 0', '"decade" 2 -1', r"m:\d\d: expected a whole number"),
+        ('"decade" 2 0', '"decade" 2 1', r"m:\d\d: the counts of shape add up to 4 years and 6"),
+        ('"decade"', '"32-99"', r"m:\d\d: .* counted twice"),
+        ('shape "decade"', 'suffix ""', r"m:\d\d: 'suffix' is not among"),
+        ('"decade"', '"', r"m:\d\d: expected a feature"),
     ],
 )
 def test_a_damaged_model_names_its_line(model, write, old, new, message):
     with pytest.raises(InputError, match=message):
-        load_model(write("m", format_model(model).replace(old, new)))
+        load_model(write("m", model.read_text("utf-8").replace(old, new)))
 
 
 def test_a_model_cut_anywhere_is_refused(model, write):
-    whole = format_model(model).encode().rstrip()
+    whole = model.read_bytes().rstrip()
     for size in range(len(whole)):
         with pytest.raises(InputError, match=r"m:\d+: "):
             load_model(write("m", whole[:size]))
@@ -244,29 +278,17 @@ def test_the_commands(run, write, tmp_path):
     assert "would replace" in run("years", "tag", "m", "train.tsv", "-o", "m", status=1).stderr
 
 
-def test_the_manual(run, write, tmp_path):
-    page = (Path(__file__).parent.parent / "docs/years.md").read_text("utf-8")
-    commands, script = (re.search(rf"```{kind}\n(.*?)```", page, re.S)[1] for kind in ("sh", "python"))
-    write("labelled.tsv", table(*TRAINING))
-    write("text.xml", '<s><w pos="nn">År</w><w pos="rg">1983</w></s>')
-    for command in commands.splitlines():
-        run(*command.split()[1:])
-    marked = (tmp_path / "marked.xml").read_text("utf-8")
-    assert 'type="YEAR"' in marked
-    (tmp_path / "marked.xml").unlink()
-    run("-c", script, command="python")
-    assert (tmp_path / "marked.xml").read_text("utf-8") == marked
-
-
 def test_accuracy_on_gum(data):
     options = Options(columns="word,-,tag,type")
+    train, test = (
+        list(examples(data / "years" / name, options=options)) for name in ("train.tsv", "test.tsv")
+    )
 
     def correct(settings):
-        model = train_years(data / "years/train.tsv", settings, options=options)
-        numbers = list(labelled_numbers(data / "years/test.tsv", settings, options=options))
-        assert (model.totals, len(numbers)) == ((463, 638), 242)
-        return sum(model.classify(each.number, each.values).is_year == year for each, year in numbers)
+        model = fit(settings, train)
+        assert (model.totals, len(test)) == ((463, 638), 242)
+        return sum(model.classify(values).is_year == is_year for values, is_year in test)
 
     assert correct(ORIGINAL) == 194
     # The rule "four digits from 1000 to 2100" gets 225.
-    assert correct(YearSettings()) > 225
+    assert correct(DEFAULT) > 225

@@ -16,7 +16,7 @@ from ...runtime.formats.fields import Features, Field, Keyed
 from ...runtime.formats.reader import Options, Reader
 from ...runtime.output import open_output, protect
 from ...runtime.tagset import UPOS_KEY, ud_parts
-from ..years.marks import widened
+from ..new_columns import widened, with_headings
 from .gold import AUTO, sentence_rows
 from .model import Model
 
@@ -101,7 +101,4 @@ class _Writer:
 
     def opening(self, gap: bytes) -> bytes:
         """The text before the first token, with a name for the new column if it has a header row."""
-        table = self._widening
-        if table and table.opening.endswith(table.newline):
-            return widened(table, table.opening, ["tag"]) + gap.removeprefix(table.opening)
-        return gap
+        return with_headings(self._widening, gap, ["tag"]) if self._widening else gap

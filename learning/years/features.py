@@ -1,127 +1,121 @@
-"""Which numbers could be years, and what the year tagger sees of each."""
+"""What the year tagger sees of a number. Nothing here depends on the text's language."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections import deque
+from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ...runtime.tagset import UPOS_KEY, ud_parts
+from .numbers import LAST_DAY, RANGE_MARKS, Number, range_end
 
-#: Each feature's default weight. The shape counts twice, or the four features of the neighbours, which
-#: largely repeat each other, would outvote it.
-FEATURES = {"shape": 2, "suffix": 1, "left-class": 1, "right-class": 1, "left-word": 1, "right-word": 1}
-#: Hasselrot's.
-ORIGINAL_FEATURES = {"left-class": 1, "right-class": 1}
-#: Swedish and English decades.
-SUFFIXES = ("tal", "talet", "tals", "s")
-
-_JOINERS = "-‐‑'’"
-#: As in 1892 – 94, where the first number says what the second is.
-_RANGE_MARKS = {"-", "–", "—", "/"}
-_EDGE = "<edge>"
-_NEUTRAL = "?"
-#: The shape of a number that is no candidate.
-_OTHER = "other"
-#: By the number of digits, ranges of values from the highest down. Days of the month end at 31.
-_RANGES = {
-    1: [(0, "0-9")],
-    2: [(32, "32-99"), (0, "00-31")],
-    3: [(100, "100-999")],
-    4: [(2101, "2101-9999"), (1500, "1500-2100"), (1000, "1000-1499")],
+#: Each feature's default weight. Those of the neighbours largely repeat each other, so each counts little.
+WEIGHTS = {
+    "shape": 1,
+    "recent": 0.75,
+    "left-word": 0.5,
+    "right-word": 0.5,
+    "second-left-word": 0.25,
+    "second-right-word": 0.25,
+    "left-forms": 0.25,
+    "right-form": 0.5,
+    "right-class": 0.25,
+    "both-classes": 0.25,
 }
+#: Hasselrot's.
+ORIGINAL_WEIGHTS = {"left-class": 1, "right-class": 1}
+FEATURES = (*WEIGHTS, "left-class", "suffix")
+#: The value of a feature that says nothing of this number.
+SILENT = "<silent>"
+#: How many tokens on each side of a number can matter.
+REACH = 5
+
+_RECENT, _CLOSE = 6, 40
+_EDGE = "<edge>"
 
 
 class Token(NamedTuple):
     word: str
     tag: str
+    number: Number | None = None
 
 
-class Number(NamedTuple):
-    shape: str
-    suffix: str
-
-    @property
-    def is_candidate(self) -> bool:
-        return self.shape != _OTHER
+#: What lies past either end of a sentence.
+EDGE = Token(_EDGE, _EDGE)
 
 
-@dataclass(frozen=True)
-class YearSettings:
-    #: The features in use, and the power to which each one's probability is raised.
-    features: Mapping[str, int] = field(default_factory=FEATURES.copy)
-    smoothing: float = 0.1
-    suffixes: Sequence[str] = SUFFIXES
-    #: How many characters of a positional tag make its word class. 0 takes the tag's first part.
-    class_length: int = 0
+class Describer:
+    """Describes a text's candidates, which it must be given in order."""
 
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        suffixes = "|".join(re.escape(suffix.lstrip(_JOINERS)) for suffix in self.suffixes) or "(?!)"
-        return re.compile(rf"([0-9]++(?:[.,:/\s][0-9]++)*+)(?:[{_JOINERS}]?({suffixes}))?", re.I)
+    def __init__(self, class_length: int = 0) -> None:
+        self._class_length = class_length
+        self._recent: deque[int] = deque(maxlen=_RECENT)
 
-    def number(self, word: str) -> Number | None:
-        """None unless the word is a number in digits."""
-        found = self._pattern.fullmatch(word)
-        if not found:
-            return None
-        digits = found[1]
-        ranges = _RANGES.get(len(digits), []) if digits.isdecimal() else []
-        shape = next((name for least, name in ranges if int(digits) >= least), _OTHER)
-        return Number(shape, (found[2] or "").lower())
+    def __call__(self, number: Number, window: Sequence[Token]) -> dict[str, str]:
+        """Every feature's value. The window holds the number, and `REACH` tokens on each side."""
+        # A range is a year or not as a whole, so its two ends share the neighbours outside it.
+        in_full = _range_end(window, REACH)
+        first = REACH - 2 if in_full else REACH
+        last = REACH + 2 if _range_end(window, REACH + 2) else REACH
+        far_left, left, right, far_right = *window[first - 2 : first], *window[last + 1 : last + 3]
+        number = in_full or number
+        return {
+            "shape": "decade" if number.suffix else number.size,
+            "recent": self._compare(int(number.digits)),
+            "left-word": _word(left),
+            "right-word": _word(right),
+            "second-left-word": _word(far_left),
+            "second-right-word": _word(far_right),
+            "left-forms": f"{_form(far_left)} {_form(left)}",
+            "right-form": _form(right),
+            "both-classes": f"{self._word_class(left)} {self._word_class(right)}",
+            "left-class": self._word_class(window[REACH - 1]),
+            "right-class": self._word_class(window[REACH + 1]),
+            "suffix": number.suffix,
+        }
 
-    def describe(self, before: Sequence[Token], number: Number, right: Token | None) -> dict[str, str]:
-        """Every feature's value, given the number's sentence from two tokens before it to one after."""
-        values = {"shape": number.shape, "suffix": number.suffix}
-        if len(before) > 1 and before[-1].word in _RANGE_MARKS and (first := self.number(before[-2].word)):
-            values["shape"] += f" after {first.shape}"
-        for side, token in (("left", before[-1] if before else None), ("right", right)):
-            values[f"{side}-class"], values[f"{side}-word"] = self._neighbour(token)
-        return values
+    def _compare(self, value: int) -> str:
+        """The years of one text lie close together, whatever its period. So do any small numbers."""
+        if value < 100:
+            return SILENT
+        is_close = any(0 < abs(value - earlier) <= _CLOSE for earlier in self._recent)
+        self._recent.append(value)
+        return "close" if is_close else "far"
 
-    def _neighbour(self, token: Token | None) -> tuple[str, str]:
-        if not token:
-            return _EDGE, _EDGE
-        if number := self.number(token.word):
-            return _NEUTRAL, f"<{number.shape}>"
-        return self._word_class(token.tag), token.word.lower()
-
-    def _word_class(self, tag: str) -> str:
-        if tag.startswith(f"{UPOS_KEY}="):
-            return ud_parts(tag)[0]
-        return tag[: self.class_length] or re.split(r"(?<=\w)[.|]", tag, maxsplit=1)[0]
-
-
-def parse_features(text: str) -> dict[str, int]:
-    """Read a list such as `shape:2,left-word`."""
-    features = {}
-    for item in text.split(","):
-        found = re.fullmatch(r"([\w-]+)(?::([1-9]))?", item.strip())
-        if not found or found[1] not in FEATURES:
-            known = ", ".join(FEATURES)
-            raise ValueError(f"{item!r} is none of {known}, with perhaps a weight from :1 to :9")
-        features[found[1]] = int(found[2] or 1)
-    return features
+    def _word_class(self, token: Token) -> str:
+        if token.number:
+            return "?"
+        if token is EDGE:
+            return _EDGE
+        if token.tag.startswith(f"{UPOS_KEY}="):
+            return ud_parts(token.tag)[0]
+        return token.tag[: self._class_length] or re.split(r"(?<=\w)[.|]", token.tag, maxsplit=1)[0]
 
 
-def format_features(features: Mapping[str, int]) -> str:
-    return ",".join(name + f":{weight}" * (weight > 1) for name, weight in features.items())
+def _range_end(window: Sequence[Token], index: int) -> Number | None:
+    """The number at `index` in full, if it ends a range."""
+    first, mark, last, after, later, beyond = window[index - 2 : index + 4]
+    if not (first.number and mark.word in RANGE_MARKS and last.number):
+        return None
+    end = range_end(first.number, last.number)
+    # The 22 of "1804 – 22 July 1870" or of "2001 - 22 - 07" is a day, unlike that of "1914–22 and 1930–35".
+    starts_date = (after.word[:1].isalpha() or after.word == mark.word) and later.number
+    if end and end != last.number and int(last.number.digits) <= LAST_DAY and starts_date:
+        return end if beyond.word in RANGE_MARKS else None
+    return end
 
 
-def parse_suffixes(text: str) -> tuple[str, ...]:
-    suffixes = tuple(item.strip() for item in text.split(",") if item.strip())
-    if not all(re.fullmatch(r"[^\s\d]\S*", suffix.lstrip(_JOINERS)) for suffix in suffixes):
-        raise ValueError(f"expected suffixes with commas between them, as in tal,talet, not {text!r}")
-    return suffixes
+def _word(token: Token) -> str:
+    return f"<{token.number.size}>" if token.number else normalize("NFC", token.word.lower())
 
 
-def parse_smoothing(text: str) -> float:
-    if not re.fullmatch(r"[0-9]{1,9}([.,][0-9]{1,20})?(e-[0-9]{1,2})?", text):
-        raise ValueError(f"expected a number from 0, such as 1 or 0.5, not {text!r}")
-    return float(text.replace(",", "."))
-
-
-def parse_count(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,15}", text):
-        raise ValueError(f"expected a whole number from 0, not {text!r}")
-    return int(text)
+def _form(token: Token) -> str:
+    """What a word looks like. It tells a month or an era that training never met from a unit."""
+    word = token.word
+    if token.number and token.number.size in ("0-9", "00-31"):
+        return "<day>"
+    if token.number or token is EDGE or not any(map(str.isalnum, word)):
+        return _word(token)
+    if word.isupper() and len(word) > 1:
+        return "A" * min(len(word), 3)
+    return ("Aa" if word[0].isupper() else "a") + "." * word.endswith(".")

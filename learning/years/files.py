@@ -1,84 +1,101 @@
 """Train a year tagger on a labelled file, and mark the years and numerals of another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ...runtime.corpus import Corpus
 from ...runtime.errors import InputError, Pathname
 from ...runtime.formats.reader import Options
-from ...runtime.output import open_output, protect
-from .features import YearSettings
+from ...runtime.output import open_output, protect, write_text
 from .marks import Marks, Names
 from .model import Counts, YearModel
-from .text import Mention, first_view, passages
+from .model_file import format_model, load_model
+from .settings import DEFAULT, ORIGINAL, YearSettings, changed
+from .text import first_view, passages
 
-_SETTINGS, _OPTIONS, _NAMES = YearSettings(), Options(), Names()
-
-
-def labelled_numbers(
-    path: Pathname,
-    settings: YearSettings = _SETTINGS,
-    *,
-    options: Options = _OPTIONS,
-    names: Names = _NAMES,
-    year_tag: str | None = None,
-) -> Iterator[tuple[Mention, bool]]:
-    """Each labelled candidate, and whether it is a year.
-
-    With `year_tag`, the candidates with that tag are the years, and all others are numerals.
-    """
-    with Corpus([path], [options]) as corpus:
-        cursor = first_view(corpus)
-        marks = Marks(cursor, names)
-        for passage in passages(cursor, settings):
-            mentions = passage.mentions
-            labels = [each.token.tag == year_tag for each in mentions] if year_tag else marks.labels(passage)
-            for mention, is_year in zip(mentions, labels):
-                if mention.number.is_candidate and is_year is not None:
-                    yield mention, is_year
+#: A candidate's features, and whether it is a year.
+Example = tuple[dict[str, str], bool]
+_AUTO, _NAMES = Options(), Names()
 
 
 def train_years(
-    path: Pathname,
-    settings: YearSettings = _SETTINGS,
+    corpus: Pathname,
+    output: Pathname | None = None,
     *,
-    options: Options = _OPTIONS,
-    names: Names = _NAMES,
     year_tag: str | None = None,
-) -> YearModel:
-    model = YearModel(settings)
-    for mention, is_year in labelled_numbers(path, settings, options=options, names=names, year_tag=year_tag):
-        model.add(mention.values, is_year)
+    suffixes: str | Sequence[str] | None = None,
+    original: bool = False,
+    features: str | Mapping[str, float] | None = None,
+    smoothing: str | float | None = None,
+    class_length: str | int | None = None,
+    label: str = _NAMES.label,
+    options: Options = _AUTO,
+) -> Counts:
+    """Write a model of the corpus's years and numerals, and count them.
+
+    With `year_tag`, the candidates with that tag are the years, and all others are numerals.
+    """
+    settings = changed(ORIGINAL if original else DEFAULT, features, smoothing, suffixes, class_length)
+    protect([corpus], output)
+    model = fit(settings, examples(corpus, settings, year_tag=year_tag, label=label, options=options))
     if not all(model.totals):
         how = (
             f"years are the numbers tagged {year_tag}"
             if year_tag
-            else f'a number\'s "{names.label}" must be YEAR or NUM; see --label and --year-tag'
+            else f'a number\'s "{label}" must be YEAR or NUM; see --label and --year-tag'
         )
         years, numerals = model.totals
         raise InputError(
-            f"{path}: training needs years and numerals, but found {years} and {numerals}; {how}"
+            f"{corpus}: training needs years and numerals, but found {years} and {numerals}; {how}"
         )
-    return model
+    write_text(output, format_model(model))
+    return model.totals
 
 
 def tag_years(
-    model: YearModel,
-    path: Pathname,
+    model: Pathname,
+    corpus: Pathname,
     output: Pathname | None = None,
     *,
-    options: Options = _OPTIONS,
-    names: Names = _NAMES,
+    label: str = _NAMES.label,
+    probability: str = _NAMES.probability,
+    options: Options = _AUTO,
 ) -> Counts:
-    """Write the file with a label and its probability on each number, and count the labels."""
-    protect([path], output)
-    found = Counts()
-    with Corpus([path], [options]) as corpus, open_output(output) as file:
-        cursor = first_view(corpus)
-        marks, reader = Marks(cursor, names), cursor.reader
-        for passage in passages(cursor, model.settings):
-            answers = [model.classify(mention.number, mention.values) for mention in passage.mentions]
+    """Write the corpus with a label and its probability on each number, and count the labels."""
+    protect([model, corpus], output)
+    tagger, found = load_model(model), Counts()
+    with Corpus([corpus], [options]) as text, open_output(output) as file:
+        cursor = first_view(text)
+        marks, reader = Marks(cursor, Names(label, probability)), cursor.reader
+        for passage in passages(cursor, tagger.settings):
+            answers = [tagger.classify(mention.values) for mention in passage.mentions]
             file.writelines(reader.restore(marks.marked(passage, answers)))
             for answer in answers:
                 found = found.plus(answer.is_year)
         file.writelines(reader.restore(reader.tail))
     return found
+
+
+def examples(
+    corpus: Pathname,
+    settings: YearSettings = DEFAULT,
+    *,
+    year_tag: str | None = None,
+    label: str = _NAMES.label,
+    options: Options = _AUTO,
+) -> Iterator[Example]:
+    with Corpus([corpus], [options]) as text:
+        cursor = first_view(text)
+        marks = Marks(cursor, Names(label))
+        for passage in passages(cursor, settings):
+            mentions = passage.mentions
+            labels = [each.token.tag == year_tag for each in mentions] if year_tag else marks.labels(passage)
+            for mention, is_year in zip(mentions, labels):
+                if mention.values and is_year is not None:
+                    yield mention.values, is_year
+
+
+def fit(settings: YearSettings, labelled: Iterable[Example]) -> YearModel:
+    model = YearModel(settings)
+    for values, is_year in labelled:
+        model.add(values, is_year)
+    return model

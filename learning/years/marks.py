@@ -8,6 +8,7 @@ from ...runtime.cursor import Cursor
 from ...runtime.errors import InputError
 from ...runtime.formats.columns import ColumnReader, Dialect
 from ...runtime.formats.fields import Field, Keyed
+from ..new_columns import has_header, widened, with_headings
 from .model import Answer
 from .text import Passage
 
@@ -51,7 +52,7 @@ class Marks:
             )
         labels = self._read(field, passage)
         for mention, label in zip(passage.mentions, labels):
-            if mention.number.is_candidate and label.lower() not in _LABELS:
+            if mention.values and label.lower() not in _LABELS:
                 raise InputError(
                     f"{self._cursor.place(mention.row)}: {mention.token.word} has the label {label!r}; "
                     "expected YEAR, NUM or SKIP"
@@ -67,7 +68,8 @@ class Marks:
             cells = dict(zip(rows, values))
             tokens = [widened(self._table, line, cells.get(row, "__")) for row, line in enumerate(tokens)]
             if not self._started:
-                gaps[0] = self._header(self._table) + gaps[0].removeprefix(self._table.opening)
+                self._check_headings(self._table)
+                gaps[0] = with_headings(self._table, gaps[0], self._names)
         elif rows:
             self._check_free(passage)
             changes = dict(zip(self._fields, zip(*values)))
@@ -89,24 +91,11 @@ class Marks:
             if probability and not label:
                 raise self._taken(self._cursor.place(mention.row), "probability")
 
-    def _header(self, table: Dialect) -> bytes:
-        """What comes before the first row, with names for the new columns if it has a header row."""
-        if not table.opening.endswith(table.newline):
-            return table.opening
-        above, newline, header = table.opening[:-1].rpartition(table.newline)
+    def _check_headings(self, table: Dialect) -> None:
         for option, name in self._names._asdict().items():
-            if name.lower() in self._reader.fields:
+            if has_header(table) and name.lower() in self._reader.fields:
                 raise self._taken(f"{self._reader.name}:{table.opening.count(table.newline)}", option)
-        return above + newline + widened(table, header + table.newline, self._names)
 
     def _taken(self, place: str, option: str) -> InputError:
         name = getattr(self._names, option)
         return InputError(f'{place}: "{name}" is in use here; choose another name with --{option}')
-
-
-def widened(table: Dialect, line: bytes, cells: Sequence[str]) -> bytes:
-    """The line with more cells after its last, which may be an empty one."""
-    filled = line.rstrip(b" \t\r\n")
-    empty = max(table.width - 1 - filled.count(b"\t"), 0) if table.separator == b"\t" else 0
-    added = table.separator.join([b"", *map(str.encode, cells)])
-    return filled + b"\t" * empty + added + line[len(filled) :].replace(b"\t", b"", empty)

@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .features import Number, YearSettings
+from .features import SILENT
+from .settings import YearSettings
 
 
 class Counts(NamedTuple):
@@ -13,6 +14,9 @@ class Counts(NamedTuple):
 
     def plus(self, is_year: bool) -> "Counts":
         return Counts(self.years + is_year, self.numerals + (not is_year))
+
+
+_NONE = Counts()
 
 
 class Answer(NamedTuple):
@@ -31,29 +35,26 @@ class YearModel:
     def add(self, values: Mapping[str, str], is_year: bool) -> None:
         self.totals = self.totals.plus(is_year)
         for name, table in self.counts.items():
-            table[values[name]] = table.get(values[name], Counts()).plus(is_year)
+            table[values[name]] = table.get(values[name], _NONE).plus(is_year)
 
-    def classify(self, number: Number, values: Mapping[str, str]) -> Answer:
-        """A tie, even of two zeros, is a numeral, and so is a number that is no candidate."""
-        if not number.is_candidate:
+    def classify(self, values: Mapping[str, str] | None) -> Answer:
+        """A tie, even of two zeros, is a numeral. So is a number that is no candidate, and has no values."""
+        if values is None:
             return Answer(False, 1)
-        if values["shape"] not in self.counts.get("shape", ()):
-            # The end of a kind of range that training never met still has a shape of its own.
-            values = {**values, "shape": number.shape}
         year, numeral = (self._log_score(values, side) for side in (0, 1))
         if math.isclose(year, numeral, abs_tol=1e-12):
             return Answer(False, 0.5)
         return Answer(year > numeral, 1 / (1 + math.exp(-abs(year - numeral))))
 
     def _log_score(self, values: Mapping[str, str], side: int) -> float:
-        total, smoothing = self.totals[side], self.settings.smoothing
-        score = math.log(total)
+        smoothing, score = self.settings.smoothing, math.log(self.totals[side])
         for name, weight in self.settings.features.items():
-            table = self.counts[name]
+            table, value = self.counts[name], values[name]
             # Smoothing an unseen value would count it as evidence for the smaller class.
-            if values[name] in table:
-                count = table[values[name]][side] + smoothing
-                score += weight * math.log(count / (total + smoothing * len(table))) if count else -math.inf
-            elif not smoothing:
+            if value == SILENT or (smoothing and value not in table):
+                continue
+            if not (count := table.get(value, _NONE)[side] + smoothing):
                 return -math.inf
+            total = self.totals[side] - table.get(SILENT, _NONE)[side]
+            score += weight * math.log(count / (total + smoothing * (len(table) - (SILENT in table))))
         return score

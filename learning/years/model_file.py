@@ -4,20 +4,15 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import starmap
 from typing import TypeVar
+from unicodedata import normalize
 
 from ...runtime.errors import InputError, Pathname
 from ...runtime.formats.stream import Stream
 from ..numbered_lines import numbered_lines
-from .features import (
-    YearSettings,
-    format_features,
-    parse_count,
-    parse_features,
-    parse_smoothing,
-    parse_suffixes,
-)
 from .model import Counts, YearModel
+from .settings import PARSERS, SettingError, YearSettings, parse_count
 
 T = TypeVar("T")
 
@@ -26,13 +21,9 @@ _ROW = re.compile(r'(\S+)\s+("(?:[^"\\\0-\x1f]|\\["\\bfnrt]|\\u[0-9a-fA-F]{4})*"
 
 
 def format_model(model: YearModel) -> str:
-    settings = model.settings
     lines = [
         f"{_FORMAT} {_VERSION}",
-        f"features {format_features(settings.features)}",
-        f"smoothing {settings.smoothing:.15g}",
-        f"suffixes {','.join(settings.suffixes)}".rstrip(),
-        f"class-length {settings.class_length}",
+        *(f"{name} {text}".rstrip() for name, text in model.settings.texts().items()),
         f"years {model.totals.years}",
         f"numerals {model.totals.numerals}",
         "",
@@ -50,9 +41,7 @@ def load_model(path: Pathname) -> YearModel:
         parser = _Parser(stream)
         try:
             return parser.model()
-        except InputError:
-            raise
-        except ValueError as error:
+        except SettingError as error:
             raise InputError(f"{stream.name}:{parser.line}: {error}") from None
 
 
@@ -64,31 +53,25 @@ class _Parser:
 
     def _read(self, stream: Stream) -> Iterator[str]:
         for self.line, written in numbered_lines(stream):
-            line = written.lstrip("\ufeff").strip()
+            line = normalize("NFC", written.lstrip("\ufeff").strip())
             if line and not line.startswith("#"):
                 yield line
 
     def model(self) -> YearModel:
         name, *version = next(self._lines, "nothing").split()
         if name != _FORMAT:
-            raise ValueError("this is not a year model; `metatag years train` writes one")
+            self.line = 1
+            raise SettingError("this is not a year model; `metatag years train` writes one")
         if version != [_VERSION]:
-            raise ValueError(f"the model has version {' '.join(version)!r}, not {_VERSION}; train it again")
-        model = YearModel(
-            YearSettings(
-                self._setting("features", parse_features),
-                self._setting("smoothing", parse_smoothing),
-                self._setting("suffixes", parse_suffixes),
-                self._setting("class-length", parse_count),
-            )
-        )
+            raise SettingError(f"the model has version {' '.join(version)!r}, not {_VERSION}; train it again")
+        model = YearModel(YearSettings._make(starmap(self._setting, PARSERS.items())))
         model.totals = Counts(self._setting("years", _total), self._setting("numerals", _total))
         last_rows = {self._add_row(model, line): self.line for line in self._lines}
         for name, table in model.counts.items():
             sums = Counts(*map(sum, zip(*table.values())))
             if sums != model.totals:
                 self.line = last_rows.get(name, self.line)
-                raise ValueError(
+                raise SettingError(
                     f"the counts of {name} add up to {sums.years} years and {sums.numerals} numerals, not "
                     f"{model.totals.years} and {model.totals.numerals}; the model is cut off or damaged"
                 )
@@ -97,19 +80,19 @@ class _Parser:
     def _setting(self, name: str, parse: Callable[[str], T]) -> T:
         found, *value = next(self._lines, "nothing").split(maxsplit=1)
         if found != name:
-            raise ValueError(f"expected the setting {name}; the model is cut off or damaged")
+            raise SettingError(f"expected the setting {name}; the model is cut off or damaged")
         return parse("".join(value))
 
     def _add_row(self, model: YearModel, line: str) -> str:
         """Returns the row's feature."""
         row = _ROW.fullmatch(line)
         if not row:
-            raise ValueError(f"expected a feature, a quoted value and two counts, not {line[:60]!r}")
+            raise SettingError(f"expected a feature, a quoted value and two counts, not {line[:60]!r}")
         name, value = row[1], json.loads(row[2])
         if name not in model.counts:
-            raise ValueError(f"{name!r} is not among the model's features")
+            raise SettingError(f"{name!r} is not among the model's features")
         if value in model.counts[name]:
-            raise ValueError(f"{name} {row[2]} is counted twice")
+            raise SettingError(f"{name} {row[2]} is counted twice")
         model.counts[name][value] = Counts(parse_count(row[3]), parse_count(row[4]))
         return name
 
@@ -117,4 +100,4 @@ class _Parser:
 def _total(text: str) -> int:
     if total := parse_count(text):
         return total
-    raise ValueError("a model needs at least one year and one numeral")
+    raise SettingError("a model needs at least one year and one numeral")

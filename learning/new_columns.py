@@ -1,0 +1,25 @@
+"""Add columns at the end of a column file's lines, keeping their other bytes."""
+
+from collections.abc import Sequence
+
+from ..runtime.formats.columns import Dialect
+
+
+def widened(table: Dialect, line: bytes, cells: Sequence[str]) -> bytes:
+    """The line with more cells after its last, which may be an empty one."""
+    filled = line.rstrip(b" \t\r\n")
+    empty = max(table.width - 1 - filled.count(b"\t"), 0) if table.separator == b"\t" else 0
+    added = table.separator.join([b"", *map(str.encode, cells)])
+    return filled + b"\t" * empty + added + line[len(filled) :].replace(b"\t", b"", empty)
+
+
+def has_header(table: Dialect) -> bool:
+    return table.opening.endswith(table.newline)
+
+
+def with_headings(table: Dialect, gap: bytes, names: Sequence[str]) -> bytes:
+    """The text before the first token, with names for the new columns if it has a header row."""
+    if not has_header(table):
+        return gap
+    above, newline, header = table.opening[:-1].rpartition(table.newline)
+    return above + newline + widened(table, header + table.newline, names) + gap.removeprefix(table.opening)
