@@ -10,12 +10,12 @@ from test_docs import blocks
 
 from metatag.grammar.parser import parse
 from metatag.learning.taggers.brill import Brill
-from metatag.learning.taggers.folds import write_folds
 from metatag.learning.taggers.gold import Gold, read_gold, splits, words_of
 from metatag.learning.taggers.hmm import EDGE, Hmm
 from metatag.learning.taggers.lexicon import Lexicon
-from metatag.learning.taggers.model import format_model, load_model, train_tagger
+from metatag.learning.taggers.model import fit, format_model, load_model
 from metatag.learning.taggers.tagging import tag_file
+from metatag.learning.taggers.training import write_folds
 from metatag.runtime.errors import InputError
 
 
@@ -84,19 +84,19 @@ def test_the_lectures_transformations():
 
 @pytest.mark.parametrize("kind", ["hmm", "brill"])
 def test_a_model_survives_its_file(write, kind):
-    text = format_model(train_tagger(RACES, kind))
+    text = format_model(fit(RACES, kind))
     model = load_model(write("model", text))
     assert format_model(model).count("#: ") == text.count("#: ")
     assert model.tagger.tag([["to", "race"], ["race"], ["a", "race"]])[::2] == [["TO", "VB"], ["DT", "NN"]]
 
 
 def test_a_brill_model_may_have_no_rules(write):
-    model = load_model(write("model", format_model(train_tagger(PLAIN, "brill"))))
+    model = load_model(write("model", format_model(fit(PLAIN, "brill"))))
     assert model.tagger.tag([["a", "b"]]) == [["D", "N"]]
 
 
 def test_a_brill_model_is_a_rule_file(write, run):
-    text = format_model(train_tagger(RACES, "brill"))
+    text = format_model(fit(RACES, "brill"))
     run("compile", write("brill.rules", text), "-o", "brill.py")
     edited = load_model(write("edited", text.replace("THEN Tag = VB", "THEN Tag = XX")))
     assert edited.tagger.tag([["to", "race"]]) == [["TO", "XX"]]
@@ -117,7 +117,7 @@ def test_a_brill_model_is_a_rule_file(write, run):
 )
 def test_a_damaged_model(write, old, new, message):
     with pytest.raises(InputError, match=message):
-        load_model(write("model", format_model(train_tagger(PLAIN, "hmm")).replace(old, new)))
+        load_model(write("model", format_model(fit(PLAIN, "hmm")).replace(old, new)))
 
 
 def conllu(*analyses):
@@ -147,12 +147,13 @@ def tei(first, second):
     ],
 )
 def test_only_tags_change(write, tmp_path, gold, name, before, after):
-    tag_file(train_tagger(gold, "hmm"), write(name, before), tmp_path / "out")
+    tag_file(write("model", format_model(fit(gold, "hmm"))), write(name, before), tmp_path / "out")
     assert (tmp_path / "out").read_bytes() == after.encode()
 
 
 def test_a_long_file(write, tmp_path):
-    tag_file(train_tagger(RACES, "brill"), write("in", "to\nrace\n\n" * 30_000), tmp_path / "out")
+    model = write("model", format_model(fit(RACES, "brill")))
+    tag_file(model, write("in", "to\nrace\n\n" * 30_000), tmp_path / "out")
     assert (tmp_path / "out").read_text() == "to\tTO\nrace\tVB\n\n" * 30_000
 
 

@@ -25,11 +25,10 @@ class Model(NamedTuple):
     is_ud: bool = False
 
 
-def train_tagger(gold: Gold, kind: str, *, order: int = 3, max_rules: int = MAX_RULES) -> Model:
-    """`kind` is "hmm", which takes `order`, or "brill", which takes `max_rules`."""
+def fit(gold: Gold, kind: str, order: int = 3, max_rules: int = MAX_RULES) -> Model:
     sentences = tagged_only(gold.sentences)
-    if kind not in _ORDERS or order not in _ORDERS["hmm"]:
-        raise InputError("the kind must be hmm or brill, and the order 2 or 3")
+    if kind not in _ORDERS or order not in _ORDERS["hmm"] or max_rules < 1:
+        raise InputError("the kind must be hmm or brill, the order 2 or 3, and the most rules 1 or more")
     if not sentences:
         raise InputError("no token of the training part has a tag to learn from")
     return Model(

@@ -18,23 +18,25 @@ from ...runtime.output import open_output, protect
 from ...runtime.tagset import UPOS_KEY, ud_parts
 from ..new_columns import widened, with_headings
 from .gold import AUTO, sentence_rows
-from .model import Model
+from .model import load_model
 
 
-def tag_file(model: Model, path: Pathname, output: Pathname | None = None, *, options: Options = AUTO) -> int:
+def tag_file(
+    model: Pathname, corpus: Pathname, output: Pathname | None = None, *, options: Options = AUTO
+) -> int:
     """Write the file with the model's tags, to `output` or to standard output. Returns how many it gave."""
-    protect([path], output)
-    count = 0
+    protect([model, corpus], output)
+    (tagger, is_ud), count = load_model(model), 0
     with ExitStack() as stack:
-        views = open_views(path, options._replace(untagged=True))
+        views = open_views(corpus, options._replace(untagged=True))
         for view in views.values():
             stack.callback(view.close)
         reader, file = views[1], stack.enter_context(open_output(output))
-        writer = _Writer(reader, model.is_ud, options)
+        writer = _Writer(reader, is_ud, options)
         for batch in batches(_table(reader)):
             columns, rows = batch.columns, slice(batch.start, batch.stop)
             sentences = [list(map(reader.spell, columns["word"][each])) for each in sentence_rows(batch)]
-            tags = list(chain.from_iterable(model.tagger.tag(sentences)))
+            tags = list(chain.from_iterable(tagger.tag(sentences)))
             gaps, tokens = columns["gap"][rows], columns["token"][rows]
             # A mark that is its own tag has no place for another.
             if places := [row for row, old in enumerate(columns["tag"][rows]) if old not in reader.marks]:

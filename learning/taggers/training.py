@@ -1,12 +1,28 @@
-"""Tag a gold corpus with taggers that never saw the sentence, to give `metatag learn` its training file."""
+"""Train a tagger on a gold corpus, or train both on its folds to give `metatag learn` a training file."""
 
 from ...runtime.errors import InputError, Pathname
 from ...runtime.formats.reader import Options
-from ...runtime.output import open_output, protect
+from ...runtime.output import open_output, protect, write_text
 from ..learn import Progress, quiet
 from .brill import MAX_RULES
 from .gold import AUTO, read_gold, splits, words_of
-from .model import train_tagger
+from .model import fit, format_model
+
+
+def train_tagger(
+    corpus: Pathname,
+    output: Pathname | None = None,
+    *,
+    kind: str,
+    order: int = 3,
+    max_rules: int = MAX_RULES,
+    options: Options = AUTO,
+) -> int:
+    """Write a model, and count the sentences. The kind "hmm" takes `order`, and "brill" `max_rules`."""
+    protect([corpus], output)
+    gold = read_gold(corpus, options)
+    write_text(output, format_model(fit(gold, kind, order, max_rules)))
+    return len(gold.sentences)
 
 
 def write_folds(
@@ -19,7 +35,7 @@ def write_folds(
     options: Options = AUTO,
     progress: Progress = quiet,
 ) -> None:
-    """Write TG3: the word, its gold tag, the HMM's tag and the Brill tagger's."""
+    """Write TG3: the word, its gold tag, and the tags of an HMM and a Brill tagger that never saw it."""
     protect([corpus], output)
     gold = read_gold(corpus, options)
     if not 2 <= folds <= len(gold.sentences):
@@ -30,9 +46,7 @@ def write_folds(
         for number, (rest, held_out) in enumerate(splits(gold.sentences, folds), 1):
             progress(f"fold {number} of {folds}")
             training = gold._replace(sentences=rest)
-            models = (
-                train_tagger(training, kind, order=order, max_rules=max_rules) for kind in ("hmm", "brill")
-            )
+            models = (fit(training, kind, order, max_rules) for kind in ("hmm", "brill"))
             for sentence, *said in zip(held_out, *(model.tagger.tag(words_of(held_out)) for model in models)):
                 rows = ([word or "_", tag or "_", *tags] for (word, tag), *tags in zip(sentence, *said))
                 file.write("".join("\t".join(row) + "\n" for row in rows).encode() + b"\n")
