@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from json import JSONEncoder
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined, Template
@@ -110,5 +111,6 @@ def _template() -> Template:
         optimized=False, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
     )
     environment.filters["repr"] = repr
+    environment.filters["json"] = JSONEncoder(ensure_ascii=False).encode
     environment.filters["items"] = lambda row: ", ".join(map(repr, row)) + ","
     return environment.from_string((Path(__file__).parent / "templates/module.py.jinja").read_text("utf-8"))

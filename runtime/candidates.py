@@ -57,7 +57,7 @@ class Proposer:
         found = self._matcher(self._coder.asker(Sites(rows)), len(rows))
         for table, holding, states in zip(self._matcher.tables, self._matcher.holding, found):
             for at_row, state in zip(rules, states.tolist()):
-                at_row += (table.rows[index][:2] for index in holding[state])
+                at_row += map(table.outcome, holding[state])
         return rules
 
     def _proposals(self, rows: Codes) -> tuple[Codes, Codes]:

@@ -67,7 +67,7 @@ class Matcher:
             for question, column, (width, stride) in zip(table.questions, columns, pairwise([*widths, 1])):
                 states, size = states * width + column, size * width
                 if size <= MAX_PLAIN:
-                    trie.append((question, partial(np.multiply, stride)))
+                    trie.append((question, partial(np.multiply, stride) if stride > 1 else np.asarray))
                 else:
                     keys, states = np.unique(states, return_inverse=True)
                     trie.append((question, _level(keys, size, stride)))

@@ -79,8 +79,12 @@ class Table(NamedTuple):
     #: The offset of the other candidate that they see: -1, 1, or 0 for none.
     neighbour: int
     questions: Sequence[Question]
-    #: For each rule: its index, its weight or its tags, then each question's answer, or a tuple of answers.
-    rows: Sequence[tuple[Any, ...]]
+    #: For each rule: its index, its weight or its tags, then each question's answer, or a list of answers.
+    rows: Sequence[Sequence[Any]]
+
+    def outcome(self, index: int) -> tuple[int, Any]:
+        """A row's rule, and its weight or its tags."""
+        return self.rows[index][0], self.rows[index][1]
 
 
 class Program:

@@ -78,7 +78,9 @@ class Screen:
     def _judge(self) -> None:
         samples, self._samples = self._samples, []
         # A mark that is its own tag says nothing about the code set.
-        tagged = [[tag for tag in sample if tag[:1].isalnum()] for sample in samples]
+        tagged = [
+            Counter({tag: n for tag, n in Counter(each).items() if tag[:1].isalnum()}) for each in samples
+        ]
         for reader, sample, tags in zip(self._readers[1:], samples[1:], tagged[1:]):
             if _differ(samples[0], sample, set(tagged[0]), set(tags)):
                 ours, theirs = next(
@@ -89,12 +91,12 @@ class Screen:
                     f"as {ours} and {theirs} show; convert one, or name other tags with --tag-attr"
                 )
         for reader, tags in zip(self._readers, tagged):
-            strange = [tag for tag in tags if tag not in self._known]
-            if self._table and 2 * len(strange) > len(tags):
+            strange = Counter({tag: count for tag, count in tags.items() if tag not in self._known})
+            if self._table and 2 * strange.total() > tags.total():
                 raise InputError(
                     f"{reader.name}: {self._table.name} fits few of its tags: "
-                    f"it lacks {len(strange):,} of the first {len(tags):,}, such as {strange[0]}, "
-                    f"and has tags such as {next(iter(self._table.tags))}"
+                    f"it lacks {strange.total():,} of the first {tags.total():,}, "
+                    f"such as {next(iter(strange))}, and has tags such as {next(iter(self._table.tags))}"
                 )
             if self._program.needs_ud and not any(self._program.tagset.is_ud(tag) for tag in tags):
                 raise InputError(
@@ -106,8 +108,7 @@ class Screen:
 def _differ(ours: list[str], theirs: list[str], our_codes: set[str], their_codes: set[str]) -> bool:
     """Two taggers of one code set share most codes, and mostly agree on a tag's first letter."""
     fewest = min(len(our_codes), len(their_codes))
-    pairs = [(a, b) for a, b in zip(ours, theirs) if a in our_codes and b in their_codes]
-    alike = sum(a[0] == b[0] for a, b in pairs)
-    return (
-        fewest >= 3 and 4 * len(our_codes & their_codes) < fewest and (3 * alike < len(pairs) or fewest >= 20)
-    )
+    if fewest < 3 or 4 * len(our_codes & their_codes) >= fewest:
+        return False
+    alike = [a[0] == b[0] for a, b in zip(ours, theirs) if a in our_codes and b in their_codes]
+    return 3 * sum(alike) < len(alike) or fewest >= 20

@@ -7,14 +7,14 @@ import numpy as np
 from .batches import Batch
 from .cache import picker
 from .candidates import Proposer
-from .coding import Coder, Codes, Sites
+from .coding import MAX_CELLS, Coder, Codes, Sites
 from .features import Describer
 from .lattice import Lattice, Scores
 from .matching import Matcher
 from .program import Program, Table
 
-#: After so many different words and tags the decoder starts afresh, so that memory stays flat.
-MAX_CELLS = 60_000
+#: How many sites are scored at a time. Each holds a few hundred answers meanwhile.
+_CHUNK = 8_000
 
 
 class Scorer:
@@ -24,7 +24,7 @@ class Scorer:
         self._coder = coder
         self._matcher = Matcher(tables, coder.values)
         self._rules = [
-            [[table.rows[index][:2] for index in rows] for rows in holding]
+            [[*map(table.outcome, rows)] for rows in holding]
             for table, holding in zip(tables, self._matcher.holding)
         ]
         # Weights are whole numbers, which floats add exactly, so no tie depends on the order of the rules.
@@ -35,8 +35,14 @@ class Scorer:
 
     def __call__(self, sites: Sites) -> Scores:
         scores = np.zeros(len(sites.rows))
-        for weights, states in zip(self._weights, self._matcher(self._coder.asker(sites), len(scores))):
-            scores += weights.take(states)
+        for start in range(0, len(scores), _CHUNK):
+            part = slice(start, start + _CHUNK)
+            ask = self._coder.asker(
+                Sites(sites.rows[part], {k: tags[part] for k, tags in sites.candidates.items()})
+            )
+            sums = scores[part]
+            for weights, states in zip(self._weights, self._matcher(ask, len(sums))):
+                sums += weights.take(states)
         return scores
 
     def holding(self, sites: Sites) -> Iterator[tuple[Codes, list[list[tuple[int, int]]]]]:
@@ -59,6 +65,9 @@ class Weigher:
         self._describer, self._spell = describer, spell
         self._fixed = fixed
         self.taggers = taggers
+        # glibc gives freed memory back once it passes twice the largest block yet freed. Without this
+        # block, a third of the time goes to faulting the same pages in again.
+        np.empty(30_000_000, np.uint8)
         self._start()
 
     def _start(self) -> None:
