@@ -36,7 +36,7 @@ def run(args: Namespace) -> int:
     from ..grammar.diagnostics import render
     from ..runtime.output import protect, write_text
 
-    files = [check_file(path, args.tagset) for path in args.rules]
+    files = [check_file(path, tagset=args.tagset) for path in args.rules]
     for file in files:
         protect([file.rules.path, args.tagset, *named_tables(file.rules)], args.output)
         file.diagnostics[:] = [

@@ -16,4 +16,5 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from ..learning.dataset import write_dataset
 
-    note(f"{write_dataset(args.corpus, args.tagset, args.output, options=reading_options(args)):,} rows")
+    rows = write_dataset(args.corpus, args.output, tagset=args.tagset, options=reading_options(args))
+    note(f"{rows:,} rows")

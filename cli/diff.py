@@ -8,14 +8,17 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from .layout import counted, in_context, indented, percent
-from .review import INPUTS, RULES, add_json, add_review, finish, natural, open_texts
+from .review import INPUTS, RULES, add_json, add_review, finish, natural, review_options
 
 if TYPE_CHECKING:
     from ..compiler.equivalence import Difference
     from ..grammar.nodes import Rule
     from ..learning.compare import Change, Changes, Comparison
+    from ..learning.diff import Diff
     from ..learning.reservoir import Reservoir
     from ..learning.rulebook import Rulebook
+    from ..learning.texts import Paths, Reading
+    from ..runtime.errors import Pathname
 
 #: A change is called significant where chance gives one as large less often than this.
 _LEVEL = 0.05
@@ -36,15 +39,35 @@ def configure(parser: ArgumentParser) -> None:
     )
     add_json(parser)
     add_review(parser)
+    parser.set_defaults(refuse=parser.error)
+
+
+def diff(
+    old: "Pathname",
+    new: "Pathname",
+    *,
+    corpus: "Paths" = (),
+    limit: int = 10,
+    gold: "Pathname | None" = None,
+    tagset: "Pathname | None" = None,
+    strict: bool = False,
+    options: "Reading | None" = None,
+) -> "Diff":
+    """Compare two sets of rules by their meaning and, given a corpus, by what they do to it."""
+    from ..learning import diff as comparing
+    from ..learning.rulebook import Rulebook
+    from ..learning.texts import Texts
+
+    first, second = Rulebook(old, tagset), Rulebook(new, tagset)
+    texts = Texts(corpus, gold, options, strict=strict, rules=first.files + second.files)
+    return comparing.diff(first, second, texts, limit)
 
 
 def run(args: Namespace) -> int:
-    from ..learning.diff import diff
-    from ..learning.rulebook import Rulebook
-
-    old, new = (Rulebook(path, args.tagset) for path in (args.old, args.new))
-    texts = open_texts(args, old, new)
-    found = diff(old, new, texts if args.inputs else None, args.limit)
+    if args.gold and not args.inputs:
+        args.refuse("--gold needs --corpus with the taggers' files; a TG3 file needs no --gold")
+    found = diff(args.old, args.new, corpus=args.inputs, limit=args.limit, **review_options(args))
+    old, new = found.old, found.new
     unproved = found.equivalent is None and any(found.unmatched)
     lines = [f"{args.old} and {args.new} {_UNPROVED if unproved else _VERDICTS[found.equivalent]}"]
     if found.tables_differ:
@@ -55,7 +78,7 @@ def run(args: Namespace) -> int:
         lines += _unmatched(book, rules, args.limit)
     if found.corpus:
         lines += _comparison(found.corpus, any(book.program.choose_lemma for book in (old, new)))
-    return finish(args, texts, lines, found.to_json()) or int(found.equivalent is False or unproved)
+    return finish(args, found.texts, lines, found.to_json()) or int(found.equivalent is False or unproved)
 
 
 def _counter_example(found: "Difference", old: "Rulebook", new: "Rulebook") -> Iterator[str]:

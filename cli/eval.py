@@ -6,17 +6,19 @@ from typing import TYPE_CHECKING
 
 from .guard import note
 from .layout import counted, percent, table
-from .review import INPUTS, RULES, add_json, add_review, finish, natural, open_texts
+from .review import INPUTS, RULES, add_json, add_review, finish, natural, review_options
 from .training import add_learning, open_sample, refuse_learning
 
 if TYPE_CHECKING:
     from ..learning.score import Score, Tally
+    from ..learning.texts import Paths, Reading
+    from ..runtime.errors import Pathname
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help=INPUTS)
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--rules", help=RULES)
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--rules", help=f"{RULES} (default: score only the inputs)")
     source.add_argument("--folds", type=folds, metavar="K", help="learn rules, and cross-validate on K folds")
     add_learning(parser)
     add_json(parser)
@@ -29,49 +31,69 @@ def folds(text: str) -> int:
     return natural(text)
 
 
+def evaluate(
+    inputs: "Paths",
+    rules: "Pathname | None" = None,
+    *,
+    gold: "Pathname | None" = None,
+    tagset: "Pathname | None" = None,
+    strict: bool = False,
+    options: "Reading | None" = None,
+) -> "Score":
+    """Score rules against gold tags. Without rules, the first input's tags stand for the merged ones."""
+    from ..learning import score
+    from ..learning.rulebook import Rulebook, first_tagger
+    from ..learning.texts import Texts
+
+    program = Rulebook(rules, tagset, every_rule=False).program if rules else first_tagger(tagset)
+    return score.evaluate(Texts(inputs, gold, options, strict=strict, rules=program.files), program)
+
+
 def run(args: Namespace) -> int:
     if args.folds:
         from ..learning.validation import cross_validate
 
         texts, sample, settings = open_sample(args)
         score = cross_validate(sample, settings, args.folds, note)
+        score.texts = texts
     else:
-        from ..learning.rulebook import Rulebook
-        from ..learning.score import evaluate
-
         refuse_learning(args)
-        rules = Rulebook(args.rules, args.tagset, every_rule=False)
-        texts = open_texts(args, rules)
-        score = evaluate(texts, rules.program)
-    lines = format_totals(score)
+        score = evaluate(args.inputs, args.rules, **review_options(args))
+    merged = bool(args.folds or args.rules)
+    lines = format_totals(score, merged)
     if score.lemmas:
-        lines += ["", *_breakdown("", {"Lemmas": score.lemmas})]
-    lines += ["", *_breakdown("Part of speech", score.by_pos)]
-    lines += ["", *_breakdown("Attribute", score.by_attribute)]
-    reading = {"tokens": texts.summary.tokens, "gaps": texts.summary.gap_count, "skipped": texts.skipped}
-    return finish(args, texts, lines, score.to_json() | reading)
+        lines += ["", *_breakdown("", {"Lemmas": score.lemmas}, merged)]
+    lines += ["", *_breakdown("Part of speech", score.by_pos, merged)]
+    lines += ["", *_breakdown("Attribute", score.by_attribute, merged)]
+    return finish(args, score.texts, lines, score.to_json())
 
 
-def format_totals(score: "Score") -> list[str]:
+def format_totals(score: "Score", merged: bool = True) -> list[str]:
     tags = score.tags
-    interval = "(95 % interval: {} to {})".format(*map(percent, score.interval)) if score.interval else ""
-    rows = [
-        ("Merged", tags.correct, interval),
-        *((f"Tagger{k} alone", correct, "") for k, correct in tags.taggers.items()),
-        ("Best possible pick", tags.best_possible, ""),
-    ]
     heading = f"{counted(tags.words, 'word')} in {counted(score.sentences, 'sentence')}"
     if score.unscored:
         heading += f", and {score.unscored:,} left out for want of a known gold tag"
-    cells = ((name, percent(right / tags.words), f"{right:,}", remark) for name, right, remark in rows)
-    return [heading, "", *table(cells, numbers=(1, 2))]
+    rows = [
+        [name, percent(right / tags.words), f"{right:,}", ""]
+        for name, right in _counts(tags, merged, " alone", "Best possible pick").items()
+    ]
+    if score.interval:
+        rows[0][-1] = "(95 % interval: {} to {})".format(*map(percent, score.interval))
+    return [heading, "", *table(rows, numbers=(1, 2))]
 
 
-def _breakdown(title: str, tallies: "Mapping[str, Tally]") -> list[str]:
+def _counts(tally: "Tally", merged: bool, alone: str = "", best: str = "Best pick") -> dict[str, int]:
+    """The words that each got right, under its name. One tagger leaves nothing to pick."""
+    counts = {"Merged": tally.correct} if merged else {}
+    counts |= {f"Tagger{k}{alone}": correct for k, correct in tally.taggers.items()}
+    return counts | ({best: tally.best_possible} if len(tally.taggers) > 1 else {})
+
+
+def _breakdown(title: str, tallies: "Mapping[str, Tally]", merged: bool) -> list[str]:
     rows: list[list[str]] = []
     for name, tally in tallies.items():
+        counts = _counts(tally, merged)
         if not rows:
-            rows.append([title, "Words", "Merged", *(f"Tagger{k}" for k in tally.taggers), "Best pick"])
-        counts = [tally.correct, *tally.taggers.values(), tally.best_possible]
-        rows.append([name, f"{tally.words:,}", *(percent(right / tally.words) for right in counts)])
+            rows.append([title, "Words", *counts])
+        rows.append([name, f"{tally.words:,}", *(percent(right / tally.words) for right in counts.values())])
     return table(rows, numbers=range(1, len(rows[0]))) if rows else []

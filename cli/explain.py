@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 from .guard import note
 from .layout import counted, in_context, indented, table
-from .review import INPUTS, RULES, add_json, add_review, finish, natural, open_texts, say_notes
+from .review import INPUTS, RULES, add_json, add_review, finish, natural, review_options, say_notes
 
 if TYPE_CHECKING:
-    from ..learning.explain import Explanation
+    from ..learning.explain import Explanation, Explanations
     from ..learning.rulebook import Rulebook
+    from ..learning.texts import Paths, Reading
+    from ..runtime.errors import Pathname
     from ..runtime.features import Record
     from ..runtime.reasons import Weighing
 
@@ -29,30 +31,51 @@ def configure(parser: ArgumentParser) -> None:
     add_review(parser)
 
 
-def run(args: Namespace) -> int:
-    from ..learning.explain import explain
+def explain(
+    inputs: "Paths",
+    rules: "Pathname",
+    *,
+    word: str | None = None,
+    position: int | None = None,
+    line: int | None = None,
+    decided: bool = False,
+    limit: int | None = 10,
+    gold: "Pathname | None" = None,
+    tagset: "Pathname | None" = None,
+    strict: bool = False,
+    options: "Reading | None" = None,
+) -> "Explanations":
+    """The first `limit` tokens that meet every demand or, with no demand, that a rule decided."""
+    from ..learning import explain as explaining
     from ..learning.rulebook import Rulebook
+    from ..learning.texts import Texts
+
+    book = Rulebook(rules, tagset)
+    texts = Texts(inputs, gold, options, strict=strict, rules=book.files)
+    decided = decided or (word, position, line) == (None, None, None)
+    each = explaining.explain(texts, book, word=word, position=position, line=line, decided=decided)
+    with closing(each):
+        found = list(islice(each, None if limit is None else limit + 1))
+    return explaining.Explanations(found, limit, texts, book)
+
+
+def run(args: Namespace) -> int:
     from ..runtime.errors import InputError
 
-    rules = Rulebook(args.rules, args.tagset)
-    texts = open_texts(args, rules)
     demands = {name: getattr(args, name) for name in ("word", "position", "line")}
     demands = {name: value for name, value in demands.items() if value is not None}
     decided = args.decided or not demands
-    with closing(explain(texts, rules, decided=decided, **demands)) as explanations:
-        found = list(islice(explanations, args.limit + 1))
+    found = explain(
+        args.inputs, args.rules, **demands, decided=decided, limit=args.limit, **review_options(args)
+    )
     if not found:
-        say_notes(texts)
-        asked = " ".join(
-            [*(f"--{name} {value}" for name, value in demands.items()), *["--decided"] * decided]
-        )
-        raise InputError(
-            f"{args.inputs[0]}: nothing in {counted(texts.summary.tokens, 'token')} meets {asked}"
-        )
-    shown = found[: args.limit]
-    lines = [line for each in shown for line in ["", *format_explanation(each, rules)]]
-    status = finish(args, texts, lines[1:], [each.to_json() for each in shown])
-    if len(found) > args.limit:
+        say_notes(found.texts)
+        asked = [*(f"--{name} {value}" for name, value in demands.items()), *["--decided"] * decided]
+        tokens = counted(found.texts.summary.tokens, "token")
+        raise InputError(f"{args.inputs[0]}: nothing in {tokens} meets {' '.join(asked)}")
+    lines = [line for each in found for line in ["", *format_explanation(each, found.rules)]]
+    status = finish(args, found.texts, lines[1:], [each.to_json() for each in found])
+    if found.more:
         note(f"note: there are more than these {args.limit:,}; raise --limit to see them")
     return status
 

@@ -39,7 +39,7 @@ def _train(paths: list[str], options: set[str], say: _Say) -> None:
 
     table, corpus, output = paths
     say(f"Reading {table} and {corpus}")
-    say(f"Wrote {write_dataset(corpus, table, output):,} rows to {output}")
+    say(f"Wrote {write_dataset(corpus, output, tagset=table):,} rows to {output}")
 
 
 def _main(

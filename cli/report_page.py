@@ -13,7 +13,7 @@ from ..learning.rulebook import Rulebook
 from ..learning.score import Score
 from ..learning.texts import Texts
 from ..runtime.errors import InputError, Pathname
-from ..runtime.output import open_output, protect
+from ..runtime.output import open_output
 from ..runtime.tagset import Tagset
 from .layout import counted, percent
 from .report_data import describe_rules
@@ -21,13 +21,12 @@ from .report_data import describe_rules
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
-def write_report(rules: Rulebook, texts: Texts | None = None, output: Pathname | None = None) -> None:
-    """Write the page to `output`, or to standard output. Without texts it shows only the rules."""
+def write_report(rules: Rulebook, named: Texts, output: Pathname | None = None) -> Profile:
+    """Write the page to `output`, or to standard output. Without inputs it shows only the rules."""
     if not rules.source:
         raise InputError(f"{rules.path}: a module lacks its rules' text; report on {rules.name}")
-    protect(rules.files, output)
-    if texts:
-        texts.protect(output)
+    named.protect(output)
+    texts = named if named.inputs else None
     with open_output(output) as file:
         found = profile(texts, rules.program) if texts else Profile({}, {}, None)
         tagset = rules.program.tagset if texts else rules.checked_tagset or Tagset()
@@ -57,6 +56,7 @@ def write_report(rules: Rulebook, texts: Texts | None = None, output: Pathname |
             )
         )
         file.write(page.encode(errors="backslashreplace"))
+    return found
 
 
 def _ticks(score: Score) -> range:

@@ -3,14 +3,13 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .arguments import add_output, add_reading, add_tagset, reading_options
 from .guard import note
 from .layout import printable
 
 if TYPE_CHECKING:
-    from ..learning.rulebook import Rulebook
     from ..learning.texts import Texts
 
 INPUTS = "a TG3-style file, or each tagger's file or folder"
@@ -36,26 +35,26 @@ def natural(text: str) -> int:
     return int(text.replace(",", ""))
 
 
-def open_texts(args: Namespace, *books: "Rulebook") -> "Texts":
-    """The texts that the arguments name. Refuses an output that would replace anything that is read."""
-    from ..learning.texts import Texts
-    from ..runtime.errors import InputError
-    from ..runtime.output import protect
+def review_options(args: Namespace) -> dict[str, Any]:
+    """What `add_review` added, as the keywords of a command's function."""
+    return {"gold": args.gold, "tagset": args.tagset, "strict": args.strict, "options": reading_options(args)}
 
-    if args.gold and not args.inputs:
-        raise InputError(
-            "--gold needs the taggers' files as well; a TG3 file holds both, and needs no --gold"
-        )
-    texts = Texts(args.inputs, args.gold, reading_options(args), "strict" if args.strict else "realign")
-    protect((path for book in books for path in book.files), args.output)
+
+def open_texts(args: Namespace) -> "Texts":
+    """The texts that the arguments name. Refuses an output that would replace one of them."""
+    from ..learning.texts import Texts
+
+    texts = Texts(args.inputs, args.gold, reading_options(args), strict=args.strict)
     texts.protect(args.output)
     return texts
 
 
-def finish(args: Namespace, texts: "Texts", lines: Sequence[str], data: object) -> int:
+def finish(args: Namespace, texts: "Texts | None", lines: Sequence[str], data: object) -> int:
     """Write the lines, or the data where JSON was asked for. Returns the exit status."""
     from ..runtime.output import open_output
 
+    assert texts
+    texts.protect(args.output)
     text = json.dumps(data, ensure_ascii=False, indent=2) if args.json else "\n".join(map(printable, lines))
     with open_output(args.output) as file:
         file.write(f"{text}\n".encode(errors="backslashreplace"))

@@ -28,7 +28,7 @@ class Checked(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def check_file(rules: Pathname, tagset: Pathname | None = None) -> Checked:
+def check_file(rules: Pathname, *, tagset: Pathname | None = None) -> Checked:
     """Check a tree or an IF/THEN file, with a tag table if it does not name its own."""
     table = read_table(tagset) if tagset else None
     try:

@@ -17,15 +17,16 @@ from ..runtime.tagset import TagTable, read_table
 
 def write_dataset(
     corpus: Pathname,
-    tagset: Pathname,
     output: Pathname | None = None,
     *,
-    options: Sequence[Options] = (Options(),),
+    tagset: Pathname,
+    options: Options | Sequence[Options] | None = None,
 ) -> int:
     """Write the table for a TG3-style file. Returns the number of rows."""
     protect([corpus, tagset], output)
     table = read_table(tagset)
-    with Corpus([corpus], options, default_suffix=".tg3") as source, open_output(output) as file:
+    listed = [options] if isinstance(options, Options) else options or [Options()]
+    with Corpus([corpus], listed, default_suffix=".tg3") as source, open_output(output) as file:
         if source.gold is None or len(source.taggers) < 2:
             raise InputError(f"{corpus}: a row must hold a word, its gold tag and two taggers' tags")
         names = features_of_2009(table, len(source.taggers))

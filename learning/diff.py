@@ -1,7 +1,8 @@
 """Two sets of rules side by side: whether they can ever differ, and how they do on a corpus."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 from ..compiler.equivalence import Difference, counter_example, unmatched
 from ..grammar.nodes import Rule
@@ -10,10 +11,13 @@ from ..runtime.errors import InputError
 from ..runtime.tagset import TagTable
 from .compare import Comparison, compare
 from .rulebook import Rulebook
-from .texts import Texts
+from .texts import Reviewed, Texts
 
 
-class Diff(NamedTuple):
+@dataclass
+class Diff(Reviewed):
+    old: Rulebook = field(repr=False)
+    new: Rulebook = field(repr=False)
     #: None where it is not known: no token showed a difference, and a module has no rules to reason about,
     #: or there are `unmatched` rules.
     equivalent: bool | None
@@ -22,6 +26,7 @@ class Diff(NamedTuple):
     tables_differ: bool = False
     #: The corrections, weights and proposals that only the old file has, and those that only the new one has.
     unmatched: tuple[Sequence[Rule], Sequence[Rule]] = (), ()
+    texts: Texts | None = field(default=None, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         example = None
@@ -31,7 +36,13 @@ class Diff(NamedTuple):
             }
         corpus = self.corpus and self.corpus.to_json()
         only = {side: list(map(_cited, rules)) for side, rules in zip(("old", "new"), self.unmatched)}
-        return self._asdict() | {"counter_example": example, "corpus": corpus, "unmatched": only}
+        return {
+            "equivalent": self.equivalent,
+            "counter_example": example,
+            "corpus": corpus,
+            "tables_differ": self.tables_differ,
+            "unmatched": only,
+        }
 
 
 def _cited(rule: Rule) -> dict[str, Any]:
@@ -40,7 +51,7 @@ def _cited(rule: Rule) -> dict[str, Any]:
 
 def diff(old: Rulebook, new: Rulebook, texts: Texts | None = None, limit: int = 10) -> Diff:
     """Compare rules by their meaning and, given texts, by what they do to them."""
-    corpus = compare(texts, old.program, new.program, limit) if texts else None
+    corpus = compare(texts, old.program, new.program, limit) if texts and texts.inputs else None
     changed = bool(corpus and any(changes.changed for changes in corpus.changes.values()))
     if old.source and new.source:
         first, second = old.checked_tagset, new.checked_tagset
@@ -51,11 +62,11 @@ def diff(old: Rulebook, new: Rulebook, texts: Texts | None = None, limit: int = 
         )
         only = unmatched(old.source, new.source)
         equivalent = False if found or tables_differ or changed else None if any(only) else True
-        return Diff(equivalent, found, corpus, tables_differ, only)
+        return Diff(old, new, equivalent, found, corpus, tables_differ, only, texts)
     if not corpus:
         module = new if old.source else old
         raise InputError(
             f"{module.path}: a module can be compared only on a corpus; "
             f"name one with --corpus, or give {module.name}"
         )
-    return Diff(False if changed else None, None, corpus)
+    return Diff(old, new, False if changed else None, None, corpus, texts=texts)

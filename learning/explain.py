@@ -9,7 +9,7 @@ from ..runtime.errors import InputError
 from ..runtime.reasons import Reason, reason, spell_out, weighed
 from .rulebook import Rulebook
 from .stretch import Context, Stretch
-from .texts import Texts
+from .texts import Reviewed, Texts
 
 
 class Analysis(NamedTuple):
@@ -37,6 +37,16 @@ class Explanation(NamedTuple):
             "gold": self.gold and self.gold._asdict(),
             "reasons": [each.to_json() for each in self.reasons],
         }
+
+
+class Explanations(list[Explanation], Reviewed):
+    """The first few explanations. `more` says that others follow."""
+
+    def __init__(self, found: list[Explanation], limit: int | None, texts: Texts, rules: Rulebook) -> None:
+        super().__init__(found[:limit])
+        self.more = len(found) > len(self)
+        self.texts: Texts = texts
+        self.rules = rules
 
 
 def explain(

@@ -1,6 +1,7 @@
 """How each rule fares on a corpus: how often it fires, how often it is right, and on which words."""
 
 from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from ..runtime.reasons import CORRECTED, Decision, correction_of
 from .reservoir import Reservoir
 from .score import Score, Scorer
 from .stretch import Context, Stretch
-from .texts import Texts
+from .texts import Reviewed, Texts
 
 #: How a decision can turn out, and how many examples of that are kept for each rule. It is "wrong" where
 #: another tagger was right, "hopeless" where none was, and "unjudged" where there is no gold value.
@@ -78,13 +79,15 @@ def _example(stretch: Stretch, decision: Decision) -> Example:
     )
 
 
-class Profile(NamedTuple):
+@dataclass
+class Profile(Reviewed):
     #: By the rule's index in the program. A rule that never fired has no record.
     rules: dict[int, RuleRecord]
     #: For each tagger, how many disagreements on the tag it won.
     wins: dict[int, int]
     #: None where there are no gold tags.
     score: Score | None
+    texts: Texts | None = field(default=None, repr=False)
 
 
 def profile(texts: Texts, program: Program) -> Profile:
@@ -98,4 +101,4 @@ def profile(texts: Texts, program: Program) -> Profile:
         if stretch.has_gold:
             has_gold = True
             scorer.add(stretch)
-    return Profile(dict(records), dict(wins), scorer.result(texts.gold_name) if has_gold else None)
+    return Profile(dict(records), dict(wins), scorer.result(texts.gold_name) if has_gold else None, texts)

@@ -5,9 +5,9 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from ..compiler.build import checked_tagset, checked_to_program
+from ..compiler.build import checked_tagset, checked_to_program, to_program
 from ..compiler.tables import named_tables
-from ..grammar.nodes import DEFAULT_TAGGER, Choose, Correct, OtherFeature, Rule, Text, Weigh
+from ..grammar.nodes import DEFAULT_TAGGER, Choose, Correct, OtherFeature, Rule, RuleFile, Text, Weigh
 from ..grammar.parser import read
 from ..grammar.printer import format_statement
 from ..runtime.errors import Pathname
@@ -68,6 +68,14 @@ class Rulebook:
         if isinstance(rule.action, Correct) and isinstance(rule.action.value, OtherFeature):
             features.append(rule.action.value.text)
         return Citation(format_statement(bare), tuple(dict.fromkeys(features)))
+
+
+def first_tagger(tagset: Pathname | None = None) -> Program:
+    """A program that keeps the first input's tags, however few the inputs."""
+    rules = RuleFile((Rule((), Choose("Tagger", 1)),))
+    program = to_program(rules, read_table(tagset) if tagset else None)
+    program.taggers = 1
+    return program
 
 
 def _in_brief(rule: Rule) -> str:

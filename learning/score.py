@@ -5,7 +5,7 @@ A `Scorer` takes sentences from any number of files or folds, and keeps only cou
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress, count, pairwise
 from operator import and_, eq
 from typing import Any
@@ -15,7 +15,7 @@ from ..runtime.program import Program
 from ..runtime.tagset import Tagset, TagTable
 from .statistics import interval
 from .stretch import Stretch
-from .texts import Texts
+from .texts import Reviewed, Texts
 
 
 @dataclass
@@ -52,7 +52,7 @@ class Tally:
 
 
 @dataclass
-class Score:
+class Score(Reviewed):
     tags: Tally
     sentences: int
     #: The 95 % interval of the merge's accuracy. One sentence gives none.
@@ -65,8 +65,16 @@ class Score:
     lemmas: Tally | None
     #: Tokens that are not punctuation, and yet have no gold tag that can be scored.
     unscored: int
+    texts: Texts | None = field(default=None, compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
+        reading: dict[str, object] = {}
+        if texts := self.texts:
+            reading = {
+                "tokens": texts.summary.tokens,
+                "gaps": texts.summary.gap_count,
+                "skipped": texts.skipped,
+            }
         return {
             **self.tags.to_json(),
             "interval": self.interval,
@@ -75,6 +83,7 @@ class Score:
             "lemmas": self.lemmas and self.lemmas.to_json(),
             "by_pos": {name: tally.to_json() for name, tally in self.by_pos.items()},
             "by_attribute": {name: tally.to_json() for name, tally in self.by_attribute.items()},
+            **reading,
         }
 
 
@@ -177,4 +186,4 @@ def evaluate(texts: Texts, program: Program) -> Score:
     for (stretch,) in texts.decide(program):
         stretch.require_gold()
         scorer.add(stretch)
-    return scorer.result(texts.gold_name)
+    return replace(scorer.result(texts.gold_name), texts=texts)

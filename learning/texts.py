@@ -17,26 +17,35 @@ from ..runtime.summary import Summary
 from ..runtime.tagset import Tagset, TagTable
 from .stretch import Stretch, Vocabulary
 
+Paths = Pathname | Sequence[Pathname]
+Reading = Options | Sequence[Options]
+
 
 class Texts:
     """Each tagger's file or folder, or one with all their columns, and perhaps a gold one.
 
-    `options` holds one item for all, or one for each, with the gold file's last. After a reading, `summary`
-    counts its tokens, gaps and unknown tags, and `skipped` says which files of a folder were left out.
+    `options` is one for all, or one for each, with the gold file's last. `rules` lists the other files that
+    a review reads. After a reading, `summary` counts its tokens, gaps and unknown tags, and `skipped` says
+    which files of a folder were left out.
     """
 
     def __init__(
         self,
-        inputs: Sequence[Pathname],
+        inputs: Paths,
         gold: Pathname | None = None,
-        options: Sequence[Options] = (Options(),),
-        mode: Mode = "realign",
+        options: Reading | None = None,
+        *,
+        strict: bool = False,
+        rules: Sequence[Pathname] = (),
     ) -> None:
-        self.inputs = inputs
+        self.inputs = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         self.gold = gold
-        self._options = options
-        self._mode = mode
-        self._roots = [*inputs, *([gold] if gold else [])]
+        if gold and not self.inputs:
+            raise InputError(f"{gold}: gold tags need the taggers' files too; a TG3 file alone holds both")
+        self._options = [options] if isinstance(options, Options) else options or [Options()]
+        self._mode: Mode = "strict" if strict else "realign"
+        self._rules = rules
+        self._roots = [*self.inputs, *([gold] if gold else [])]
         self.are_folders = any(map(os.path.isdir, self._roots))
         self.summary = Summary()
         self.skipped: list[str] = []
@@ -47,7 +56,7 @@ class Texts:
 
     def protect(self, output: Pathname | None) -> None:
         """Refuse an output that would replace one of the files."""
-        protect(self._roots, output)
+        protect([*self._rules, *self._roots], output)
         if output and os.path.isfile(output) and self.are_folders:
             protect((path for pairing in pair_files(self._roots) for path in pairing.paths), output)
 
@@ -60,6 +69,8 @@ class Texts:
         tags are taken where the rules need them, and with `prefer_ud` wherever all files have them.
         """
         self.summary, self.skipped = Summary(), []
+        if not self.inputs:
+            raise InputError("there is no input: name a TG3-style file, or each tagger's file")
         if not self.are_folders:
             yield from self._decide_files(self._roots, programs, lemmas, prefer_ud)
             return
@@ -123,6 +134,17 @@ class Texts:
             notes.append(f"gaps, where tokens do not pair up: {summary.gap_count:,}{shown}")
             notes += map(str, summary.gaps)
         return notes
+
+
+class Reviewed:
+    """A result that knows the texts that it came from."""
+
+    texts: Texts | None = None
+
+    @property
+    def notes(self) -> list[str]:
+        """What the figures leave out: gaps, unknown tags and skipped files."""
+        return self.texts.notes() if self.texts else []
 
 
 def shared_tagset(programs: Sequence[Program]) -> Tagset:

@@ -158,7 +158,7 @@ def test_merge_refuses_a_typo(write, run, tmp_path):
 
 
 def test_the_published_tree_has_no_errors(jos):
-    assert {found.code for found in check_file(jos.tree, jos.table).diagnostics} == {"W004"}
+    assert {found.code for found in check_file(jos.tree, tagset=jos.table).diagnostics} == {"W004"}
 
 
 def test_each_rule_is_compared_with_few_others(monkeypatch):

@@ -201,3 +201,12 @@ def test_memory_does_not_grow_with_the_corpus(write, review):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.2 * peaks[0]
+
+
+def test_one_tagged_file_is_scored_without_rules(run):
+    run("merge", *PAIR, "--rules", RULES, "-o", "merged.xml")
+    shown = run("eval", "merged.xml", "--gold", GOLD, "--tagset", TABLE).stdout
+    assert "Tagger1 alone  93.75 %  90  (95 % interval" in shown
+    assert "Merged" not in shown and "Best" not in shown
+    shown = run("eval", *PAIR, "--gold", GOLD, "--tagset", TABLE).stdout
+    assert "Tagger2 alone" in shown and "Best possible pick" in shown and "Merged" not in shown

@@ -6,7 +6,7 @@ import pytest
 from interpreter import first_rule, winner
 from rule_cases import INPUTS, TABLE, random_rules, random_tree
 
-from metatag.cli.rules import convert
+from metatag.cli.rules import convert_rules
 from metatag.compiler.equivalence import counter_example
 from metatag.compiler.passes import simplify
 from metatag.grammar.parser import parse, read
@@ -86,8 +86,9 @@ def test_the_published_tree_simplifies_and_merges_to_the_same_bytes(jos, run, tm
         ("Word = a => Tagger2 (1)\n", "Agree_POS = no => Tagger2 (0.500)\n"),
     ],
 )
-def test_a_tree_that_stays_a_tree_is_pruned(before, after, write):
-    assert convert(write("tree.txt", before), simplify=True, to="tree") == after
+def test_a_tree_that_stays_a_tree_is_pruned(before, after, write, tmp_path):
+    convert_rules(write("tree.txt", before), tmp_path / "pruned.txt", simplify=True, to="tree")
+    assert (tmp_path / "pruned.txt").read_text() == after
 
 
 def assert_tells_apart(found, old, new):
