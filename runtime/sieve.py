@@ -21,6 +21,9 @@ Bits = NDArray[np.uint64]
 _Passing = tuple[set[str], bool]
 
 _WORD = np.dtype("<u8")
+#: The gates of all features that read one cell are joined, once for each distinct cell. For a longer list
+#: than this, that would take too much memory.
+_MAX_JOINED = 1_024
 
 
 class Sieve:
@@ -40,11 +43,11 @@ class Sieve:
                 asked[question][turn] = _both(earlier, (answers, negated))
         # A gate is as long as its highest answer's number, so those with most answers are numbered last.
         self._gates = {q: self._gate(asked[q]) for q in sorted(asked, key=lambda q: len(asked[q]))}
-        self._comparisons = [question for question in asked if not isinstance(question, str)]
-        # The gates of all features that read one cell are joined, once for each distinct cell.
+        joinable = [q for q in asked if isinstance(q, str) and len(rules) <= _MAX_JOINED]
+        self._apart = [question for question in asked if question not in joinable]
         self._joined = {
             source: PerCell(coder.cells(source.column), partial(_join, coder, self._gates, features))
-            for source, features in by_source(name for name in asked if isinstance(name, str)).items()
+            for source, features in by_source(joinable).items()
         }
 
     def _gate(self, tests: dict[int, _Passing]) -> Bits:
@@ -68,8 +71,8 @@ class Sieve:
         for source, joined in self._joined.items():
             cells = ask.cells(source)
             bits &= joined().take(cells, 1, mode="clip")
-        for comparison in self._comparisons:
-            bits &= self._gates[comparison].take(ask(comparison), 1, mode="clip")
+        for question in self._apart:
+            bits &= self._gates[question].take(ask(question), 1, mode="clip")
         return _lowest(bits)
 
 

@@ -18,7 +18,7 @@ from metatag.grammar.printer import format_rules
 from metatag.learning.profile import profile
 from metatag.learning.sample import read_sample
 from metatag.learning.texts import Texts
-from metatag.runtime import lists
+from metatag.runtime import lists, sieve
 from metatag.runtime.batches import batches
 from metatag.runtime.decide import Judge
 from metatag.runtime.features import OFFSETS
@@ -243,6 +243,7 @@ def test_long_lists_across_batches_and_fresh_starts(write, monkeypatch, count):
     path = write("t.tg3", "\n".join("".join(f"{w}\tV\t{a}\t{b}\n" for w, a, b in each) for each in sentences))
     sample = read_sample(Texts([path]), TABLE)
     monkeypatch.setattr(lists, "MAX_CELLS", 5)
+    monkeypatch.setattr(sieve, "_MAX_JOINED", 100)
     judge = Judge(Program(compile(generate(rules), "", "exec"), "", TABLE), bytes.decode, [set()] * 2)
     pieces = (
         {name: column[row : min(row + 7, sample.rows.stop)] for name, column in sample.columns.items()}
