@@ -100,7 +100,8 @@ def _unmatched(book: "Rulebook", rules: "Sequence[Rule]", limit: int) -> Iterato
     from ..grammar.printer import format_statement
 
     if rules:
-        yield from ("", f"Only in {book.name}, or at another turn: {counted(len(rules), 'rule')}")
+        moved = ", or at another turn" * any(rule.action.target == "Tag" for rule in rules)
+        yield from ("", f"Only in {book.name}{moved}: {counted(len(rules), 'rule')}")
     for rule in rules[:limit]:
         yield from indented([book.place(rule.span.line), *indented(format_statement(rule).split("\n"))])
 

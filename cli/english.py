@@ -14,12 +14,17 @@ _TOKENS = {
     2: "the token two ahead",
 }
 _BASES = {"POS": "part of speech", "Tag": "tag"}
+#: A reading lists no more values than this.
+_LISTED = 12
 _OF_WORD = {"Word": "{}", "Lower": "{}, in lower case,", "Shape": "the shape of {}"}
 
 
 class English:
-    def __init__(self, rules: RuleFile, tagset: Tagset) -> None:
+    """In a rule that `weighs`, a feature without a tagger's number reads a candidate."""
+
+    def __init__(self, rules: RuleFile, tagset: Tagset, weighs: bool = False) -> None:
         self._rules = rules
+        self._own = "candidate" if weighs else "chosen"
         categories = tagset.categories if isinstance(tagset, TagTable) else {}
         names: dict[str, set[str]] = {}
         for tag, category in categories.items():
@@ -31,7 +36,7 @@ class English:
         feature = _feature(condition.feature.text)
         if isinstance(condition.operand, OtherFeature):
             verb = "differs from" if condition.negated else "is the same as"
-            return f"{_subject(feature)} {verb} {_subject(_feature(condition.operand.text))}"
+            return f"{self._subject(feature)} {verb} {self._subject(_feature(condition.operand.text))}"
         values = [value.text for value in self._rules.values(condition)]
         if values in (["yes"], ["no"]) and (
             claim := _claim(feature, (values == ["yes"]) != condition.negated)
@@ -39,12 +44,14 @@ class English:
             return claim
         if values == [ABSENT] and feature.attribute:
             amount = "some" if condition.negated else "no"
-            whose = f"tagger {feature.tagger}" if feature.tagger else "the chosen tag"
-            return f"{whose} gives {_token(feature)} {amount} {_noun(feature)}"
-        names = [self._value(feature, value) for value in values]
+            whose = f"tagger {feature.tagger}" if feature.tagger else f"the {self._own} tag"
+            return f"{whose} gives {self._token(feature)} {amount} {_noun(feature)}"
+        names = [self._value(feature, value) for value in values[:_LISTED]]
+        if len(values) > _LISTED:
+            names[-1] = f"any of {len(values) - _LISTED + 1:,} others"
         if not condition.negated:
-            return f"{_subject(feature)} is {_series(names, 'or')}"
-        return f"{_subject(feature)} is {'neither' if names[1:] else 'not'} {_series(names, 'nor')}"
+            return f"{self._subject(feature)} is {_series(names, 'or')}"
+        return f"{self._subject(feature)} is {'neither' if names[1:] else 'not'} {_series(names, 'nor')}"
 
     def _value(self, feature: Feature, value: str) -> str:
         if value == ABSENT and feature.source.column != "word":
@@ -53,32 +60,42 @@ class English:
             return f"{self._categories[value]} ({value})"
         return value if feature.attribute or feature.base in ("Shape", "Votes") else f"“{value}”"
 
+    def action(self, action: Action) -> str:
+        match action:
+            case Correct(part, value):
+                new = self._subject(_feature(value.text)) if isinstance(value, OtherFeature) else value.text
+                return f"change the {_noun(_feature(part.text))} to {new}"
+            case Weigh(weight):
+                return f"{'lower' if weight < 0 else 'raise'} a candidate tag’s score by {abs(weight):f}"
+            case Propose(tags):
+                return f"consider {_series([tag.text for tag in tags], 'and')} too"
+        whose = "the majority’s" if action.tagger == MAJORITY else f"tagger {action.tagger}’s"
+        return f"take {whose} {'lemma' if action.target == 'Lemma' else 'tag'}"
 
-def read_action(action: Action) -> str:
-    match action:
-        case Correct(part, value):
-            new = _subject(_feature(value.text)) if isinstance(value, OtherFeature) else value.text
-            return f"change the {_noun(_feature(part.text))} to {new}"
-        case Weigh(weight):
-            return f"add {weight:f} to a candidate tag’s score"
-        case Propose(tags):
-            return f"consider {_series([tag.text for tag in tags], 'and')} too"
-    whose = "the majority’s" if action.tagger == MAJORITY else f"tagger {action.tagger}’s"
-    return f"take {whose} {'lemma' if action.target == 'Lemma' else 'tag'}"
+    def _token(self, feature: Feature) -> str:
+        if not feature.nearest:
+            return _TOKENS[feature.source.offset]
+        kind = self._categories.get(feature.nearest, feature.nearest)
+        return f"the nearest {kind} {'before' if feature.source.offset < 0 else 'after'} this token"
+
+    def _subject(self, feature: Feature) -> str:
+        if claim := _claim(feature, True):
+            return f"whether {claim}"
+        token, base = self._token(feature), feature.base
+        if feature.source.column != "word":
+            if base == "Votes":
+                return f"the number of votes for tagger {feature.tagger}’s tag on {token}"
+            whose = f"tagger {feature.tagger}’s" if feature.tagger else f"the {self._own}"
+            return f"{whose} {_noun(feature)} for {token}"
+        if base in _OF_WORD:
+            return _OF_WORD[base].format(token)
+        return f"the {base[-1]}-letter {'ending' if base.startswith('Suffix') else 'beginning'} of {token}"
 
 
 def _feature(name: str) -> Feature:
     feature = parse_feature(name)
     assert feature, "the rules have passed their checks"
     return feature
-
-
-def _token(feature: Feature) -> str:
-    if feature.nearest:
-        return (
-            f"the nearest {feature.nearest} {'before' if feature.source.offset < 0 else 'after'} this token"
-        )
-    return _TOKENS[feature.source.offset]
 
 
 def _noun(feature: Feature) -> str:
@@ -96,20 +113,6 @@ def _claim(feature: Feature, holds: bool) -> str | None:
     if feature.source.column == "start":
         return f"{token} {verb} the {feature.base.lower()} of its sentence"
     return None
-
-
-def _subject(feature: Feature) -> str:
-    if claim := _claim(feature, True):
-        return f"whether {claim}"
-    token, base = _token(feature), feature.base
-    if feature.source.column != "word":
-        if base == "Votes":
-            return f"the number of votes for tagger {feature.tagger}’s tag on {token}"
-        whose = f"tagger {feature.tagger}’s" if feature.tagger else "the chosen"
-        return f"{whose} {_noun(feature)} for {token}"
-    if base in _OF_WORD:
-        return _OF_WORD[base].format(token)
-    return f"the {base[-1]}-letter {'ending' if base.startswith('Suffix') else 'beginning'} of {token}"
 
 
 def _series(items: Sequence[str], conjunction: str) -> str:

@@ -1,5 +1,6 @@
 """Serve an editor over standard input and output: diagnostics, completion, hover, formatting and fixes."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from .arguments import add_tagset
@@ -20,4 +21,7 @@ def run(args: Namespace) -> None:
         raise InputError("the language server needs pygls: in metatag's checkout, run pip install '.[lsp]'")
     from .lsp_server import make_server
 
-    make_server(read_table(args.tagset) if args.tagset else None).start_io()
+    server = make_server(read_table(args.tagset) if args.tagset else None)
+    # pygls closes the stream that it is given.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+        server.start_io(stdout=stream)

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from functools import cached_property
 from importlib.metadata import version
 
 from lsprotocol import types
@@ -14,8 +15,9 @@ from ..grammar.nodes import Span
 from ..runtime.tagset import TagTable
 from .lsp_advice import completions, hover
 
-#: Seconds without a keystroke before a file is checked again.
-PAUSE = 0.15
+#: Seconds without a keystroke before a file is checked again, and how many more for each character. A
+#: learned model takes a second to check, during which the server answers nothing.
+PAUSE, PAUSE_PER_CHARACTER = 0.15, 5e-7
 _KINDS = {
     "keyword": types.CompletionItemKind.Keyword,
     "feature": types.CompletionItemKind.Field,
@@ -30,10 +32,18 @@ class _Page:
     def __init__(self, server: LanguageServer, uri: str, table: TagTable | None) -> None:
         document = server.workspace.get_text_document(uri)
         self.source = document.source
-        self.checked: Checked = check_source(self.source, document.path, table)
+        self._path, self._table = document.path, table
         # pygls would also end a line at characters such as U+2028, which editors do not.
         self._lines = re.split(r"\r\n?|\n", self.source)
         self._codec = document.position_codec
+
+    @cached_property
+    def checked(self) -> Checked:
+        return check_source(self.source, self._path, self._table)
+
+    @property
+    def lines(self) -> list[str]:
+        return [self._lines[0].removeprefix("\ufeff"), *self._lines[1:]]
 
     def range(self, span: Span) -> types.Range:
         return types.Range(self._position(*span[:2]), self._position(*span[2:]))
@@ -60,6 +70,8 @@ def make_server(table: TagTable | None = None) -> LanguageServer:
     """A server that checks files with the table if one is given, and else with their own."""
     server = LanguageServer("metatag", version("metatag"), types.TextDocumentSyncKind.Full)
     pages: dict[str, _Page] = {}
+    #: The state whose diagnostics the editor shows.
+    published: dict[str, _Page] = {}
 
     def page_of(uri: str) -> _Page:
         if uri not in pages:
@@ -70,7 +82,7 @@ def make_server(table: TagTable | None = None) -> LanguageServer:
         server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found))
 
     def check(uri: str) -> None:
-        page = page_of(uri)
+        page = published[uri] = page_of(uri)
         publish(uri, [page.diagnostic(found) for found in page.checked.diagnostics])
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
@@ -89,19 +101,22 @@ def make_server(table: TagTable | None = None) -> LanguageServer:
             if server.workspace.get_text_document(uri).version == params.text_document.version:
                 check(uri)
 
-        asyncio.get_running_loop().call_later(PAUSE, check_if_unchanged)
+        pause = PAUSE + PAUSE_PER_CHARACTER * len(server.workspace.get_text_document(uri).source)
+        asyncio.get_running_loop().call_later(pause, check_if_unchanged)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:
         pages.pop(params.text_document.uri, None)
+        published.pop(params.text_document.uri, None)
         publish(params.text_document.uri, [])
 
     @server.feature(
-        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["@", "{", " "])
+        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["@", "{", "[", " "])
     )
     def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
         page = page_of(params.text_document.uri)
-        span, offers = completions(page.checked, *page.place(params.position))
+        known = published.get(params.text_document.uri, page).checked
+        span, offers = completions(known, page.lines, *page.place(params.position))
         typed = page.range(span)
         return [
             types.CompletionItem(
@@ -136,6 +151,9 @@ def make_server(table: TagTable | None = None) -> LanguageServer:
     def fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
         uri = params.text_document.uri
         page = page_of(uri)
+        # Editors ask at every keystroke, and again when the diagnostics come.
+        if page is not published.get(uri):
+            return []
         first, last = params.range.start.line + 1, params.range.end.line + 1
         return [
             types.CodeAction(

@@ -1,52 +1,65 @@
-"""What the report's script knows of the rules. Conditions, tags and file names are each stored once."""
+"""What the report's script knows of the rules. What many rules share is stored once, and cited by number."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from typing import Any
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any, TypeVar
 
-from ..grammar.nodes import Comment, Correct, Propose, Rule, RuleFile, Weigh
-from ..grammar.printer import format_action, format_condition, format_statement
-from ..learning.profile import RuleRecord
+from ..grammar.nodes import Comment, Rule, RuleFile
+from ..grammar.printer import format_action, format_condition, format_share
+from ..learning.profile import Example, RuleRecord
 from ..learning.rulebook import DEFAULT
 from ..runtime.reasons import spell_out
 from ..runtime.tagset import Tagset
-from .english import English, read_action
+from .english import English
+
+T = TypeVar("T", bound=Hashable)
+#: The script's name for the kind of rule that sets each target.
+_KINDS = {
+    "Tagger": "choice",
+    "Lemma": "choice",
+    "Tag": "correction",
+    "Score": "weight",
+    "Candidates": "weight",
+}
+
+
+class _Numbered(dict[T, int]):
+    def __missing__(self, key: T) -> int:
+        return self.setdefault(key, len(self))
 
 
 def describe_rules(rules: RuleFile, tagset: Tagset, records: Mapping[int, RuleRecord]) -> dict[str, Any]:
-    english = English(rules, tagset)
-    readings: dict[str, tuple[int, str]] = {}
+    """Each rule is its line, conditions, action, share and comment, then its record if it has fired."""
+    english = {weighs: English(rules, tagset, weighs) for weighs in (False, True)}
+    conditions: dict[tuple[str, bool], tuple[int, str]] = {}
+    actions: dict[str, tuple[int, str, str]] = {}
+    examples: _Numbered[Example] = _Numbered()
+    # The rules of a tree share their parents' conditions.
     numbers: dict[int, int] = {}
-    for condition in rules.conditions():
-        text = format_condition(condition)
-        if text not in readings:
-            readings[text] = len(readings), english.condition(condition)
-        numbers[id(condition)] = readings[text][0]
-    listed = list(_commented(rules))
-    if len(listed) in records:
-        listed.append((DEFAULT, ""))
-    files: dict[str, int] = {}
-    described = [
-        {
-            "line": rule.span.line,
-            "conditions": [numbers[id(condition)] for condition in rule.conditions],
-            "action": format_action(rule.action),
-            "outcome": format_statement(replace(rule, conditions=(), comments=())).removeprefix("ELSE "),
-            "reading": read_action(rule.action),
-            "comment": comment,
-            **({"corrects": True} if isinstance(rule.action, Correct) else {}),
-            **({"weighs": True} if isinstance(rule.action, Weigh | Propose) else {}),
-            **(_describe_record(records[index], files) if index in records else {}),
-        }
-        for index, (rule, comment) in enumerate(listed)
+    listed = [*_commented(rules), *[(DEFAULT, "")] * (len(rules.rules) in records)]
+    described = []
+    for index, (rule, comment) in enumerate(listed):
         # The default that a tree ends with is not written in its file, so it cannot be an unused rule.
-        if rule.span.line or index in records
-    ]
-    samples = (sample for record in records.values() for sample in record.outcomes.values())
-    tags = {tag for sample in samples for each in sample.examples for tag in (*each.answers, each.gold)}
+        if not rule.span.line and index not in records:
+            continue
+        kind = _KINDS[rule.action.target]
+        weighs = kind == "weight"
+        for condition in rule.conditions:
+            if id(condition) not in numbers:
+                if (key := (format_condition(condition), weighs)) not in conditions:
+                    conditions[key] = len(conditions), english[weighs].condition(condition)
+                numbers[id(condition)] = conditions[key][0]
+        if (action := format_action(rule.action)) not in actions:
+            actions[action] = len(actions), english[weighs].action(rule.action), kind
+        tests = [numbers[id(condition)] for condition in rule.conditions]
+        record = [_describe_record(records[index], examples)] if index in records else []
+        described.append([rule.span.line, tests, actions[action][0], format_share(rule), comment, *record])
+    files: _Numbered[str] = _Numbered()
+    tags = {tag for each in examples for tag in (*each.answers, str(each.winner), each.gold, each.runner_up)}
     return {
-        "conditions": [[text, reading] for text, (_, reading) in readings.items()],
+        "conditions": [[text, reading] for (text, _), (_, reading) in conditions.items()],
+        "actions": [[text, reading, kind] for text, (_, reading, kind) in actions.items()],
         "rules": described,
+        "examples": [[files[file], *place, *facts] for (file, *place), *facts in examples],
         "files": list(files),
         "tags": [[tag, reading] for tag in sorted(tags) if (reading := spell_out(tagset, tag))],
     }
@@ -63,18 +76,11 @@ def _commented(rules: RuleFile) -> Iterator[tuple[Rule, str]]:
         above = statement.lines if isinstance(statement, Comment) and not statement.detached else ()
 
 
-def _describe_record(record: RuleRecord, files: dict[str, int]) -> dict[str, Any]:
-    outcomes = {name: sample for name, sample in record.outcomes.items() if sample.seen}
-    return {
-        "fired": record.fired,
-        "harm": record.harm,
-        "ifNamed": sorted(record.if_named.items()),
-        "counts": {name: sample.seen for name, sample in outcomes.items()},
-        "examples": {
-            name: [
-                [files.setdefault(file, len(files)), *place, answers, winner, gold]
-                for (file, *place), answers, winner, gold in sample.examples
-            ]
-            for name, sample in outcomes.items()
-        },
+def _describe_record(record: RuleRecord, examples: _Numbered[Example]) -> list[object]:
+    """The harm, how often each tagger was right, and for each outcome its count and then its examples."""
+    outcomes = {
+        name: [sample.seen, *(examples[each] for each in sample.examples)]
+        for name, sample in record.outcomes.items()
+        if sample.seen
     }
+    return [record.harm, sorted(record.if_named.items()), outcomes]

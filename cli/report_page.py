@@ -28,13 +28,9 @@ def write_report(rules: Rulebook, named: Texts, output: Pathname | None = None) 
     named.protect(output)
     texts = named if named.inputs else None
     with open_output(output) as file:
-        found = profile(texts, rules.program) if texts else Profile({}, {}, None)
+        found = profile(texts, rules.program) if texts else Profile({}, {}, Counter(), None)
         tagset = rules.program.tagset if texts else rules.checked_tagset or Tagset()
         data = describe_rules(rules.source, tagset, found.rules)
-        outcomes: Counter[str] = Counter()
-        for rule in data["rules"]:
-            if "corrects" not in rule:
-                outcomes.update(rule.get("counts", {}))
         script = (_TEMPLATES / "report.js").read_text("utf-8")
         page = (
             _environment()
@@ -45,8 +41,8 @@ def write_report(rules: Rulebook, named: Texts, output: Pathname | None = None) 
                 score=found.score,
                 ticks=found.score and _ticks(found.score),
                 wins=found.wins,
-                corrects=any("corrects" in rule for rule in data["rules"]),
-                outcomes=outcomes,
+                kinds={kind for *_, kind in data["actions"]},
+                outcomes=found.outcomes,
                 harms=[record.harm for record in found.rules.values() if record.harm],
                 unused=len(data["rules"]) - len(found.rules),
                 data=data | {"hasTexts": bool(texts), "hasGold": bool(found.score)},

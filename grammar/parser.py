@@ -17,6 +17,7 @@ from .nodes import Comment, RuleFile, Span, Statement
 _FIRST_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.M)
 _KEYWORD = re.compile(r"(if|else|set|tagset|tag)\b(?!\s*=)", re.I)
 _NODE = re.compile(r"^[^#\n]*=>", re.M)
+_FORMS = "name a file of IF/THEN rules, or a 2009 tree"
 
 
 def read(path: str | PathLike[str]) -> RuleFile:
@@ -42,6 +43,15 @@ def parse(source: str, path: str = "<rules>") -> RuleFile:
     return rules
 
 
+def _other_kind(source: str, first_line: str) -> str | None:
+    """What a file is that was named in place of the rules."""
+    if source.startswith("# metatag module"):
+        return "a compiled module"
+    if first_line.startswith("<"):
+        return "XML"
+    return "a corpus or a tag table" if "\t" in first_line and not _KEYWORD.match(first_line) else None
+
+
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """An AST is a million objects without a cycle, which the collector would search again and again."""
@@ -62,8 +72,15 @@ def _collector_paused() -> Iterator[None]:
 def parse_leniently(source: str, path: str = "<rules>") -> tuple[RuleFile, list[Diagnostic]]:
     """The statements that could be read, and a diagnostic for each that could not."""
     source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    # Files that were joined bring their marks along.
+    source = source.replace("\n\ufeff", "\n")
     first = _FIRST_LINE.search(source)
     is_tree = bool(first and not _KEYWORD.match(first[1]) and _NODE.search(source))
+    if first and not is_tree and (kind := _other_kind(source, first[1])):
+        problem = Diagnostic(
+            "E002", Span(1, 1, 1, 1), f"the file holds no rules: it looks like {kind}", _FORMS
+        )
+        return RuleFile((), path, source), [problem]
     statements: list[Statement]
     # Each parser builds its Lark tables on import, and a run needs only one of them.
     if is_tree:

@@ -59,9 +59,7 @@ def format_statement(statement: Statement) -> str:
 
 
 def _format_rule(rule: Rule) -> str:
-    outcome = format_action(rule.action)
-    if rule.confidence is not None:
-        outcome += f" ({rule.confidence:f} %{'' if rule.support is None else f' of {rule.support}'})"
+    outcome = format_action(rule.action) + format_share(rule)
     if not rule.conditions:
         return f"ELSE {outcome}"
     *others, last = rule.conditions
@@ -71,6 +69,13 @@ def _format_rule(rule: Rule) -> str:
     if not others and not last.comments and len(one_line) <= WIDTH:
         return one_line
     return "IF " + "\n   ".join(lines) + f"\nTHEN {outcome}"
+
+
+def format_share(rule: Rule) -> str:
+    """What follows the action: nothing, or a blank and the confidence."""
+    if rule.confidence is None:
+        return ""
+    return f" ({rule.confidence:f} %{'' if rule.support is None else f' of {rule.support}'})"
 
 
 def format_node(depth: int, feature: str, value: str, tagger: int, confidence: Decimal | None) -> str:

@@ -79,7 +79,7 @@ def explain(
             if wanted is not None:
                 words, spelling = stretch.columns["word"], stretch.vocabulary.spelling
                 rows = [row for row in rows if spelling[words[row]].casefold() == wanted]
-            if decided or line is not None:
+            if rows and (decided or line is not None):
                 found = stretch.decisions + (stretch.decisive if line else [])
                 fired = {each.row for each in found if line in (None, lines[each.rule])}
                 rows = [row for row in rows if row in fired]
@@ -103,7 +103,7 @@ def _explanation(stretch: Stretch, rules: Rulebook, row: int) -> Explanation:
         taggers.append(analysis(tag, columns[f"lemma{k}"][row], ignored))
     made = stretch.decisions_at.get(row, [])
     if stretch.contests and row in stretch.contests.rows and not any(each.contest for each in made):
-        made = [weighed(row, stretch.contests[row]), *made]
+        made = [weighed(row, stretch.contests.at([row])[row]), *made]
     return Explanation(
         stretch.context(row),
         taggers,

@@ -1,6 +1,7 @@
 """How each rule fares on a corpus: how often it fires, how often it is right, and on which words."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from ..runtime.decide import answer_of
 from ..runtime.program import Program
-from ..runtime.reasons import CORRECTED, Decision, correction_of
+from ..runtime.reasons import CORRECTED, Decision, decisions
 from .reservoir import Reservoir
 from .score import Score, Scorer
 from .stretch import Context, Stretch
@@ -24,10 +25,12 @@ OUTCOMES = {"wrong": 5, "right": 3, "hopeless": 2, "unjudged": 3}
 class Example(NamedTuple):
     context: Context
     #: Each tagger's tag, or each one's lemma.
-    answers: list[str]
+    answers: tuple[str, ...]
     #: The tagger that won, or the tag that a correction or weights gave.
     winner: int | str
     gold: str
+    #: The candidate that came second, where weights decided.
+    runner_up: str
 
 
 class RuleRecord:
@@ -53,15 +56,15 @@ class RuleRecord:
         return max([self.right, *self.if_named.values()]) - self.right
 
     def add(self, stretch: Stretch, decision: Decision) -> None:
-        row, target, _, winner, answer, contest = decision
+        row, target, _, winner, answer, contest, correction = decision
         outcome = "unjudged"
         if gold := stretch.gold[target][row]:
             if contest:
                 right = [winner] if contest.candidates[1][0] == gold else []
-            elif winner == CORRECTED:
-                right = [CORRECTED] if correction_of(stretch.decided, decision).old == gold else []
+            elif correction:
+                right = [CORRECTED] if correction.old == gold else []
             else:
-                right = [k for k in stretch.taggers if answer_of(stretch.columns, target, k, row) == gold]
+                right = _right_taggers(stretch, target, row)
             for tagger in right:
                 self.if_named[tagger] += 1
             outcome = "right" if answer == gold else "wrong" if right else "hopeless"
@@ -69,13 +72,14 @@ class RuleRecord:
 
 
 def _example(stretch: Stretch, decision: Decision) -> Example:
-    row, target, _, winner, answer, _ = decision
+    row, target, _, winner, answer, contest, _ = decision
     answers = stretch.said if target == "tag" else [stretch.columns[f"lemma{k}"] for k in stretch.taggers]
     return Example(
         stretch.context(row, 12),
-        [each[row] for each in answers],
+        tuple(each[row] for each in answers),
         winner if winner > 0 else answer,
         stretch.gold[target][row],
+        contest.candidates[1][0] if contest else "",
     )
 
 
@@ -85,20 +89,43 @@ class Profile(Reviewed):
     rules: dict[int, RuleRecord]
     #: For each tagger, how many disagreements on the tag it won.
     wins: dict[int, int]
+    #: How the merged tag or lemma turned out where the taggers differ. A token counts once for each.
+    outcomes: Counter[str]
     #: None where there are no gold tags.
     score: Score | None
     texts: Texts | None = field(default=None, repr=False)
 
 
+def _outcomes(stretch: Stretch) -> Iterator[str]:
+    for row, target, *_, correction in decisions(stretch.decided):
+        if not correction:
+            gold = stretch.gold[target][row]
+            if not gold or stretch.chosen[target][row] == gold:
+                yield "right" if gold else "unjudged"
+            else:
+                yield "wrong" if _right_taggers(stretch, target, row) else "hopeless"
+
+
+def _right_taggers(stretch: Stretch, target: str, row: int) -> list[int]:
+    gold = stretch.gold[target][row]
+    return [k for k in stretch.taggers if answer_of(stretch.columns, target, k, row) == gold]
+
+
 def profile(texts: Texts, program: Program) -> Profile:
     records: defaultdict[int, RuleRecord] = defaultdict(partial(RuleRecord, Random(0)))
     wins: Counter[int] = Counter()
+    outcomes: Counter[str] = Counter()
     scorer, has_gold = Scorer(program.tagset), False
     for (stretch,) in texts.decide(program):
         for decision in stretch.decisive:
             records[decision.rule].add(stretch, decision)
-        wins.update({k: stretch.decided.tags.winners.count(k) for k in stretch.taggers})
+        _, donors, novel = stretch.decided.donors()
+        taken = [k for row, k in zip(stretch.decided.tags.rows, donors) if row not in novel]
+        wins.update({k: taken.count(k) for k in stretch.taggers})
         if stretch.has_gold:
             has_gold = True
             scorer.add(stretch)
-    return Profile(dict(records), dict(wins), scorer.result(texts.gold_name) if has_gold else None, texts)
+            outcomes.update(_outcomes(stretch))
+    return Profile(
+        dict(records), dict(wins), outcomes, scorer.result(texts.gold_name) if has_gold else None, texts
+    )

@@ -9,7 +9,7 @@ from ..runtime.decide import Decided, Decider
 from ..runtime.errors import InputError
 from ..runtime.features import shape
 from ..runtime.program import Program
-from ..runtime.reasons import Decision, decisions, weighed
+from ..runtime.reasons import WEIGHED, Decision, decisions
 from ..runtime.tagset import Tagset, TagTable
 
 if TYPE_CHECKING:
@@ -69,6 +69,7 @@ class Stretch:
         self.taggers = range(1, len(corpus.taggers) + 1)
         #: What each tagger said. The `tagK` columns differ from these where a tagger abstains.
         self.said: list[list[str]] = [self.columns[f"said{k}"] for k in self.taggers]
+        self._contexts: dict[tuple[int, int], Context] = {}
 
     def require_gold(self) -> None:
         if not self.has_gold:
@@ -84,11 +85,15 @@ class Stretch:
     @cached_property
     def decisive(self) -> list[Decision]:
         """As `decisions`, but a token that weights decided is there once for each rule that was decisive."""
-        found = [decision for decision in self.decisions if not decision.contest]
-        if contests := self.contests:
-            for row in contests.rows:
-                contest = contests[row]
-                found += (weighed(row, contest)._replace(rule=rule) for rule in contest.decisive)
+        weighed = self.contests.rows if self.contests else {}
+        found = [
+            d for d in decisions(self.decided) if d.row not in weighed or d.target != "tag" or d.correction
+        ]
+        for row, contest in self.contests.decisive().items() if self.contests else ():
+            rules = [*contest.proposers, *(rule for rule, _ in contest.rules)]
+            found += (
+                Decision(row, "tag", rule, WEIGHED, contest.candidates[0][0], contest) for rule in rules
+            )
         return found
 
     @cached_property
@@ -133,6 +138,12 @@ class Stretch:
         return range(first, stop)
 
     def context(self, row: int, reach: int = CONTEXT) -> Context:
+        # Many weighted rules may each keep one token as an example.
+        if (row, reach) not in self._contexts:
+            self._contexts[row, reach] = self._context(row, reach)
+        return self._contexts[row, reach]
+
+    def _context(self, row: int, reach: int) -> Context:
         sentence = self.sentence(row)
         first, stop = max(sentence.start, row - reach), min(sentence.stop, row + reach + 1)
         words = picker(self.columns["word"][first:stop])(self.vocabulary.spelling)

@@ -4,13 +4,14 @@ Each candidate is scored between the tags that its neighbours got, so the winner
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from .batches import Batch
 from .coding import NO_CELL, Codes, Sites
-from .lattice import spread
+from .lattice import Scores, spread
 from .weigh import Scorer, Weigher
 
 
@@ -24,14 +25,6 @@ class Contest(NamedTuple):
     rules: list[tuple[int, int]]
     #: The rules that made the winner a candidate, where no tagger did.
     proposers: list[int]
-    #: Whether the winner is an earlier candidate than the runner-up.
-    wins_ties: bool
-
-    @property
-    def decisive(self) -> list[int]:
-        """The proposers, and each rule without which the runner-up would beat the winner."""
-        lead = self.candidates[0][1] - self.candidates[1][1]
-        return [*self.proposers, *(rule for rule, weight in self.rules if weight >= lead + self.wins_ties)]
 
 
 class Contests:
@@ -50,9 +43,11 @@ class Contests:
         for scorer, where, sites in self._views(rows, candidates):
             scores[where] += scorer(sites)
         order = np.lexsort((-scores, candidates != self._won[rows], rows))
-        self._order, self._candidates, self._scores = order, candidates[order], scores[order]
+        self._candidates, self._scores = candidates[order], scores[order]
         contested, firsts = np.unique(rows, return_index=True)
         self._firsts = np.append(firsts, len(rows))
+        #: What a rule must add to the winner's lead to be decisive. A tie goes to the earlier candidate.
+        self._margins = self._scores[firsts] - self._scores[firsts + 1] + (order[firsts] < order[firsts + 1])
         #: The rows with more than one candidate, each with its number among them.
         self.rows = {row: index for index, row in enumerate(contested.tolist())}
         said = [weigher.coder.column(f"tag{k + 1}")[contested] for k in range(weigher.taggers)]
@@ -69,8 +64,8 @@ class Contests:
                 states.append(np.full(2 * len(contested), len(self._rules), np.int32))
                 states[-1][where] += found.astype(np.int32)
                 self._rules += rules
-        #: Indices into `_rules`, for each contest's winner and then its runner-up.
-        self._states = np.transpose(states)
+        #: For each table and each contest: the winner's index into `_rules`, and the runner-up's.
+        self._states = np.reshape(states, (len(states), len(contested), 2))
 
     def _views(self, rows: Codes, candidates: Codes) -> Iterator[tuple[Scorer, Codes, Sites]]:
         """Where rules see each candidate: at its own token, and from a neighbour's."""
@@ -86,19 +81,52 @@ class Contests:
         """Whether the token at an offset of -1 or 1 is in the same sentence."""
         return np.array(~self._starts[rows + max(offset, 0)], np.intp)
 
-    def __getitem__(self, row: int) -> Contest:
-        index = self.rows[row]
-        own = slice(*self._firsts[index : index + 2])
+    def at(self, rows: Sequence[int]) -> dict[int, Contest]:
+        """The contests of some of `rows`."""
+        indexes = np.array([self.rows[row] for row in rows], np.intp)
+        leads = self._leads(indexes, np.full(len(indexes), -np.inf))
+        return {row: self._contest(row, rules) for row, rules in zip(rows, leads)}
+
+    def decisive(self) -> dict[int, Contest]:
+        """The contests that a proposal won, or that the runner-up would win but for one rule.
+
+        Each holds only such rules.
+        """
+        leads = zip(self.rows, self._leads(np.arange(len(self.rows)), self._margins))
+        return {row: self._contest(row, rules) for row, rules in leads if rules or row in self.novel}
+
+    def _contest(self, row: int, rules: list[tuple[int, int]]) -> Contest:
+        own = slice(*self._firsts[self.rows[row] :][:2])
         tags = [self._named[tag] for tag in self._candidates[own].tolist()]
-        pair = self._states[2 * index : 2 * index + 2]
-        leads: dict[int, int] = {}
-        for sign, states in zip((1, -1), pair[:, pair[0] != pair[1]].tolist()):
-            for state in states:
-                for rule, weight in self._rules[state]:
-                    leads[rule] = leads.get(rule, 0) + sign * weight
-        rules = sorted((each for each in leads.items() if each[1]), key=lambda each: (-abs(each[1]), each[0]))
-        first, second = self._order[own][:2]
         proposers = sorted(rule for rule, offered in self.novel.get(row, ()) if tags[0] in offered)
-        return Contest(
-            list(zip(tags, map(int, self._scores[own].tolist()))), rules, proposers, bool(first < second)
-        )
+        return Contest(list(zip(tags, map(int, self._scores[own].tolist()))), rules, proposers)
+
+    def _leads(self, indexes: Codes, least: Scores) -> list[list[tuple[int, int]]]:
+        """For each contest: the rules that add at least so much to the winner's lead, the heaviest first."""
+        contests, rules, weights = self._votes(indexes)
+        # A rule sees a candidate twice at most: at its own token, and from a neighbour's.
+        heavy = 2 * np.abs(weights) >= least[contests]
+        width = rules.max(initial=0) + 1
+        pairs, inverse = np.unique(contests[heavy] * width + rules[heavy], return_inverse=True)
+        leads = np.bincount(inverse, weights[heavy])
+        contests, rules = np.divmod(pairs, width)
+        kept = np.flatnonzero((leads != 0) & (leads >= least[contests]))
+        kept = kept[np.lexsort((-np.abs(leads[kept]), contests[kept]))]
+        found = list(zip(rules[kept].tolist(), map(int, leads[kept].tolist())))
+        ends = contests[kept].searchsorted(np.arange(len(indexes) + 1))
+        return [found[start:stop] for start, stop in pairwise(ends.tolist())]
+
+    def _votes(self, indexes: Codes) -> tuple[Codes, Codes, Scores]:
+        """Where a table tells the best two apart: the contest, and each rule with its signed weight."""
+        states = self._states[:, indexes]
+        tables, contests = np.nonzero(states[..., 0] != states[..., 1])
+        met = states[tables, contests].ravel()
+        used = np.flatnonzero(np.bincount(met))
+        listed = [self._rules[state] for state in used.tolist()]
+        sizes = np.zeros(len(self._rules), np.intp)
+        sizes[used] = list(map(len, listed))
+        rules, weights = np.array([*chain.from_iterable(listed)], float).reshape(-1, 2).T
+        counts = sizes[met]
+        votes = spread((sizes.cumsum() - sizes)[met], counts)
+        signs = np.tile([1, -1], len(contests)).repeat(counts)
+        return contests.repeat(2).repeat(counts), rules.astype(np.intp)[votes], weights[votes] * signs

@@ -1,6 +1,7 @@
 """Each decision of a batch on its own, and why it was made. Traces and reviews all start here."""
 
 from collections.abc import Callable, Iterator
+from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .decide import Decided, Decider, answer_of
@@ -30,6 +31,7 @@ class Decision(NamedTuple):
     answer: str
     #: Where weighted rules decided. `rule` is then the one that did most for the answer.
     contest: "Contest | None" = None
+    correction: Correction | None = None
 
 
 class Citation(NamedTuple):
@@ -95,10 +97,9 @@ def decisions(decided: Decided, contests: "Contests | None" = None) -> Iterator[
         if target == "tag":
             if contests:
                 rows = sorted(contested.keys() & {*choices.rows, *contests.novel})
-                yield from (weighed(row, contests[row]) for row in rows)
-            yield from (
-                Decision(each.row, "tag", each.rule, CORRECTED, each.new) for each in decided.corrections
-            )
+                yield from starmap(weighed, contests.at(rows).items())
+            for each in decided.corrections:
+                yield Decision(each.row, "tag", each.rule, CORRECTED, each.new, correction=each)
 
 
 def weighed(row: int, contest: "Contest") -> Decision:
@@ -107,22 +108,16 @@ def weighed(row: int, contest: "Contest") -> Decision:
     return Decision(row, "tag", rule, WEIGHED, contest.candidates[0][0], contest)
 
 
-def correction_of(decided: Decided, decision: Decision) -> Correction:
-    return next(
-        each for each in decided.corrections if (each.row, each.rule) == (decision.row, decision.rule)
-    )
-
-
 def reason(program: Program, decider: Decider, decided: Decided, decision: Decision, cite: Cite) -> Reason:
-    row, target, rule, winner, answer, contest = decision
+    row, target, rule, winner, answer, contest, correction = decision
     if contest:
         return Reason(
             target, winner, answer, program.rules[rule][1], None, {}, _weighing(program, contest, cite)
         )
     citation = cite(rule)
     features: Record
-    if winner == CORRECTED:
-        features = values = decider.seen_by(correction_of(decided, decision), decided.batch)
+    if correction:
+        features = values = decider.seen_by(correction, decided.batch)
     else:
         stage = program.choose_lemma if target == "lemma" and program.choose_lemma else program.choose_tag
         values = decider.features(stage, decided.batch, row)

@@ -96,9 +96,25 @@ def test_an_editing_session(write):
     asyncio.run(edit_a_file(table.with_name("a.rules").as_uri()))
 
 
+def test_the_server_ends_quietly(run):
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"id": 2, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
+    result = run("lsp", input="".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies))
+    assert "capabilities" in result.stdout and not result.stderr
+
+
 def at_cursor(text):
     before = text[: text.index("‸")].split("\n")
     return check_source(text.replace("‸", ""), table=read_table(TABLE)), len(before), len(before[-1]) + 1
+
+
+def offers_at(text):
+    file, line, column = at_cursor(text)
+    return [offer.text for offer in completions(file, file.rules.source.split("\n"), line, column)[1]]
 
 
 @pytest.mark.parametrize(
@@ -119,15 +135,23 @@ def at_cursor(text):
         ("POS_1 = N => Tagger1 (1)\n\tCase_1 = ‸", "dative", "N"),
         ("POS_1 = N => Tagger1 (1)\n\t‸", "Case_1", "IF"),
         ("POS_1 = N => ‸", "Tagger2", "Majority"),
+        ("IF ‸", "Prev_Case", "Prev[V]_Case_2"),
+        ("IF Prev[‸", "Prev[V]_Case_2", "Prev[V]_Case"),
+        ("IF Tag = Sl THEN Score += 1\nIF Case = @‸", "Next[N]_Case_1", "dative"),
+        ("IF Prev[V]_Number_2 = ‸", "dual", "dative"),
+        ("IF Case = dative THEN ‸", "Score", "Prev_Case"),
+        ("IF Case = dative THEN Score ‸", "+=", "IF"),
+        ("IF Case = dative THEN Score+=-0.5\n‸", "SET", "AND"),
+        ("IF Word = a THEN Candidates += {Sl, ‸", "Ncfdn", "dative"),
     ],
 )
 def test_completion(text, offered, absent):
-    labels = [offer.text for offer in completions(*at_cursor(text))[1]]
+    labels = offers_at(text)
     assert offered in labels and absent not in labels
 
 
 def test_a_comment_gets_no_completion():
-    assert completions(*at_cursor("IF Case_1 = # and ‸"))[1] == []
+    assert offers_at("IF Case_1 = # and ‸") == []
 
 
 @pytest.mark.parametrize(
@@ -140,6 +164,20 @@ def test_a_comment_gets_no_completion():
 )
 def test_hover(condition, words):
     assert words in hover(*at_cursor(f"{HEAD}IF {condition} THEN Tagger = Tagger1")).text
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("IF Ca‸se = dative THEN Score += 1", "the candidate case"),
+        ("IF Ca‸se = dative THEN Case = locative", "the chosen case"),
+        ("IF Case = dative THEN Case = loc‸ative", "Afterwards"),
+        ("IF Case = @Prev[V]‸_Case_2 THEN Score += 1", "the nearest verb before this token"),
+        ("ELSE Candidates += {Sl, Nc‸fdn}", "Number=dual"),
+    ],
+)
+def test_hover_in_later_rules(rule, words):
+    assert words in hover(*at_cursor(rule)).text
 
 
 @pytest.mark.parametrize("condition", ["Non‸sense = a", "Wo‸rd IN Missing", "Wo‸rd = @Nonsense"])
@@ -164,6 +202,8 @@ def test_without_pygls_the_command_says_what_to_install():
         ("IF Case_1 = @Prev_Case_1", "@Prev_Case_1", "variable.other"),
         ("IF Tag_1 = IN THEN Tagger = Tagger1", "Tagger1", "constant.language"),
         ('\tPOS_1 = " => Tagger2 (0.798)', "(0.798)", "constant.numeric"),
+        ("IF Case = @Prev[V]_Case_2 THEN Score += -0.5", "-0.5", "constant.numeric"),
+        ("IF Prev[V]_Case_2 = 0 THEN Score += -0.5", "Prev[V]_Case_2", "variable.other"),
     ],
 )
 def test_the_textmate_grammar(line, piece, scope):

@@ -204,3 +204,27 @@ def test_folders_of_real_files(report, data, write):
     shown = page.inner_text("#detail")
     assert "one/siparl.conllu, token" in shown
     assert "one/gum-news-asylum.conllu, token" in shown
+
+
+def test_weighted_rules(report, write):
+    words = ", ".join(['"a,\\""', *(f"w{n}" for n in range(29)), "most"])
+    rules = write(
+        "a.rules",
+        f"ELSE Tagger = Tagger2\nIF Word IN {{{words}}} THEN Candidates += {{Ncmsan}}\n"
+        "IF Case = @Prev[S]_Case_1 THEN Score += 2\nIF Tag = @Tag_1 THEN Score += -0.5\n",
+    )
+    corpus = write("a.tg3", "za\tSa\tSa\tSa\nmost\tNcmsan\tNcmsl\tNcmsn\n")
+    page = report(corpus, "--rules", rules, "--tagset", TABLE)
+    assert "1 decision where the taggers differ" in page.inner_text("#summary")
+    assert "Weights may matter together" in page.inner_text("#summary")
+    assert 'Word IN {"a,\\"", w0, w1, w2, w3, w4, … 25 more}' in column(page, 2)[1]
+    page.click("#list tbody tr >> nth=1")
+    assert "w28, most}" in page.inner_text("#detail pre")
+    assert "or any of 20 others" in page.inner_text("#detail")
+    page.click("#list tbody tr >> nth=2")
+    shown = " ".join(page.inner_text("#detail").split())
+    assert "the candidate case for this token is the same as tagger 1’s case for the nearest prep" in shown
+    assert "Decisive 1 time" in shown and "Winner Ncmsan Runner-up Ncmsn" in shown
+    page.click("#list tbody tr >> nth=3")
+    shown = page.inner_text("#detail")
+    assert "Lower a candidate tag’s score by 0.5" in shown and "never decided a word alone" in shown

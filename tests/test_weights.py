@@ -142,14 +142,17 @@ def test_a_contest_accounts_for_the_whole_lead(write, seed):
     places = [(number, place) for number, sentence in enumerate(text) for place in range(len(sentence))]
     checked = 0
     for (stretch,) in Texts([write("a.tg3", as_tg3(text))]).decide(program):
-        for row in stretch.contests.rows:
+        decisive = stretch.contests.decisive()
+        for row, contest in stretch.contests.at(list(stretch.contests.rows)).items():
             number, place = places[stretch.before + row - stretch.rows.start]
             tokens = [observed(text, number, each) for each in range(len(text[number]))]
             tags = stretch.chosen["tag"][row - place :][: len(tokens)]
-            contest = stretch.contests[row]
             (winner, best), (_, second), *_ = contest.candidates
             assert winner == tags[place]
             assert sum(lead for _, lead in contest.rules) == best - second
+            needed = set(decisive[row].rules if row in decisive else ())
+            assert {each for each in contest.rules if each[1] > best - second} <= needed
+            assert needed <= {each for each in contest.rules if each[1] >= best - second}
             for tag, own in contest.candidates:
                 other = score(rules, tokens, [*tags[:place], tag, *tags[place + 1 :]])
                 assert (score(rules, tokens, tags) - other) * program.unit == best - own
@@ -248,13 +251,13 @@ def test_a_compiled_module_merges_and_traces_without_the_learner(run, write, tmp
     ]
 
 
-def test_a_report_counts_a_weight_where_it_was_decisive(run, write):
+def test_a_report_counts_a_weight_where_it_was_decisive(write):
     rules, corpus = write("a.rules", GOVERNED), write("a.tg3", TEXT + "\nza\tSa\tSa\tSa\nBled\tNn\tNn\tNn\n")
     found = profile(Texts([corpus]), to_program(read(rules)))
     counts = {index: (each.fired, each.right, each.harm) for index, each in found.rules.items()}
     assert counts == {1: (3, 1, 1), 2: (1, 1, 0), 3: (3, 1, 1)}
     assert found.wins == {1: 1, 2: 0}
-    assert '"weighs":true' in run("report", corpus, "--rules", rules).stdout.replace(" ", "")
+    assert found.outcomes == {"right": 1}
 
 
 def test_a_rule_that_repeats_the_default_matters_above_weights(write):

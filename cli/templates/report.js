@@ -4,20 +4,38 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const readings = new Map(data.tags);
 const PAGE = 100;
+/** How many of a set's values the list and the tree show. */
+const SHOWN_VALUES = 6;
 const OUTCOMES = {
   wrong: "Wrong, where another tagger was right",
   right: "Right",
   hopeless: "No tagger was right",
   unjudged: data.hasGold ? "No gold value" : "Examples",
 };
-const CORRECTION_OUTCOMES = { ...OUTCOMES, wrong: "Broke a right tag", right: "Fixed", hopeless: "Wrong before and after" };
-const WEIGHT_OUTCOMES = { ...OUTCOMES, wrong: "The runner-up was right", hopeless: "Neither it nor the runner-up was right" };
+const KINDS = {
+  choice: { outcomes: OUTCOMES, idle: "It never fired: nothing met it, or other rules took all that did." },
+  correction: {
+    outcomes: { ...OUTCOMES, wrong: "Broke a right tag", right: "Fixed", hopeless: "Wrong before and after" },
+    idle: "It never changed a tag.",
+  },
+  weight: {
+    outcomes: { ...OUTCOMES, wrong: "The runner-up was right", hopeless: "Neither it nor the runner-up was right" },
+    idle: "It never decided a word alone, though it may have together with other rules.",
+  },
+};
 
-const rules = data.rules.map((given, order) => {
-  const rule = { order, fired: 0, harm: 0, ifNamed: [], counts: {}, examples: {}, ...given };
+const rules = data.rules.map(([line, conditions, actionId, share, comment, record], order) => {
+  const [action, reading, kind] = data.actions[actionId];
+  const [harm, ifNamed, outcomes] = record ?? [0, [], {}];
+  const rule = { order, line, conditions, action, reading, kind, comment, harm, ifNamed, fired: 0, counts: {}, examples: {} };
+  for (const [outcome, [count, ...examples]] of Object.entries(outcomes)) {
+    rule.fired += count;
+    rule.counts[outcome] = count;
+    rule.examples[outcome] = examples.map((id) => data.examples[id]);
+  }
+  rule.outcome = action + share;
   rule.right = rule.counts.right ?? 0;
   rule.judged = rule.fired - (rule.counts.unjudged ?? 0);
-  rule.outcomes = rule.corrects ? CORRECTION_OUTCOMES : rule.weighs ? WEIGHT_OUTCOMES : OUTCOMES;
   return rule;
 });
 
@@ -73,17 +91,24 @@ function percent(part, whole) { return `${Math.round((100 * part) / whole)} %`; 
 function badge(kind, text = kind) { return element("span", { className: `badge ${kind}` }, text); }
 function badgeOf(rule) { return rule.harm ? badge("harmful") : data.hasTexts && !rule.fired && badge("unused"); }
 
-function tests(conditions, separator) {
+/** The text with no more than so many of a set's values. */
+function shortened(text, most) {
+  const values = text.match(/(?:"(?:\\.|[^"\\])*"|[^",])+/g);
+  if (values.length <= most + 1) return text;
+  return `${values.slice(0, most).join(",")}, … ${number(values.length - most)} more}`;
+}
+
+function tests(conditions, separator, most = SHOWN_VALUES) {
   return conditions.map((id, index) => [
     index > 0 && [" ", keyword("AND"), separator],
-    element("span", { className: "test" }, data.conditions[id][0]),
+    element("span", { className: "test" }, shortened(data.conditions[id][0], most)),
   ]);
 }
 
-function ruleText(rule, outcome, [between, last]) {
-  if (!rule.conditions.length) return [keyword("ELSE"), " ", outcome];
-  const then = element("span", { className: "test" }, keyword("THEN"), " ", outcome);
-  return [keyword("IF"), " ", tests(rule.conditions, between), last, then];
+function ruleText(rule, outcome, [between, last], most = SHOWN_VALUES) {
+  if (!rule.conditions.length) return [keyword("ELSE"), " ", shortened(outcome, most)];
+  const then = element("span", { className: "test" }, keyword("THEN"), " ", shortened(outcome, most));
+  return [keyword("IF"), " ", tests(rule.conditions, between, most), last, then];
 }
 
 // Searching
@@ -162,7 +187,7 @@ function drawNode(node, open) {
     children.length ? "summary" : "div",
     { className: "node", tabIndex: 0 },
     element("code", {}, node.conditions[0] === null ? keyword("ELSE") : tests(node.conditions, " ")),
-    rule && [faint(`→ ${rule.action.replace("Tagger = ", "")}`), node.fired && !rule.harm ? null : badgeOf(rule)],
+    rule && [faint(`→ ${shortened(rule.action.replace("Tagger = ", ""), SHOWN_VALUES)}`), node.fired && !rule.harm ? null : badgeOf(rule)],
     harmfulBelow > 0 && badge("harmful", `${number(harmfulBelow)} harmful below`),
     node.fired > 0 && element("span", { className: "faint total", title: "In this branch" }, counted(node.fired, "decision")),
   );
@@ -190,7 +215,9 @@ function drawTree(matching) {
 
 function drawReading(rule) {
   const clauses = rule.conditions.map((id) => data.conditions[id][1]);
-  if (!clauses.length) return element("p", {}, `Where no earlier rule holds, ${rule.reading}.`);
+  if (!clauses.length) {
+    return element("p", {}, `${rule.kind === "choice" ? "Where no earlier rule holds" : "Everywhere"}, ${rule.reading}.`);
+  }
   const action = rule.reading[0].toUpperCase() + rule.reading.slice(1);
   if (clauses.length === 1) return element("p", {}, `${action} where ${clauses[0]}.`);
   const ending = (index) => [".", ", and"][clauses.length - 1 - index] ?? ",";
@@ -199,15 +226,15 @@ function drawReading(rule) {
 }
 
 function drawRecord(rule) {
-  if (!rule.fired) return element("p", {}, "It never fired: nothing met it, or earlier rules took all that did.");
-  const fired = `${rule.weighs ? "Decisive" : "Fired"} ${counted(rule.fired, "time")}`;
+  if (!rule.fired) return element("p", {}, KINDS[rule.kind].idle);
+  const fired = `${rule.kind === "weight" ? "Decisive" : "Fired"} ${counted(rule.fired, "time")}`;
   if (!rule.judged) return element("p", {}, `${fired}.`);
   const parts = ["right", "wrong", "hopeless", "unjudged"].map((outcome) =>
-    element("i", { className: outcome, style: `flex: ${rule.counts[outcome] ?? 0}`, title: rule.outcomes[outcome] }),
+    element("i", { className: outcome, style: `flex: ${rule.counts[outcome] ?? 0}`, title: KINDS[rule.kind].outcomes[outcome] }),
   );
   const [best, right] = rule.ifNamed.find(([, count]) => count === rule.right + rule.harm) ?? [];
-  const remedy = rule.corrects || rule.weighs
-    ? `${number(right ?? 0)} of them ${rule.weighs ? "are right without it" : "were right before"}. Dropping it`
+  const remedy = rule.kind !== "choice"
+    ? `${number(right ?? 0)} of them ${rule.kind === "weight" ? "are right without it" : "were right before"}. Dropping it`
     : `Tagger${best} is right on ${number(right ?? 0)} of them. Naming it`;
   return [
     element("p", {}, `${fired}; right on ${number(rule.right)} of ${counted(rule.judged, "word")} (${percent(rule.right, rule.judged)}).`),
@@ -216,11 +243,11 @@ function drawRecord(rule) {
   ];
 }
 
-function drawExample(rule, [file, token, before, word, after, answers, winner, gold]) {
+function drawExample(rule, [file, token, before, word, after, answers, winner, gold, runnerUp]) {
   const answer = (label, value, taken) => {
     const code = element("code", { className: gold ? (value === gold ? "gain" : "loss") : "" }, value || "–");
     if (readings.has(value)) code.title = readings.get(value);
-    return element("span", { className: taken ? "taken" : "" }, `${label} `, code, taken && " (taken)");
+    return element("span", { className: taken ? "taken" : "" }, `${label} `, code, taken && label.startsWith("Tagger") && " (taken)");
   };
   const place = `${data.files.length > 1 ? `${data.files[file]}, ` : ""}token ${number(token)}`;
   return element(
@@ -231,7 +258,8 @@ function drawExample(rule, [file, token, before, word, after, answers, winner, g
       "p",
       { className: "answers" },
       answers.map((value, index) => answer(`Tagger${index + 1}`, value, index + 1 === winner)),
-      typeof winner === "string" && answer(rule.weighs ? "Winner" : "Corrected to", winner, false),
+      typeof winner === "string" && answer(runnerUp ? "Winner" : "Corrected to", winner, true),
+      runnerUp && answer("Runner-up", runnerUp, false),
       gold && answer("Gold", gold, false),
       element("span", {}, place),
     ),
@@ -242,14 +270,14 @@ function drawDetail(rule) {
   const examples = Object.entries(rule.examples).map(([outcome, kept]) => {
     const total = rule.counts[outcome];
     const count = kept.length < total ? `${kept.length} of ${number(total)}` : total;
-    return [element("h3", {}, `${rule.outcomes[outcome]} (${count})`), kept.map((example) => drawExample(rule, example))];
+    return [element("h3", {}, `${KINDS[rule.kind].outcomes[outcome]} (${count})`), kept.map((example) => drawExample(rule, example))];
   });
   return element(
     "div",
     {},
     element("h2", {}, rule.line ? `Line ${rule.line}` : "The default", badgeOf(rule)),
     data.hasTexts && element("div", { className: "record" }, drawRecord(rule)),
-    element("pre", {}, rule.comment && faint(`${rule.comment}\n`), ruleText(rule, rule.outcome, ["\n   ", "\n"])),
+    element("pre", {}, rule.comment && faint(`${rule.comment}\n`), ruleText(rule, rule.outcome, ["\n   ", "\n"], Infinity)),
     drawReading(rule),
     examples,
   );
