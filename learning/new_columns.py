@@ -13,13 +13,9 @@ def widened(table: Dialect, line: bytes, cells: Sequence[str]) -> bytes:
     return filled + b"\t" * empty + added + line[len(filled) :].replace(b"\t", b"", empty)
 
 
-def has_header(table: Dialect) -> bool:
-    return table.opening.endswith(table.newline)
-
-
 def with_headings(table: Dialect, gap: bytes, names: Sequence[str]) -> bytes:
     """The text before the first token, with names for the new columns if it has a header row."""
-    if not has_header(table):
+    if not table.has_header:
         return gap
     above, newline, header = table.opening[:-1].rpartition(table.newline)
     return above + newline + widened(table, header + table.newline, names) + gap.removeprefix(table.opening)

@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Collection, Sequence
+from sys import intern
 from typing import Any
-from unicodedata import normalize
 
 from .cache import Cache
 from .errors import InputError
@@ -12,6 +12,9 @@ from .tagset import ud_tag
 
 #: Parallel lists with an item for each token, by name.
 Columns = dict[str, list[Any]]
+
+#: Tokens wait in memory until the first tag shows how to read them, so it must come within so many.
+MAX_UNTAGGED = 200_000
 
 
 class Cursor:
@@ -28,14 +31,17 @@ class Cursor:
         self._early: deque[Block] = deque()
         self._recent: deque[tuple[int, Block]] = deque()
         self._read = 0
-        self._ud_tags: Cache[tuple[str, ...], str] = Cache(ud_tag)
+        self._ud_tags: Cache[tuple[str, ...], str] = Cache(lambda parts: intern(ud_tag(parts)))
         # The first block, or the first few, show where the file keeps its tags.
+        untagged = 0
         while not reader.fields.keys() & {"tag", "upos", "feats"}:
             block = next(self._blocks, None)
-            if block is None or len(self._early) > 200:
+            if block is None or untagged >= MAX_UNTAGGED:
+                where = f" in its first {MAX_UNTAGGED:,} tokens" if block else ""
                 raise InputError(
-                    f"{reader.name}: no tags were found; name their place with --tag-attr or --columns"
+                    f"{reader.name}: no tags were found{where}; name their place with --tag-attr or --columns"
                 )
+            untagged += len(block.tokens)
             self._early.append(block)
 
     def begin(self, extra: Collection[str]) -> None:
@@ -58,13 +64,10 @@ class Cursor:
             "gap": block.gaps,
         }
         if self.tag_fields != ("tag",):
-            parts = [
-                self.field(name, block.tokens) if name in self.tag_fields else [""] * len(block.tokens)
-                for name in ("upos", "feats")
-            ]
-            new["tag"] = self._ud_tags.each(zip(*parts))
+            names = [name if name in self.tag_fields else "" for name in ("upos", "feats")]
+            new["tag"] = self._ud_tags.each(zip(*self.fields(names, block.tokens)))
         if "lemma" in self.columns:
-            new["lemma"] = [normalize("NFC", lemma) for lemma in self.field("lemma", block.tokens)]
+            new["lemma"] = list(self.field("lemma", block.tokens))
         if "start" in self.columns:
             new["start"] = starts = self.reader.starts(block.gaps)
             starts[0] |= not self._read
@@ -80,8 +83,13 @@ class Cursor:
         self._read += len(block.tokens)
 
     def field(self, name: str, tokens: Sequence[bytes]) -> Sequence[str]:
-        field = self.reader.fields.get(name)
-        return self.reader.read(field, tokens) if field else [""] * len(tokens)
+        return self.fields([name], tokens)[0]
+
+    def fields(self, names: Sequence[str], tokens: Sequence[bytes]) -> list[Sequence[str]]:
+        """For each name, its value in each token, which is "" where the file has no such field."""
+        known = {name: self.reader.fields[name] for name in names if name in self.reader.fields}
+        values = dict(zip(known, self.reader.read_all(list(known.values()), tokens)))
+        return [values.get(name) or [""] * len(tokens) for name in names]
 
     def take(self, size: int) -> Columns:
         taken, self.columns = self.columns, {name: column[size:] for name, column in self.columns.items()}

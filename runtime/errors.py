@@ -14,4 +14,10 @@ def not_text(
 ) -> InputError:
     """The error for bytes that do not decode, where `line` is the line on which decoding began."""
     line += error.object.count(b"\n", 0, error.start)
-    return InputError(f"{path}:{line}: this is not {error.encoding.upper()} text; {remedy}")
+    stated = error.encoding.upper()
+    is_utf16 = stated == "UTF-8" and line == 1 and error.object.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return InputError(f"{path}:{line}: this is not {stated} text{', but UTF-16' * is_utf16}; {remedy}")
+
+
+def holds_nul(path: Pathname, line: int, remedy: str = "save it as UTF-8") -> InputError:
+    return InputError(f"{path}:{line}: the text holds a NUL byte, as UTF-16 does; {remedy}")

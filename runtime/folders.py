@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from .errors import InputError, Pathname
 from .formats.detect import COLUMN_SUFFIXES, XML_SUFFIXES, suffix_of
@@ -70,7 +71,8 @@ def _files(root: str) -> set[str]:
 
 
 def _stem(relative: str) -> str:
-    stem = relative.removesuffix(".gz")
+    # Some file systems keep the accents in a name decomposed.
+    stem = normalize("NFC", relative).removesuffix(".gz")
     return os.path.splitext(stem)[0].removesuffix(".ana") if suffix_of(stem) in _CORPUS_SUFFIXES else stem
 
 

@@ -37,6 +37,8 @@ class _Task(NamedTuple):
     output: str
     #: The program, the options and the mode, as bytes that are equal when those are.
     settings: bytes
+    #: The digest of the settings.
+    recipe: bytes
     #: The stamps of an earlier run, where it may be resumed.
     earlier: tuple[str, str] | None
     all_gaps: bool
@@ -73,6 +75,7 @@ class FolderMerge:
         settings = (version("metatag"), program.code, program.name, rows, list(map(tuple, options)), mode)
         # Later versions of the format share equal objects, by reference counts that vary between runs.
         packed = marshal.dumps(settings, 2)
+        recipe = stamp(packed, []).encode()
         earlier = self._ledger.read() if resume else {}
         # A cluster's workers have their own working folder.
         locate = os.path.abspath if self._scheduler else os.fspath
@@ -82,6 +85,7 @@ class FolderMerge:
                 list(map(locate, paths)),
                 locate(os.path.join(self._output, name)),
                 packed,
+                recipe,
                 earlier.get(name),
                 all_gaps,
             )
@@ -136,7 +140,7 @@ def _work(task: _Task, watched: tuple[Program, OnBatch] | None) -> Outcome:
     program, on_batch = watched or (unpacked, None)
     gaps: list[Gap] = []
     try:
-        made_from = stamp(task.settings, task.inputs)
+        made_from = stamp(task.recipe, task.inputs)
         if (
             task.earlier
             and os.path.isfile(task.output)

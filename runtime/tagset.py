@@ -6,7 +6,7 @@ from functools import cached_property
 from sys import intern
 from unicodedata import normalize
 
-from .errors import InputError, Pathname, not_text
+from .errors import InputError, Pathname, holds_nul, not_text
 
 #: The value of an attribute that does not apply, and of any feature beyond the text's ends.
 ABSENT = "0"
@@ -26,8 +26,9 @@ _UD_ATTRIBUTES = """
 
 # MULTEXT-East repeats the tag and its attributes in two more columns, which do not count.
 _SECOND_HALF = re.compile(r"\t[^\s=]+\t[^\s=]+ .*")
+_PAIR = re.compile(r"\w=\w")
 # A spreadsheet may save cells in quotes.
-_QUOTED_CELL = re.compile(r'(?<![^\t])"((?:[^"\t]|"")+)"(?![^\t])')
+_QUOTED_CELL = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*)"(?![^\t])')
 
 
 class Tagset:
@@ -76,14 +77,16 @@ class TagTable(Tagset):
         self.tags: dict[str, dict[str, str]] = {}
         self._pairs: dict[str, tuple[str, str]] = {}
         lines = list(lines)
+        if not any(_PAIR.search(line) for line in lines) and any(map(str.strip, lines)):
+            raise InputError(f"{name}:1: this is not a tag table: no row has an Attribute=value pair")
         tabbed = any("\t" in line and "=" in line for line in lines)
         for number, line in enumerate(lines, 1):
             if '"' in line:
                 line = _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), line)
             fields = (_SECOND_HALF.sub("", line) if line.count("\t") == 3 else line).split()
             is_title = tabbed and "\t" not in line.strip()
-            is_header = not self.tags and "=" not in line and (is_title or len(fields) > 2)
-            is_comment = line.startswith("#") and "=" not in "".join(fields[2:3])
+            is_header = not self.tags and "=" not in line and (is_title or len(fields) != 2)
+            is_comment = line[:1] == "#" and line[:2] != "#\t" and "=" not in "".join(fields[2:3])
             if fields and not is_header and not is_comment:
                 self._add(fields, f"{name}:{number}")
         if not self.tags:
@@ -150,9 +153,12 @@ def ud_parts(tag: str) -> tuple[str, str]:
 def read_table(path: Pathname) -> TagTable:
     try:
         with open(path, encoding="utf-8-sig") as file:
-            return TagTable(normalize("NFC", file.read()).split("\n"), str(path))
+            text = normalize("NFC", file.read())
     except UnicodeDecodeError as error:
         raise not_text(path, error) from None
+    if "\0" in text:
+        raise holds_nul(path, text.count("\n", 0, text.index("\0")) + 1)
+    return TagTable(text.split("\n"), str(path))
 
 
 def require_same_table(own: Tagset, given: TagTable, owner: str) -> None:

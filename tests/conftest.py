@@ -33,6 +33,19 @@ def seeds():
     return seeds
 
 
+@pytest.fixture
+def chunked(monkeypatch):
+    """`chunked(seed)` has files read in pieces of a random size."""
+
+    def chunked(seed):
+        size = random.Random(seed).choice([1, 7, 60, 300, 50_000])
+        monkeypatch.setattr("metatag.runtime.formats.tei._SAMPLE", 1)
+        monkeypatch.setattr("metatag.runtime.formats.reader.CHUNK", size)
+        monkeypatch.setattr("metatag.runtime.formats.reader._FIRST_CHUNK", size)
+
+    return chunked
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """`-m fuzz` selects the tests that METATAG_FUZZ prolongs."""

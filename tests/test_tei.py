@@ -141,6 +141,7 @@ def test_untagged_tokens_are_left_alone_and_give_nothing(tmp_path):
     "between",
     [
         "<c> </c>",
+        "<c>,</c><w>v</w><c>&#160;</c>",
         "<name><seg></seg></name>",
         "<choice><orig><w>x</w><c>.</c></orig></choice>",
         '<egXML xmlns="http://www.tei-c.org/ns/Examples"><w msd="Q">x</w></egXML>',
@@ -227,4 +228,9 @@ def test_bad_xml_is_refused_with_its_cause_and_place(tmp_path, content, message)
 def test_the_convention_does_not_depend_on_where_the_first_chunk_ends(tmp_path, header):
     opening = f"<teiHeader>{'x' * header}</teiHeader>" + '<pc pos="PUNCT">(</pc>'
     first, second = (document(opening, *[f'<w pos="ADP" msd="{tag}">v</w>'] * 50) for tag in ("Sl", "Sa"))
+    assert merged(tmp_path, [first, second])[0] == second
+
+
+def test_a_blank_before_one_value_hides_nothing(tmp_path):
+    first, second = (document(*['<w msd="Q">a</w>'] * 999, f'<w msd= "{tag}">a</w>') for tag in ("Q", "Sl"))
     assert merged(tmp_path, [first, second])[0] == second

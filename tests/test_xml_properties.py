@@ -1,15 +1,18 @@
 """The XML reader against lxml's own tree, on random documents cut into random chunks."""
 
 import random
-from contextlib import closing
+import re
+from contextlib import closing, suppress
+from unicodedata import normalize
 
 import pytest
 from lxml import etree
 from merging import merged
 
 from metatag.runtime.errors import InputError
-from metatag.runtime.formats import reader, tei
+from metatag.runtime.formats import reader
 from metatag.runtime.formats.detect import open_views
+from metatag.runtime.formats.fields import Field
 
 TEI = "http://www.tei-c.org/ns/1.0"
 TEXTS = [
@@ -108,32 +111,25 @@ def documents(seed):
 
 def lxml_tokens(document):
     """Word, tag and lemma of each token."""
-    found = []
-    for element in etree.fromstring(document).iter(*(f"{{{TEI}}}{name}" for name in ("w", "c", "pc"))):
+    root, found = etree.fromstring(document), []
+    namespaces = {TEI, "", etree.QName(root).namespace or ""}
+    for element in root.iter(*(f"{{{uri}}}{name}" for uri in namespaces for name in ("w", "c", "pc"))):
+        name, tag = etree.QName(element).localname, element.get("msd")
         word = " ".join("".join(element.xpath(".//text()")).split())
-        if word or element.get("msd"):
-            found.append((word, element.get("msd", word), element.get("lemma", "").strip()))
-    return found
+        is_wrapper = tag is None and list(element.iterdescendants("{*}w", "{*}pc"))
+        if not is_wrapper and (word or tag or name != "c"):
+            tag = word if tag is None and name != "w" else (tag or "").strip(" ")
+            found.append((word, tag, element.get("lemma", "").strip(" ")))
+    return [tuple(normalize("NFC", text) for text in token) for token in found]
 
 
 def our_tokens(path):
     found = []
     with closing(open_views(path, reader.Options())[1]) as source:
         for block in source.blocks():
-            lemmas = source.read(source.fields["lemma"], block.tokens)
-            found += zip(map(source.spell, block.words), block.tags, lemmas)
+            lemmas = source.read(Field("lemma"), block.tokens)
+            found += zip(map(source.spell, block.words), block.tags, lemmas, strict=True)
     return found
-
-
-@pytest.fixture
-def chunked(monkeypatch):
-    def chunked(seed):
-        size = random.Random(seed).choice([1, 7, 60, 300, 50_000])
-        monkeypatch.setattr(tei, "_SAMPLE", 1)
-        monkeypatch.setattr(reader, "CHUNK", size)
-        monkeypatch.setattr(reader, "_FIRST_CHUNK", size)
-
-    return chunked
 
 
 def test_finds_the_tokens_that_lxml_finds(write, chunked, seeds):
@@ -154,40 +150,49 @@ def test_a_merge_changes_the_chosen_values_and_nothing_else(tmp_path, chunked, s
         assert merged(tmp_path, [first, second], "ELSE Tagger = Tagger1")[0] == first, seed
 
 
-DAMAGE = [
+DAMAGE = rb"""< > " ' & &#1; &nope; &#x110000; &#xD800; &ent; &odd; ]]> / c : = <!-- --> <? ?> <![CDATA[
+    </w> <w> <w/> <c/> <hi/> <w>b</w> <w><w>b</w></w> <!--c--> <!DOCTYPE %p;""".split()
+DAMAGE += [
     b"",
-    b"<",
-    b">",
-    b'"',
-    b"&",
-    b"&#1;",
-    b"&nope;",
+    b" ",
+    b"\r",
     b"\x01",
     b"\0",
     b"\xc5",
     b"\xef\xbf\xbe",
-    b"]]>",
-    b"/",
-    b"c",
+    b"\xef\xbb\xbf",
+    b"\xc2\xa0",
+    b"\xcc\x8c",
 ]
+DAMAGE += [b' msd="Q"', b' lemma="Q"', b' xmlns=""', b' xmlns:t="urn:x"', b'<w lemma="a" msd="Q">a</w>']
+#: The reader's own refusals, which docs/formats.md lists.
+LIMITS = ": the entity &\\w+; holds a token|: the value .* needs an external DTD"
 
 
-def test_refuses_what_lxml_refuses(write, chunked, seeds):
+def test_a_damaged_file_is_read_or_refused_as_by_lxml(write, chunked, seeds):
     refused = 0
-    for seed in seeds(2500):
+    for seed in seeds(1500):
         rng = random.Random(seed)
         chunked(seed)
-        document, _ = documents(seed % 200)
-        place = rng.randrange(document.index(b"<s>") + 30, len(document))
-        damage = rng.choice([*DAMAGE, b' msd="Q"', b' lemma="Q"', b'<w lemma="a" msd="Q">a</w>'])
-        document = document[:place] + damage + document[place + rng.randrange(2) :]
+        document, _ = documents(seed)
+        for _ in range(rng.choice([1, 1, 2])):
+            place = rng.randrange(len(document))
+            document = document[:place] + rng.choice(DAMAGE) + document[place + rng.choice([0, 0, 1, 9]) :]
         path = write("a.xml", document)
         try:
-            etree.fromstring(document)
-        except etree.XMLSyntaxError:
+            expected = lxml_tokens(document)
+        except etree.XMLSyntaxError as error:
+            # Where an external DTD might declare an entity, the reader keeps it as it is written.
+            if error.code == etree.ErrorTypes.WAR_UNDECLARED_ENTITY:
+                with suppress(InputError):
+                    our_tokens(path)
+                continue
             refused += 1
-            with pytest.raises(InputError, match=r"a\.xml:\d+:\d+: "):
+            with pytest.raises(InputError, match=rf"a\.xml(:\d+:\d+: |{LIMITS})"):
                 our_tokens(path)
         else:
-            our_tokens(path)
-    assert refused > 1500
+            try:
+                assert our_tokens(path) == expected, seed
+            except InputError as error:
+                assert re.search(LIMITS, str(error)), seed
+    assert refused > 750

@@ -8,7 +8,7 @@ from ...runtime.cursor import Cursor
 from ...runtime.errors import InputError
 from ...runtime.formats.columns import ColumnReader, Dialect
 from ...runtime.formats.fields import Field, Keyed
-from ..new_columns import has_header, widened, with_headings
+from ..new_columns import widened, with_headings
 from .model import Answer
 from .text import Passage
 
@@ -93,7 +93,7 @@ class Marks:
 
     def _check_headings(self, table: Dialect) -> None:
         for option, name in self._names._asdict().items():
-            if has_header(table) and name.lower() in self._reader.fields:
+            if table.has_header and name.lower() in self._reader.fields:
                 raise self._taken(f"{self._reader.name}:{table.opening.count(table.newline)}", option)
 
     def _taken(self, place: str, option: str) -> InputError:

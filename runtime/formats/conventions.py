@@ -14,6 +14,8 @@ USUAL = ("msd", "ana", "pos")
 _TAG_PREFIXES = {"mte:", "msd:"}
 #: What `--tag-attr` may say in place of an attribute, in any format.
 ROLES = ("xpos", "upos", "feats", "ud")
+_FEATURES = re.compile(r"_|[^\s|=(]++=[^|]*+(?:\|[^\s|=]++=[^|]*+)*+")
+_PREFIX = re.compile(r"(?<!\S)(?:[A-Za-z][\w.-]*+:|[^\s#]*+#)(?=\S)")
 
 
 def named_attribute(options: Options) -> str:
@@ -31,7 +33,7 @@ def find_fields(
     for attribute, values in samples.items():
         if attribute == (options.lemma_attr or "lemma"):
             fields["lemma"] = Field(attribute)
-        elif all(re.fullmatch(r"_|[^\s|=(]+=[^|]*(\|[^\s|=]+=[^|]*)*", value) for value in values):
+        elif all(map(_FEATURES.fullmatch, values)):
             keys = keys_of(values)
             fields["feats"] = Features(attribute)
             for key in keys.keys() & {"upostag", "upos"}:
@@ -48,10 +50,7 @@ def find_fields(
 
 
 def _plain_choices(attribute: str, values: set[str]) -> dict[str, Field]:
-    pointers = [
-        re.match(r"[A-Za-z][\w.-]*:(?=.)|[^#]*#(?=.)|", item) for value in values for item in value.split()
-    ]
-    prefixes = {pointer[0] for pointer in pointers if pointer} - {""} if attribute == "ana" else set()
+    prefixes = set(_PREFIX.findall(" ".join(values))) if attribute == "ana" else set()
     if not prefixes:
         return {attribute: Field(attribute)}
     return {

@@ -27,10 +27,11 @@ def open_views(path: Pathname, options: Options, default_suffix: str = "") -> di
             from .tei import TeiReader
 
             return {1: TeiReader(stream, options)}
-        from .column_names import describe_columns
+        from .column_layout import describe_columns
         from .columns import ColumnReader
 
         stream.use_encoding(options.encoding or "utf-8")
+        stream.refuse_mislabelled("give --encoding utf-8 for it")
         dialect, views = describe_columns(
             stream, options, suffix if suffix == ".conllu" else default_suffix or suffix
         )
@@ -53,5 +54,7 @@ def _is_xml(head: bytes, suffix: str) -> bool:
     if suffix in XML_SUFFIXES or suffix in COLUMN_SUFFIXES:
         return suffix in XML_SUFFIXES
     # A vertical may start with a tag too, but soon has a line of words and tabs without one.
-    starts_with_tag = head.lstrip(b"\0\xff\xfe\xef\xbb\xbf \t\r\n").startswith(b"<")
-    return starts_with_tag and (b"</w>" in head or not re.search(rb">\r?\n[^\s<>][^\n<>\t]*\t[^\s<>]", head))
+    # Without its NULs, UTF-16 looks enough like ASCII.
+    head = head.replace(b"\0", b"").lstrip(b"\xff\xfe\xef\xbb\xbf \t\r\n")
+    row = rb">[ \t\r]*+\n(?:#[^\n>]*+\n|\r?\n)*+[^\s<>][^\n<>\t]*+\t[^\s<>]"
+    return head.startswith(b"<") and (b"</w>" in head or not re.search(row, head))

@@ -29,6 +29,13 @@ class Field:
         self.place = place
         self.label = label or str(place)
 
+    # Equal fields of different files share their memos.
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self.label)
+
     def get(self, text: str) -> str:
         return text.strip(" ")
 
@@ -115,7 +122,8 @@ class Features(Field):
 
 def keys_of(texts: Iterable[str]) -> dict[str, str]:
     """The keys among `Key=value` pairs, by their lower case."""
-    return {key.lower(): key for text in texts for pair in _pairs(text) for key in [pair.partition("=")[0]]}
+    keys = {pair.partition("=")[0] for pair in set(_pairs("|".join(texts)))}
+    return {key.lower(): key for key in sorted(keys)}
 
 
 def _pairs(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, NamedTuple
 
+from ..cache import picker, put, rows_where
 from ..errors import InputError
 from .fields import Field
 from .stream import CHUNK, Stream
@@ -18,6 +19,8 @@ MAX_PIECE = 10_000_000
 _MAX_GAP = 1 << 20
 #: A reader is slow until it has learned the file's ways, so it learns them from a small piece.
 _FIRST_CHUNK = 8 * 1024
+#: Reads aim at so many tokens: enough to outweigh the fixed cost of a block, and few enough to stay in cache.
+_BLOCK = 2_200
 
 
 class Options(NamedTuple):
@@ -72,12 +75,23 @@ class Reader(ABC):
         """A word's text, in composed form."""
 
     @abstractmethod
+    def is_boundary(self, gap: bytes) -> bool:
+        """Whether a sentence starts after the gap."""
+
     def starts(self, gaps: Sequence[bytes]) -> list[bool]:
         """For each gap, whether a sentence starts after it."""
+        starts, rows = [False] * len(gaps), rows_where(gaps)
+        filled = picker(rows)(gaps)
+        known = {gap: self.is_boundary(gap) for gap in set(filled)}
+        put(starts, rows, map(known.__getitem__, filled))
+        return starts
 
     @abstractmethod
+    def read_all(self, fields: Sequence[Field], tokens: Sequence[bytes]) -> list[Sequence[str]]:
+        """For each field, its value in each token, in composed form."""
+
     def read(self, field: Field, tokens: Sequence[bytes]) -> Sequence[str]:
-        """One field of each token."""
+        return self.read_all([field], tokens)[0]
 
     @abstractmethod
     def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
@@ -91,7 +105,7 @@ class Reader(ABC):
         size = _FIRST_CHUNK
         while not last:
             # While a piece does not end, the reads double, up to the limit.
-            data, size = self.stream.read(max(size, min(len(rest), MAX_PIECE - len(rest)))), CHUNK
+            data = self.stream.read(max(size, min(len(rest), MAX_PIECE - len(rest))))
             last, line = not data, self.line
             block, rest = self.cut(rest + data, last)
             if len(rest) > MAX_PIECE:
@@ -99,6 +113,8 @@ class Reader(ABC):
                 raise InputError(
                     f"{self.name}:{self.line}: a token, line or comment does not end within {limit}"
                 )
+            fitting = len(data) * _BLOCK // len(block.tokens) if block.tokens else 0
+            size = min(max(fitting, CHUNK), 4 * CHUNK)
             line += block.gaps[0].count(self.newline)
             block.gaps[0] = gap + block.gaps[0]
             gap = block.gaps.pop()

@@ -5,12 +5,12 @@ import gzip
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BufferedIOBase
 
 from ..errors import InputError, Pathname, not_text
 
-#: Small enough that a chunk's tokens stay in the processor's cache.
+#: How many bytes are usually read at once.
 CHUNK = 64 * 1024
 
 
@@ -28,7 +28,7 @@ class Stream:
         self.ended = False
         self.encoding = "utf-8"
         #: What to tell the user where the bytes do not fit the encoding.
-        self.remedy = "name its encoding with --encoding"
+        self.remedy = "save it as UTF-8, or name its encoding with --encoding"
         self._line = 1
 
     def close(self) -> None:
@@ -62,6 +62,16 @@ class Stream:
         self._encoder = codecs.getincrementalencoder(self.encoding)("xmlcharrefreplace")
         self._round_trip = codecs.getincrementalencoder(self.encoding)()
         self._unmatched = b""
+
+    def refuse_mislabelled(self, remedy: str) -> None:
+        """Refuse UTF-8 that is said to be something else, since most encodings would take any bytes."""
+        if self.encoding.startswith("utf-") or self.head.isascii():
+            return
+        with suppress(UnicodeDecodeError):
+            text = codecs.getincrementaldecoder("utf-8")().decode(self.head)
+            # A letter or two may be valid by chance.
+            if text.startswith("\ufeff") or len(text) - len(text.encode("ascii", "ignore")) > 2:
+                raise InputError(f"{self.name}: this is UTF-8 text, not {self.encoding}; {remedy}")
 
     def read(self, size: int) -> bytes:
         """The next bytes, as UTF-8. Those of a UTF-8 file are not checked here."""

@@ -18,16 +18,20 @@ from .reader import Block, Options, Reader
 from .stream import Stream
 from .xml_attributes import Attributes
 from .xml_check import Checker, read_prolog
+from .xml_defaults import refuse_defaults
 from .xml_scopes import Scopes
 from .xml_syntax import OPAQUE_MARKUP
 from .xml_text import Entities, content
 from .xml_values import WITHOUT_DOCTYPE, Values
 
 _NAME = re.compile(rb"\A<([^\s/>!?]*)")
+_C = re.compile(rb"<(?:[^\s/>:]++:)?c[\s/>]").match
+_PLAIN = re.compile(rb"([^<]*+)</[^<>]++>").match
 #: A file's conventions are judged from this many tokens, if they lie within this many bytes.
 _SAMPLE, _SAMPLE_BYTES = 100, 1 << 20
 _NO_TAG = b"\0"
-_BOUNDARY = rb"\0|</?(?:[^\s/<>:]+:)?(?:s|p|u|ab|head|div|text)[\s/>]"
+_BOUNDARY = re.compile(rb"\0|</?(?:[^\s/<>:]++:)?(?:s|p|u|ab|head|div|text)[\s/>]").search
+_HIDE = re.compile(OPAQUE_MARKUP).sub
 
 
 class _Matches:
@@ -73,14 +77,18 @@ class TeiReader(Reader):
         prolog = read_prolog(stream)
         stream.use_encoding(prolog.encoding)
         stream.remedy = "its XML declaration must name its true encoding"
+        stream.refuse_mislabelled(stream.remedy)
         self._entities = Entities(prolog.entities, self.name)
         self._scopes = Scopes(prolog, self._entities)
         self._checker = Checker(stream)
         values = Values(self._entities) if prolog.has_doctype else WITHOUT_DOCTYPE
         self._attributes = Attributes(options, values, self._scopes.usual_names, self.name)
+        refuse_defaults(stream, prolog, self._attributes.names, self._scopes.namespaces)
         self.fields = self._attributes.fields
         self._tags: Cache[bytes, str] = Cache(self._tag)
         self._includes = False
+        #: Whether a mark without text has been met, such as a no-break space.
+        self._blank_marks = False
 
     def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
         found = _Matches(self._attributes.token_pattern, data if last else data[: _safe_end(data)])
@@ -91,12 +99,15 @@ class TeiReader(Reader):
         self.line += self._checker.check(found.text, between, len(found.tokens))
         if last:
             self._checker.finish()
+        self._includes |= not self.fields and b"/XInclude" in found.text
         prefixed = {name for name in found.unfamiliar.values() if b":" in name}
         if prefixed.difference(self._scopes.usual_names) or self._scopes.matter(between or found.text):
             self._apply_scopes(found)
         tags = self._tags.each([tag or word for tag, word in zip(found.captured, found.words)])
         if found.unfamiliar:
             self._tag_unfamiliar(found, tags)
+        if self._blank_marks:
+            found.strays.update(row for row in rows_where(map(not_, tags)) if self._is_space(found, row))
         block = Block(found.gaps, found.tokens, found.words, tags)
         return _without(block, found.strays), data[len(found.text) :]
 
@@ -110,7 +121,11 @@ class TeiReader(Reader):
             if not found.unfamiliar[index]:
                 is_token = False
                 complete = index + 1 < len(found.tokens) or bool(re.match(OPAQUE_MARKUP, token))
-            elif not token.endswith(b"/>"):
+            elif token.endswith(b"/>"):
+                pass
+            elif plain := _PLAIN(found.gaps[index + 1]):
+                text = plain[1]
+            else:
                 inside = content(found.text, found.offsets[index] + len(token), place)
                 text, complete = inside.text, inside.complete
                 is_token = not inside.holds_tokens or self._attributes.is_analysed(token)
@@ -122,7 +137,6 @@ class TeiReader(Reader):
                 found.strays.add(index)
 
     def _apply_scopes(self, found: _Matches) -> None:
-        self._includes |= b"/XInclude" in found.text
         if places := self._scopes.walk(found.text):
             for index, offset in enumerate(found.offsets):
                 if offset in places and (
@@ -140,35 +154,35 @@ class TeiReader(Reader):
             self._tags.clear()
         read = self.read(self.fields["tag"], tokens) if "tag" in self.fields else [""] * len(rows)
         for index, token, tag in zip(rows, tokens, read):
-            name = found.unfamiliar[index]
-            if not tag and name.endswith(b"c"):
-                if not name.endswith(b"pc") and not self.spell(found.words[index]):
-                    found.strays.add(index)
-                elif not self._attributes.is_analysed(token):
-                    tag = self._mark(found.words[index])
-            tags[index] = sys.intern(tag)
+            if not tag and found.unfamiliar[index].endswith(b"c"):
+                is_mark = not self._attributes.is_analysed(token) or not self.spell(found.words[index])
+                tag = self._mark(found.words[index]) if is_mark else ""
+            tags[index] = tag
+
+    def _is_space(self, found: _Matches, row: int) -> bool:
+        return bool(_C(found.tokens[row])) and not self.spell(found.words[row])
 
     def _tag(self, captured: bytes) -> str:
         tag = "" if captured == _NO_TAG else self._attributes.captured_tag(captured)
-        return sys.intern(self._mark(captured) if tag is None else tag)
+        return self._mark(captured) if tag is None else tag
 
     def _mark(self, word: bytes) -> str:
         """Punctuation without a tag is its own tag."""
-        tag = self.spell(word)
+        tag = sys.intern(self.spell(word))
         if tag:
             self.marks.add(tag)
+        self._blank_marks |= not tag
         return tag
 
     def spell(self, word: bytes) -> str:
-        return normalize("NFC", " ".join(self._entities.expand(word.decode()).split()))
+        text = word.decode()
+        return normalize("NFC", text if text.isalnum() else " ".join(self._entities.expand(text).split()))
 
-    def starts(self, gaps: Sequence[bytes]) -> list[bool]:
-        boundary = re.compile(_BOUNDARY).search
-        hide = re.compile(OPAQUE_MARKUP).sub
-        return [bool(gap and boundary(gap) and boundary(hide(b"", gap))) for gap in gaps]
+    def is_boundary(self, gap: bytes) -> bool:
+        return bool(_BOUNDARY(gap) and _BOUNDARY(_HIDE(b"", gap)))
 
-    def read(self, field: Field, tokens: Sequence[bytes]) -> Sequence[str]:
-        return self._attributes.read(field, tokens)
+    def read_all(self, fields: Sequence[Field], tokens: Sequence[bytes]) -> list[Sequence[str]]:
+        return self._attributes.read_all(fields, tokens)
 
     def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
         return self._attributes.write(tokens, changes)

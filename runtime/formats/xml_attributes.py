@@ -22,24 +22,31 @@ class Attributes:
         self.fields: dict[str, Field] = {}
         self._analysis = {attribute.encode() for attribute in (*USUAL, named_attribute(options))}
         self._unmet = {*self._analysis, (options.lemma_attr or "lemma").encode()}
+        #: The attributes that a token's word and analysis may be read from.
+        self.names = frozenset({*self._unmet, b"norm"})
         #: The attribute that the token pattern picks up.
         self._lead = b""
+        self._tags: Mapping[bytes, str] | None = None
         self._layouts: list[Layout] = []
         self._quote = b'"'
-        self.token_pattern = token_pattern(b"", [], self._quote)
+        self.token_pattern = token_pattern(b"", (), self._quote)
 
     def learn(self, tokens: list[bytes]) -> None:
         """Take in the fields and layouts of tokens that lxml has passed."""
         layouts = layouts_of(tokens)
-        samples = {}
+        text, few = b"\0".join([b"", *tokens]), tuple(layouts[:_MAX_LAYOUTS])
+        if not self._layouts and (first := re.search(rb"""=\s*+(["'])""", text)):
+            self._quote = first[1]
+        samples, quote = {}, self._quote
         for name in sorted(self._unmet.intersection(name for each in layouts for name in each.attributes)):
-            if values := set(self.read(Field(name.decode()), tokens)) - {""}:
+            quoted = set(value_pattern(name, few, quote).split(text)[2::3])
+            if values := set(self._values.decoders[Field(name.decode())].each(quoted)) - {""}:
                 samples[name.decode()] = values
                 self._unmet.remove(name)
         for role, field in find_fields(samples, self._options, "tag" in self.fields, self._name).items():
             self.fields.setdefault(role, field)
-        if not self._layouts and (quote := re.search(rb"""=\s*(["'])""", b"".join(tokens))):
-            self._quote = quote[1]
+        if "tag" in self.fields:
+            self._tags = self._values.decoders[self.fields["tag"]]
         # A file with only UD features has no field that is the tag. Its pattern picks up another.
         lead = next((self.fields[role] for role in ("tag", "feats", "upos") if role in self.fields), None)
         if lead:
@@ -55,7 +62,7 @@ class Attributes:
                 ):
                     self._layouts.append(layout)
             if len(self._layouts) != known:
-                self.token_pattern = token_pattern(place, self._layouts, self._quote)
+                self.token_pattern = token_pattern(place, tuple(self._layouts), self._quote)
 
     def _is_safe(self, layout: Layout) -> bool:
         """Whether all that the pattern would then find familiar is a well-formed token, wherever it stands.
@@ -79,9 +86,7 @@ class Attributes:
         """The tag in what the pattern picked up, or None where that is the text of a mark."""
         if len(captured) == 1 or not captured.startswith(self._quote):
             return None
-        return (
-            self._values.decoder(self.fields["tag"])[captured + self._quote] if "tag" in self.fields else ""
-        )
+        return "" if self._tags is None else self._tags[captured + self._quote]
 
     def have_ids(self) -> bool:
         return any(b"xml:id" in layout.attributes for layout in self._layouts)
@@ -93,15 +98,18 @@ class Attributes:
         """The word of an empty token, such as one part of a contraction."""
         return self._split("norm", b"\0" + token)[2][1:-1]
 
-    def read(self, field: Field, tokens: Sequence[bytes]) -> Sequence[str]:
-        quoted = self._split(field.place, b"\0".join([b"", *tokens]))[2::3]
-        return self._values.decoder(field).each(quoted)
+    def read_all(self, fields: Sequence[Field], tokens: Sequence[bytes]) -> list[Sequence[str]]:
+        text = b"\0".join([b"", *tokens])
+        quoted = {place: self._split(place, text)[2::3] for place in {field.place for field in fields}}
+        return [self._values.decoders[field].each(quoted[field.place]) for field in fields]
 
     def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
         text = b"\0".join([b"", *tokens])
-        for field, values in changes.items():
-            parts = self._split(field.place, text)
-            parts[2::3] = self._values.editor(field).each(zip(parts[2::3], values))
+        for place in dict.fromkeys(field.place for field in changes):
+            parts = self._split(place, text)
+            for field, values in changes.items():
+                if field.place == place:
+                    parts[2::3] = self._values.editors[field].each(zip(parts[2::3], values))
             text = b"".join(parts)
         return text.split(b"\0")[1:]
 

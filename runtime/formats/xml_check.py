@@ -40,8 +40,9 @@ _PARSERS_MADE = count(1)
 
 def _parser(**options: Any) -> Any:
     # A parser is a cycle of a few objects that holds large buffers, of which Python's collector is unaware.
-    if next(_PARSERS_MADE) % 40 == 0:
-        gc.collect()
+    # A full collection takes as long as several small files do, so most look only at young objects.
+    if (made := next(_PARSERS_MADE)) % 40 == 0:
+        gc.collect(1 if made % 800 else 2)
     return etree.XMLParser(target=_NoEvents(), **_SAFE, **options)  # type: ignore[call-overload]
 
 
@@ -79,9 +80,10 @@ def read_prolog(stream: Stream) -> Prolog:
         namespace = root.nsmap.get(root.prefix, "")
         return Prolog(marked or info.encoding or "utf-8", entities, namespace, root.nsmap, bool(info.doctype))
     except UnicodeDecodeError:
-        raise InputError(
-            f"{stream.name}:1: malformed XML: a declaration holds a forbidden character"
-        ) from None
+        # The lenient parser let a forbidden character into a declaration.
+        first = lenient.error_log[0]
+        logged = etree.XMLSyntaxError(first.message, first.type, first.line, first.column)
+        raise _malformed(stream.name, logged) from None
 
 
 class Checker:
@@ -147,7 +149,7 @@ class Checker:
 def _without_quotes(markup: re.Match[bytes]) -> bytes:
     """A lone quote in a DTD's comment stalls libxml2's feed parser until the end of the file."""
     is_remark = markup[0].startswith((b"<!--", b"<?")) and not re.match(rb"<\?xml\s", markup[0])
-    return re.sub(b"[\"']", b" ", markup[0]) if is_remark else markup[0]
+    return re.sub(b"[\"']", b"!", markup[0]) if is_remark else markup[0]
 
 
 def _sound_characters(text: bytes, telling: bytes) -> bool:

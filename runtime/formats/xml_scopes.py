@@ -28,18 +28,27 @@ class _Scope(NamedTuple):
 class Scopes:
     def __init__(self, prolog: Prolog, entities: Entities) -> None:
         self._entities = entities
-        self._namespaces = {"", _TEI, prolog.namespace}
+        #: The namespaces that tokens may be in.
+        self.namespaces = {"", _TEI, prolog.namespace}
         declared = {None: "", **prolog.prefixes}
         prefixes = frozenset(
-            (prefix or "").encode() for prefix, uri in declared.items() if uri in self._namespaces
+            (prefix or "").encode() for prefix, uri in declared.items() if uri in self.namespaces
         )
         self._stack = [_Scope(b"", 1, prefixes)]
+        #: Declarations that change nothing outside every scope, such as the root's own.
+        self._idle = [
+            f'xmlns{f":{prefix}" if prefix else ""}="{uri}"'.encode()
+            for prefix, uri in declared.items()
+            if uri.isprintable() and not re.search('[&"]|xmlns', uri + (prefix or ""))
+        ]
         #: The names that tokens have outside every scope.
         self.usual_names = [(p + b":" + name).lstrip(b":") for p in sorted(prefixes) for name in TOKEN_NAMES]
 
     def matter(self, text: bytes) -> bool:
         """Whether `walk` must see this piece of the file. Most pieces open no scope and lie in none."""
-        return len(self._stack) > 1 or b"xmlns" in text or b"choice" in text
+        if len(self._stack) > 1 or b"choice" in text:
+            return True
+        return b"xmlns" in text and text.count(b"xmlns") > sum(map(text.count, self._idle))
 
     def walk(self, text: bytes) -> dict[int, bool]:
         """The offsets of the start tags that are foreign (True), or are originals (False)."""
@@ -71,6 +80,6 @@ class Scopes:
         for name, uri in re.findall(rb"([^\s=]++)\s*=\s*(%b)" % VALUE, attributes):
             keyword, _, prefix = name.partition(b":")
             if keyword == b"xmlns":
-                ours = self._entities.value(uri) in self._namespaces
+                ours = self._entities.value(uri) in self.namespaces
                 prefixes = prefixes | {prefix} if ours else prefixes - {prefix}
         return prefixes

@@ -19,6 +19,7 @@ MARKUP = rb"(?s)<(?:%b|(/?)([^\s/<>!?]++)((?:%b)*+)\s*+(/?)>)" % (OPAQUE, _ATTRI
 TOKEN_NAMES = (b"w", b"c", b"pc")
 # A plain <c> </c> is white space, and passing over it here saves taking it out later.
 _START_TAG = rb"(?:w|c(?!>\s++</)|pc|[^\s/<>:!?]++:(?:w|c|pc))(?:%b)*+\s*+/?>" % _ATTRIBUTE
+_NOT_LAYOUT = re.compile(rb""""[^"]*+"|'[^']*+'|>[^\0]*+""")
 
 
 class Layout(NamedTuple):
@@ -43,14 +44,15 @@ class Layout(NamedTuple):
 
 def layouts_of(tokens: Iterable[bytes]) -> list[Layout]:
     found = []
-    for outline in dict.fromkeys(re.sub(rb"%b|>[^\0]*" % VALUE, b"", b"\0".join(tokens)).split(b"\0")):
+    for outline in dict.fromkeys(_NOT_LAYOUT.sub(b"", b"\0".join(tokens)).split(b"\0")):
         element, *names = re.findall(rb"[^\s<=/]+", outline) or [b""]
         loose = outline.removesuffix(b"/") != b"<" + element + b"".join(b" %b=" % name for name in names)
         found.append(Layout(element, tuple(names), loose))
     return found
 
 
-def token_pattern(tag: bytes, layouts: list[Layout], quote: bytes) -> re.Pattern[bytes]:
+@lru_cache(maxsize=64)
+def token_pattern(tag: bytes, layouts: tuple[Layout, ...], quote: bytes) -> re.Pattern[bytes]:
     """Splits a text at every token's start tag, and at opaque markup, which may hide false ones.
 
     The first group is the match. Where a token is *familiar*, having one of the layouts and plain text
@@ -80,7 +82,8 @@ def value_pattern(name: bytes, layouts: tuple[Layout, ...], quote: bytes) -> re.
     )
     label = rb"\s++%b\s*+=\s*+" % re.escape(name)
     return re.compile(
-        rb"(\0<[^\s/>]++(?:%b|(?:(?!%b)%b)*+(?:%b)?))(%b|)" % (known, label, _ATTRIBUTE, label, VALUE)
+        rb"(\0<[^\s/>]++(?:(?:%b)(?!\s)|(?:(?!%b)%b)*+(?:%b)?))(%b|)"
+        % (known, label, _ATTRIBUTE, label, VALUE)
     )
 
 

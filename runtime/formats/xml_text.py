@@ -43,8 +43,11 @@ class Entities:
         return "".join(pieces)
 
     def _replacement(self, name: str, depth: int) -> str:
-        if name.startswith("#"):
-            return chr(int(name[2:], 16) if name[1] == "x" else int(name[1:]))
+        # A bad reference stays as it is, until lxml, which may lag behind the reader, refuses it.
+        if number := re.fullmatch(r"#0*([0-9]{1,7})|#x0*([0-9a-fA-F]{1,6})", name):
+            code = int(number[1]) if number[1] else int(number[2], 16)
+            if 0 < code < 0xD800 or 0xDFFF < code <= 0x10FFFF:
+                return chr(code)
         if name in _PREDEFINED or name not in self._declared:
             return _PREDEFINED.get(name, f"&{name};")
         return self.expand(re.sub(r"<[^>]*>", "", self._declared[name]), depth + 1)
