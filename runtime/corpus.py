@@ -1,7 +1,7 @@
 """Several inputs, read side by side as one table with a row for each token of the first."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import Self
 
 from .align import Aligner, Gap, Mode
@@ -37,6 +37,7 @@ class Corpus:
         paths = [*inputs, *([gold] if gold else [])]
         if len(options) not in (1, len(paths)):
             raise InputError(f"give each option once, or once for each of the {len(paths)} inputs")
+        self._first = paths[0], options[0], default_suffix
         asked: dict[Cursor, str | None] = {}
         with ExitStack() as stack:
             for index, path in enumerate(paths):
@@ -61,6 +62,17 @@ class Corpus:
 
     def __exit__(self, *_: object) -> None:
         self._closing.close()
+
+    @contextmanager
+    def first_again(self) -> Iterator[Cursor | None]:
+        """A second cursor over the first tagger's tokens, or None where they come from a pipe."""
+        if not self.taggers[0].reader.stream.seekable:
+            yield None
+            return
+        path, options, default_suffix = self._first
+        with Corpus([path], [options], default_suffix=default_suffix) as again:
+            again.taggers[0].begin(())
+            yield again.taggers[0]
 
     def conventions(self) -> list[str]:
         """Where each input's tag was found."""

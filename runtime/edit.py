@@ -4,22 +4,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import compress
 
+from .analyses import BOUND_TO_TAG, Analyses
 from .cache import Memo, picker, put
 from .corpus import Corpus
 from .cursor import Columns, Cursor
 from .decide import Decided
-from .formats.fields import Field
 from .tagset import ud_parts
-
-#: Fields that would contradict a new tag, and so are emptied where the winner has nothing to put in them.
-BOUND_TO_TAG = ("tag", "upos", "feats")
 
 
 class Editor:
     def __init__(self, corpus: Corpus) -> None:
         self._first, *self._others = corpus.taggers
+        self._analyses = Analyses(corpus)
         #: The fields that were emptied for want of a value.
-        self.emptied: set[str] = set()
+        self.emptied = self._analyses.emptied
         self._memos: dict[tuple[object, ...], Memo[bytes]] = defaultdict(Memo)
 
     def apply(self, decided: Decided) -> list[bytes]:
@@ -48,17 +46,11 @@ class Editor:
         return tokens
 
     def _retag(self, tags: dict[int, str], tokens: list[bytes]) -> None:
-        """Write tags that no tagger gave. The lemma stays, and fields that they cannot fill are emptied."""
-        first = self._first
-        if first.tag_fields == ("tag",):
-            values = {"tag": list(tags.values())}
-        else:
-            values = dict(zip(("upos", "feats"), map(list, zip(*map(ud_parts, tags.values())))))
-        fields = {name: field for name, field in first.reader.fields.items() if name in BOUND_TO_TAG}
-        self.emptied |= fields.keys() - values.keys()
-        changes = {field: values.get(name, [""] * len(tags)) for name, field in fields.items()}
-        written = first.reader.write(picker(list(tags))(tokens), changes)
-        put(tokens, list(tags), written)
+        """Write tags that no tagger gave. The lemma stays."""
+        values: dict[str, Sequence[str]] = {"tag": list(tags.values())}
+        if self._first.tag_fields != ("tag",):
+            values = dict(zip(("upos", "feats"), zip(*map(ud_parts, tags.values()))))
+        put(tokens, list(tags), self._written(picker(list(tags))(tokens), values))
 
     def _copy(
         self, names: list[str], winner: Cursor, k: int, rows: list[int], columns: Columns, tokens: list[bytes]
@@ -86,20 +78,21 @@ class Editor:
     ) -> list[bytes]:
         """Our tokens, with the named fields of theirs."""
         first = self._first
-        changes: dict[Field, Sequence[str]] = {}
-        for name in names:
-            field = first.reader.fields.get(name)
-            if not field or (
-                name == "lemma" and "lempos" in first.reader.fields.keys() & winner.reader.fields
-            ):
-                continue
-            if name == "tag" and first.tag_fields == winner.tag_fields == ("tag",):
-                changes[field] = tags
-            elif name in winner.reader.fields or name in BOUND_TO_TAG:
-                values = winner.field(name, theirs)
-                if name == "lemma" and not all(values):
-                    values = [new or old for new, old in zip(values, first.field(name, ours))]
-                elif name not in winner.reader.fields:
-                    self.emptied.add(name)
-                changes[field] = values
-        return first.reader.write(ours, changes)
+        shared = first.reader.fields.keys() & winner.reader.fields
+        names = [name for name in names if name in shared and not (name == "lemma" and "lempos" in shared)]
+        has_tags = "tag" in names and first.tag_fields == winner.tag_fields == ("tag",)
+        unread = [name for name in names if not (has_tags and name == "tag")]
+        read = dict(zip(unread, winner.fields(unread, theirs)))
+        values = {name: read.get(name, tags) for name in names}
+        if not all(values.get("lemma", ())):
+            values["lemma"] = [new or old for new, old in zip(values["lemma"], first.field("lemma", ours))]
+        return self._written(ours, values)
+
+    def _written(self, tokens: Sequence[bytes], values: dict[str, Sequence[str]]) -> list[bytes]:
+        """Our tokens with the values, and with the rest of the analysis that a new tag calls for."""
+        given = {name: values[name] for name in BOUND_TO_TAG if name in values}
+        values = values | self._analyses.complete(given, tokens)
+        reader = self._first.reader
+        return reader.write(
+            tokens, {field: values[name] for name, field in reader.fields.items() if name in values}
+        )

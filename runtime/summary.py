@@ -66,5 +66,7 @@ class Summary:
                 lines.append(f"  and {self.gap_count - len(self.gaps):,} more, which --gaps FILE lists")
         if self.emptied:
             fields = " or ".join(sorted(self.emptied))
-            lines.append(f"note: where a new tag came without {fields}, the old values were emptied")
+            lines.append(
+                f"note: some new tags came without {fields}, which were emptied for want of examples"
+            )
         return "\n".join(lines)

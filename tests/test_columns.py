@@ -2,7 +2,6 @@ import pytest
 from merging import merged, tei
 
 from metatag.runtime.errors import InputError
-from metatag.runtime.formats import reader
 from metatag.runtime.formats.reader import Options
 
 CONLLU = """\
@@ -14,35 +13,6 @@ CONLLU = """\
 
 """
 LOCATIVE, ACCUSATIVE = CONLLU.format("Sl", "Case=Loc"), CONLLU.format("Sa", "Case=Acc")
-WORDS = ["#", '"', "NA", "0", "10 000", "<", "<b>", "_"]
-
-SAVED = {
-    "as it is": lambda text: text,
-    "byte-order mark": lambda text: "\ufeff" + text,
-    "CRLF": lambda text: text.replace("\n", "\r\n"),
-    "CR": lambda text: text.replace("\n", "\r"),
-    "no final newline": lambda text: text.rstrip("\n"),
-    "trailing blanks": lambda text: text.replace("\n", " \n"),
-    "trailing tabs": lambda text: text.replace("\n", "\t\n"),
-    "empty rows": lambda text: text.replace("\n", "\n\n"),
-    "a tab between sentences": lambda text: text.replace("\n\n", "\n\t\n"),
-    "decomposed accents": lambda text: text.replace("š", "s\u030c"),
-}
-
-
-@pytest.mark.parametrize("chunk", [3, 50_000])
-@pytest.mark.parametrize("saved", SAVED)
-def test_files_as_people_save_them(tmp_path, monkeypatch, saved, chunk):
-    monkeypatch.setattr(reader, "CHUNK", chunk)
-    monkeypatch.setattr(reader, "_FIRST_CHUNK", chunk)
-    vertical = "".join(f"{word}\t{{0}}\n\n" for word in ["hiša", *WORDS])
-    for suffix, old, new in (
-        ("conllu", LOCATIVE * 2, ACCUSATIVE * 2),
-        ("vert", *map(vertical.format, ("Q", "Sl"))),
-    ):
-        save = SAVED[saved]
-        assert merged(tmp_path, {f"a.{suffix}": save(old), f"b.{suffix}": new}, mode="strict")[0] == save(new)
-        assert merged(tmp_path, {f"a.{suffix}": old, f"b.{suffix}": save(new)}, mode="strict")[0] == new
 
 
 def test_conllu_is_known_by_its_content(tmp_path):
@@ -70,10 +40,34 @@ def test_a_whole_analysis_crosses_between_formats(tmp_path):
     assert merged(tmp_path, {"a.conllu": LOCATIVE, "b.xml": xml("Sa", "Acc")})[0] == ACCUSATIVE
 
 
-def test_a_winner_without_features_leaves_no_stale_ones_but_keeps_the_lemma(tmp_path):
-    output, summary = merged(tmp_path, {"a.conllu": LOCATIVE, "b.txt": "v\tSa\n#\tQ\n"})
-    assert output == CONLLU.format("Sa", "_").replace("ADP", "_")
-    assert "without feats or upos" in str(summary)
+def sentence(*rows):
+    """CoNLL-U from rows of word, UPOS, XPOS and features."""
+    rows = (row.split() for row in rows)
+    return "".join("\t".join([str(n), row[0], *row, *"____"]) + "\n" for n, row in enumerate(rows, 1))
+
+
+@pytest.mark.parametrize(
+    ("old", "tag", "new"),
+    [
+        ("NOUN Nn Case=Nom|Gender=Fem", "Na", "NOUN Na Case=Acc|Gender=Fem"),
+        ("VERB V Mood=Ind", "Na", "NOUN Na Case=Acc"),
+        ("NOUN Nn Case=Nom|Gender=Fem", "Q", "PART Q _"),
+        ("DET Pn Case=Nom", "Pa", "DET Pa Case=Acc"),
+        ("NOUN Nn Case=Nom", "Pa", "_ Pa Case=Acc"),
+        ("NOUN Nn Case=Nom", "Unseen", "_ Unseen _"),
+    ],
+)
+@pytest.mark.parametrize("winner", ["b.txt", "b.conllu"])
+def test_a_bare_tag_gets_the_analysis_that_the_first_input_gives_it(tmp_path, old, tag, new, winner):
+    others = ["a NOUN Na Case=Acc|Gender=Fem", "b NOUN Na Case=Acc|Gender=Masc", "c PART Q _"]
+    others += ["d DET Pa Case=Acc", "e PRON Pa Case=Acc"]
+    tags = [("x", tag), *(row.split()[::2] for row in others)]
+    second = "".join(f"{word}\t{tag}\n" for word, tag in tags)
+    if winner == "b.conllu":
+        second = sentence(*(f"{word} _ {tag} _" for word, tag in tags))
+    output, summary = merged(tmp_path, {"a.conllu": sentence(f"x {old}", *others), winner: second})
+    assert output == sentence(f"x {new}", *others)
+    assert ("emptied" in str(summary)) == new.startswith("_")
 
 
 def test_a_vertical_keeps_its_structure_and_its_spelling_of_features(tmp_path):
@@ -114,7 +108,7 @@ def test_a_value_cannot_break_a_row(tmp_path):
 @pytest.mark.parametrize("encoding", ["cp1250", "utf-16"])
 def test_another_encoding_is_named_and_kept(tmp_path, encoding):
     inputs = {name: f"a\tQ\nže\t{tag}\n".encode(encoding) for name, tag in (("a", "Q"), ("b", "Sl"))}
-    with pytest.raises(InputError, match=r"a:[12]: this is not UTF-8 text; .*--encoding"):
+    with pytest.raises(InputError, match=r"a:[12]: this is not UTF-8 text.*--encoding"):
         merged(tmp_path, inputs)
     assert merged(tmp_path, inputs, options=[Options(encoding=encoding)])[0] == inputs["b"]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import chain
 
+from ...runtime.analyses import BOUND_TO_TAG
 from ...runtime.batches import batches
 from ...runtime.cache import picker, put
 from ...runtime.cursor import Columns
-from ...runtime.edit import BOUND_TO_TAG
 from ...runtime.errors import Pathname
 from ...runtime.formats.columns import ColumnReader
 from ...runtime.formats.conventions import ROLES, named_attribute
