@@ -3,25 +3,32 @@
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 Command = Sequence[object]
 
-METATAG = Path(sys.executable).with_name("metatag")
+METATAG = Path(sys.executable).absolute().with_name("metatag")
 
 
 class Run(NamedTuple):
     seconds: float
     #: The peak resident memory of the largest process.
     megabytes: float
+    #: User and system time, which other work on the machine disturbs less.
+    cpu: float = 0
 
 
 def data() -> Path:
     if not os.environ.get("METATAG_DATA"):
         sys.exit("Set METATAG_DATA to the folder of reference data; see docs/development.md.")
     return Path(os.environ["METATAG_DATA"]).resolve()
+
+
+def lxml_baseline(attribute: str, paths: Iterable[Path]) -> list[object]:
+    """The command that merging is compared with, on files whose tags are in `attribute`."""
+    return [sys.executable, Path(__file__).with_name("baseline.py"), attribute, *paths]
 
 
 def measure(command: Command, cores: int = 1, status: int = 0) -> Run:
@@ -34,16 +41,22 @@ def measure(command: Command, cores: int = 1, status: int = 0) -> Run:
         *map(str, command),
     ]
     result = subprocess.run(launcher, capture_output=True, text=True)
-    seconds, kilobytes, code = result.stdout.split()
+    seconds, kilobytes, cpu, code = result.stdout.split()
     if int(code) != status:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{result.stderr}")
-    return Run(float(seconds), int(kilobytes) / 1000)
+    return Run(float(seconds), int(kilobytes) / 1000, float(cpu))
+
+
+def best(runs: Iterable[Run]) -> Run:
+    """The best times and the highest memory."""
+    seconds, megabytes, cpu = zip(*runs)
+    return Run(min(seconds), max(megabytes), min(cpu))
 
 
 def race(commands: Sequence[Command], rounds: int = 3, cores: int = 1) -> list[Run]:
-    """Each command's best time and highest memory."""
+    """Each command's best of some rounds."""
     runs = zip(*([measure(command, cores) for command in commands] for _ in range(rounds)))
-    return [Run(min(run.seconds for run in each), max(run.megabytes for run in each)) for each in runs]
+    return list(map(best, runs))
 
 
 def show(case: str, ours: Run, baseline: Run, target: str = "") -> None:

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
@@ -12,6 +13,20 @@ JOS = data() / "jos"
 TREE = JOS / "decision-tree.txt"
 TABLE = JOS / "josMSD-18-msd-canon-en.tbl"
 PAIR = [JOS / "jos100k-en-test-amebis.xml", JOS / "jos100k-en-test-tnt.xml"]
+
+
+Sentence = list[list[str]]
+
+
+def read_rows(path: Path) -> list[Sentence]:
+    blocks = path.read_text("utf-8").strip("\n").split("\n\n")
+    return [[line.split("\t") for line in block.split("\n")] for block in blocks]
+
+
+def write_rows(path: Path, sentences: Iterable[Sentence], columns: Sequence[int] = (0, 1, 2, 3)) -> Path:
+    blocks = ("".join("\t".join(row[k] for k in columns) + "\n" for row in rows) for rows in sentences)
+    path.write_text("\n".join(blocks), "utf-8")
+    return path
 
 
 def repeat(source: bytes, target: Path, times: int, opening: bytes = b"", closing: bytes = b"") -> Path:
@@ -31,8 +46,7 @@ def repeated_pair(folder: Path, times: int) -> list[Path]:
 
 def shuffled_pair(folder: Path, tokens: int, ids: bool = True, drop: float = 0) -> list[Path]:
     """All of jos100k's sentences, drawn at random. The second file may drop a share of the tokens."""
-    text = (JOS / "jos100k-en.repaired.tg3").read_text(encoding="utf-8")
-    sentences = [[line.split("\t") for line in block.split("\n") if line] for block in text.split("\n\n")]
+    sentences = read_rows(JOS / "jos100k-en.repaired.tg3")
     paths = [folder / "shuffled1.xml", folder / "shuffled2.xml"]
     for column, path in enumerate(paths, 2):
         order, dropping, numbers = random.Random(1), random.Random(2), count()
@@ -43,13 +57,13 @@ def shuffled_pair(folder: Path, tokens: int, ids: bool = True, drop: float = 0) 
                 file.write("<s>\n")
                 for row, number in zip(order.choice(sentences), numbers):
                     if column == 2 or dropping.random() >= drop:
-                        file.write(_token(row[0], row[column], f' xml:id="t{number}"' if ids else ""))
+                        file.write(tei_token(row[0], row[column], f' xml:id="t{number}"' if ids else ""))
                 file.write("</s>\n")
             file.write("</p></body></text></TEI>\n")
     return paths
 
 
-def _token(word: str, tag: str, identifier: str) -> str:
+def tei_token(word: str, tag: str, identifier: str = "") -> str:
     if word == tag:
         return f"\t<c{identifier}>{escape(word)}</c>\n"
     return f"\t<w{identifier} lemma={quoteattr(word.lower())} msd={quoteattr(tag)}>{escape(word)}</w>\n"
