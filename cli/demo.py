@@ -1,6 +1,7 @@
 """Merge the bundled Slovene example, and show a few decisions with their rules."""
 
 from argparse import ArgumentParser, Namespace
+from os import PathLike
 from pathlib import Path
 
 #: The files that `-o` copies.
@@ -28,8 +29,8 @@ def run(args: Namespace) -> None:
     print(demo(args.output))
 
 
-def demo(folder: str | None = None) -> str:
-    """Merge the example, and return an account of it. Only a given folder is written to."""
+def demo(output: str | PathLike[str] | None = None) -> str:
+    """Merge the example, and return an account of it. Only a folder given as `output` is written to."""
     from contextlib import chdir
     from tempfile import TemporaryDirectory
 
@@ -44,21 +45,21 @@ def demo(folder: str | None = None) -> str:
     example = Path(__file__).resolve().parent.parent / "examples"
     inputs = ["tagger1.xml", "tagger2.xml"]
     with TemporaryDirectory() as scratch, chdir(example):
-        output = Path(scratch, "merged.xml")
+        merged = Path(scratch, "merged.xml")
         rules, texts = Rulebook("slovene.rules"), Texts(inputs, "gold.xml")
         lines = [f"$ metatag merge {' '.join(inputs)} --rules slovene.rules -o merged.xml"]
-        lines.append(str(merge(inputs, rules.program, output)))
-        files = {path.name: path.read_bytes() for path in [*map(Path, FILES), output]}
+        lines.append(str(merge(inputs, rules.program, merged)))
+        files = {path.name: path.read_bytes() for path in [*map(Path, FILES), merged]}
         for word in _SHOWN:
             for explanation in explain(texts, rules, word=word):
                 lines += ["", *format_explanation(explanation, rules)]
         lines += ["", "Against the example's gold tags, which are model-labelled:"]
         lines += format_totals(evaluate(texts, rules.program))
-    if folder:
-        _copy({Path(folder, name): content for name, content in files.items()})
+    if output:
+        _copy({Path(output, name): content for name, content in files.items()})
         review = f"metatag report {' '.join(inputs)} --gold gold.xml --rules slovene.rules -o report.html"
         return "\n".join(
-            [*lines, "", f"The example and merged.xml are in {folder}. There, try:", f"  {review}"]
+            [*lines, "", f"The example and merged.xml are in {output}. There, try:", f"  {review}"]
         )
     return "\n".join([*lines, "", "To get these files and try your own rules: metatag demo -o FOLDER"])
 

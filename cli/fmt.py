@@ -13,16 +13,16 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
-def format_file(path: str | PathLike[str], *, check: bool = False) -> bool:
+def format_file(rules: str | PathLike[str], *, check: bool = False) -> bool:
     """Format a file, or with `check` leave it. Returns whether it needed formatting."""
     from ..grammar.formatter import format_source
     from ..grammar.parser import read_source
     from ..runtime.output import write_text
 
-    source = read_source(path)
-    text = format_source(source, str(path))
+    source = read_source(rules)
+    text = format_source(source, str(rules))
     if text != source and not check:
-        write_text(path, text)
+        write_text(rules, text)
     return text != source
 
 

@@ -8,6 +8,8 @@ import signal
 import sys
 from collections.abc import Callable
 
+from .. import Error
+
 
 def note(message: object) -> None:
     print(message, file=sys.stderr)
@@ -34,12 +36,9 @@ def guarded(command: Callable[[], int]) -> int:
     except OSError as error:
         _drop_output()
         note(f"error: {error.filename or 'standard output'}: {error.strerror or error}")
-    except ValueError as error:
+    except Error as error:
         from ..grammar.diagnostics import RuleError
-        from ..runtime.errors import InputError
 
-        if not isinstance(error, InputError | RuleError):
-            raise
         note(error if isinstance(error, RuleError) else f"error: {error}")
     return 1
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from .. import Error
 from .nodes import Span, Text
 
 #: Of a longer source line, only the part around the problem is shown.
@@ -67,7 +68,7 @@ def render(diagnostics: Iterable[Diagnostic], path: str, source: str) -> str:
     return "\n".join(out)
 
 
-class RuleError(ValueError):
+class RuleError(Error):
     """A rule file has errors. The message shows the first twenty, and `diagnostics` holds them all."""
 
     SHOWN = 20

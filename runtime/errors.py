@@ -2,10 +2,12 @@
 
 from os import PathLike
 
+from .. import Error
+
 Pathname = str | PathLike[str]
 
 
-class InputError(ValueError):
+class InputError(Error):
     """A file cannot be used. The message names the cause and the place."""
 
 
