@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 SOURCE = __init__.py __main__.py cli compiler grammar learning runtime
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint docs bench
 
 demo: $(VENV)/installed
 	$(BIN)/metatag demo
@@ -17,6 +17,9 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	view=$$(mktemp -d) && trap 'rm -r "$$view"' EXIT && ln -s "$(CURDIR)" "$$view/metatag" && \
 	MYPYPATH="$$view" $(BIN)/mypy --strict --explicit-package-bases $(addprefix "$$view"/metatag/,$(SOURCE))
+
+docs: $(VENV)/installed-dev
+	$(BIN)/python tests/commands_page.py
 
 # Timings are of an ordinary install, since an editable one starts more slowly.
 bench:
