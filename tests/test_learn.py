@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from interpreter import walk_tree
-from test_docs import blocks
+from manual import blocks
 
 from metatag.compiler.check import check_source
 from metatag.grammar.formatter import format_source

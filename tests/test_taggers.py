@@ -6,7 +6,7 @@ from math import inf, log
 from random import Random
 
 import pytest
-from test_docs import blocks
+from manual import blocks
 
 from metatag.grammar.parser import parse
 from metatag.learning.taggers.brill import Brill
