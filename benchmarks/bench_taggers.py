@@ -1,22 +1,23 @@
-"""The base taggers beside NLTK's, on chosen standard folds of jos100k. Times are CPU seconds."""
+"""The base taggers beside NLTK's, on the standard folds of jos100k. Times are CPU seconds, without files."""
 
 import gc
-import os
 from argparse import ArgumentParser
+from collections import Counter
 from itertools import chain
-from pathlib import Path
 from time import process_time
 
+from harness import data
 from nltk.tag import AffixTagger, BrillTaggerTrainer, DefaultTagger, UnigramTagger, brill, tnt
 
 from metatag.learning.taggers.brill import MAX_RULES, Brill
 from metatag.learning.taggers.gold import read_gold, splits, words_of
 from metatag.learning.taggers.hmm import Hmm
+from metatag.learning.taggers.lexicon import Lexicon
+from metatag.learning.taggers.tagging import BATCH
 from metatag.runtime.tagset import read_table
 
-
-def guesser(sentences):
-    return AffixTagger(sentences, affix_length=-3, min_stem_length=1, backoff=DefaultTagger("Ncmsn"))
+#: Tagging is repeated until it has taken this long, or has been done five times.
+ENOUGH = 0.5
 
 
 def nltk_tnt(sentences):
@@ -26,40 +27,68 @@ def nltk_tnt(sentences):
 
 
 def nltk_brill(sentences):
-    first = UnigramTagger(sentences, backoff=guesser(sentences))
-    return BrillTaggerTrainer(first, brill.fntbl37(), deterministic=True).train(sentences, MAX_RULES)
+    """It starts as ours does: from each word's commonest tag, or else its longest known ending's."""
+    first = DefaultTagger(Counter(tag for _, tag in chain(*sentences)).most_common(1)[0][0])
+    for length in range(1, 5):
+        first = AffixTagger(sentences, affix_length=-length, min_stem_length=1, backoff=first)
+    trainer = BrillTaggerTrainer(UnigramTagger(sentences, backoff=first), brill.fntbl37(), deterministic=True)
+    return trainer.train(sentences, MAX_RULES)
 
 
-TRAINERS = {"hmm": Hmm.train, "brill": Brill.train, "nltk-tnt": nltk_tnt, "nltk-brill": nltk_brill}
+TRAINERS = {"hmm": Hmm.train, "nltk-tnt": nltk_tnt, "brill": Brill.train, "nltk-brill": nltk_brill}
 
 
-def measure(name, parts, table):
+def cold(tagger):
+    """A function from sentences to their tags. Our taggers get it from a copy with empty caches."""
+    if not isinstance(tagger, Hmm | Brill):
+        return lambda text: [[tag for _, tag in tagged] for tagged in tagger.tag_sents(text)]
+    rest = tagger.ngrams if isinstance(tagger, Hmm) else tagger.rules
+    return type(tagger)(Lexicon(tagger.lexicon.counts), rest).tag
+
+
+def timed(tagger, batches):
+    """The tags, and the best time."""
+    times = []
+    while sum(times) < ENOUGH and len(times) < 5:
+        tag = cold(tagger)
+        # Otherwise whichever tagger is unlucky pays for collecting what training left.
+        gc.collect()
+        start = process_time()
+        said = list(map(tag, batches))
+        times.append(process_time() - start)
+    return list(chain(*chain(*said))), min(times)
+
+
+def in_batches(sentences):
+    """About as many tokens at a time as `tagger tag` takes."""
+    return [fold for _, fold in splits(sentences, sum(map(len, sentences)) // BATCH)]
+
+
+def measure(name, parts, table, long_text):
     training = tagging = tokens = 0
     right = []
     for rest, held_out in parts:
-        words, start = words_of(held_out), process_time()
+        start = process_time()
         tagger = TRAINERS[name](rest)
         training += process_time() - start
-        # Otherwise whichever tagger is unlucky pays for collecting what training left.
-        gc.collect()
-        trained = process_time()
-        is_ours = isinstance(tagger, Hmm | Brill)
-        said = tagger.tag(words) if is_ours else tagger.tag_sents(words)
-        tagging += process_time() - trained
-        tags = [each if is_ours else each[1] for each in chain(*said)]
-        tokens += len(tags)
+        tags, seconds = timed(tagger, [words_of(held_out)])
+        tagging, tokens = tagging + seconds, tokens + len(tags)
         right += [tag == gold for tag, (_, gold) in zip(tags, chain(*held_out)) if gold in table.tags]
-    accuracy = f"{100 * sum(right) / len(right):.2f} % of {len(right):,} words"
-    print(f"{name:11}{accuracy}; trains in {training:.2f} s; {tokens / tagging:,.0f} tokens/s", flush=True)
+    tags, seconds = timed(tagger, long_text)
+    speeds = f"{tokens / tagging:,.0f} | {len(tags) / seconds:,.0f}"
+    print(f"| {name} | {100 * sum(right) / len(right):.2f} % | {training / len(parts):.2f} s | {speeds} |")
 
 
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--folds", type=int, nargs="+", choices=range(10), default=[9])
+    parser.add_argument("--folds", type=int, nargs="+", choices=range(10), default=range(10))
     parser.add_argument("--taggers", nargs="+", choices=TRAINERS, default=list(TRAINERS))
     args = parser.parse_args()
-    jos = Path(os.environ["METATAG_DATA"], "jos")
-    parts = list(splits(read_gold(jos / "jos100k-en.tg3").sentences, 10))
-    print("folds, from 0:", *args.folds)
+    parts = list(splits(read_gold(data() / "jos/jos100k-en.repaired.tg3").sentences, 10))
+    table = read_table(data() / "jos/josMSD-18-msd-canon-en.tbl")
+    ssj = [each for path in sorted(data().glob("ud/*.conllu")) for each in read_gold(path).sentences]
+    print("Folds, from 0:", *args.folds, end="\n\n")
+    print("| Tagger | Word accuracy | Training a fold | Tokens a second: a fold | The UD files |")
+    print("|---|---|---|---|---|")
     for name in args.taggers:
-        measure(name, [parts[fold] for fold in args.folds], read_table(jos / "josMSD-18-msd-canon-en.tbl"))
+        measure(name, [parts[fold] for fold in args.folds], table, in_batches(words_of(ssj)))

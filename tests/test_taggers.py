@@ -1,8 +1,9 @@
 """The HMM and Brill taggers: the lecture's examples, every format, model files, and the tutorial."""
 
 import re
+from functools import cache
 from itertools import pairwise, product
-from math import inf, log
+from math import exp, inf, log
 from random import Random
 
 import pytest
@@ -31,9 +32,9 @@ RACES = Gold(sentences(*["to/TO race/VB", "the/DT race/NN", "a/DT race/NN"] * 10
 def test_probabilities_are_relative_frequencies():
     lexicon = Lexicon({("is", "VBZ"): 10073, ("has", "VBZ"): 21627 - 10073})
     hmm = Hmm(lexicon, {("DT", "NN"): 56509, ("DT", "JJ"): 116454 - 56509, ("JJ", "VBZ"): 21627})
-    assert hmm.emissions["is"] == [("VBZ", pytest.approx(log(10073 / 21627)))]
-    assert hmm.transition(("DT",), "NN") == pytest.approx(56509 / 116454, abs=1e-4)
-    assert sum(hmm.transition(("DT",), tag) for tag in ("NN", "JJ", "VBZ")) == pytest.approx(1)
+    assert hmm.emissions("is") == {"VBZ": pytest.approx(log(10073 / 21627))}
+    assert exp(hmm.transition(("DT",), "NN")) == pytest.approx(56509 / 116454, abs=1e-4)
+    assert sum(exp(hmm.transition(("DT",), tag)) for tag in ("NN", "JJ", "VBZ")) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("order", [2, 3])
@@ -47,14 +48,29 @@ def test_the_lectures_sentence(order):
 def test_viterbi_equals_exhaustive_search(order, seed):
     pick = Random(seed).choice
     hmm = Hmm.train([[(pick("abcd"), pick("XYZ")) for _ in range(4)] for _ in range(8)], order)
-    hmm.beam, words = inf, [pick("abcde") for _ in range(5)]
+    hmm.beam, text = inf, [[pick("abcde") for _ in range(size)] for size in (2, 5, 0, 1, 4)]
+    transition = cache(hmm.transition)
 
-    def score(tags):
+    def score(words, tags):
         path = (*[EDGE] * (order - 1), *tags, EDGE)
-        steps = (hmm.transition(path[i : i + order - 1], path[i + order - 1]) for i in range(6))
-        return sum(map(log, steps)) + sum(dict(hmm.emissions[w]).get(t, -inf) for w, t in zip(words, tags))
+        steps = (transition(path[i : i + order - 1], path[i + order - 1]) for i in range(len(words) + 1))
+        return sum(steps) + sum(hmm.emissions(w).get(t, -inf) for w, t in zip(words, tags, strict=True))
 
-    assert score(hmm.tag([words])[0]) == pytest.approx(max(map(score, product("XYZ", repeat=5))))
+    for words, said in zip(text, hmm.tag(text), strict=True):
+        best = max(score(words, tags) for tags in product("XYZ", repeat=len(words)))
+        assert score(words, said) == pytest.approx(best)
+
+
+def test_deleted_interpolation():
+    # Left out, each "A B" is still foretold by its history, and "B B" only by how common B is.
+    ngrams = {("A", "B"): 3, ("B", "B"): 1, ("B", "A"): 1}
+    hmm = Hmm(Lexicon({("a", "A"): 1}), ngrams)
+    assert exp(hmm.transition(("A",), "B")) == pytest.approx(3 / 7 * 4 / 5 + 4 / 7 * 1)
+
+
+def test_a_rare_word_may_have_a_tag_that_it_was_not_seen_with():
+    hmm = Hmm.train(sentences(*["to/TO walk/V", "to/TO talk/V", "the/DT chalk/N"] * 4, "the/DT stalk/N"))
+    assert hmm.tag([["to", "stalk"], ["the", "stalk"]]) == [["TO", "V"], ["DT", "N"]]
 
 
 def test_unknown_words_go_by_their_endings():

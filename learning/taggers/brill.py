@@ -1,13 +1,13 @@
 """Brill's tagger: each word's most frequent tag, then correction rules in the rule language."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import accumulate, chain, repeat
 from typing import Self
 
 from ...compiler.build import to_program
 from ...grammar.nodes import RuleFile
 from ...runtime.batches import Batch
-from ...runtime.cache import Cache
+from ...runtime.cache import Cache, put
 from ...runtime.cursor import Columns
 from ...runtime.errors import InputError
 from ...runtime.features import CHOSEN, REACH, Describer
@@ -15,7 +15,7 @@ from ...runtime.lists import Lists
 from ...runtime.tagset import Tagset
 from ..sample import Sample
 from ..transformations import Template, learn_corrections
-from .gold import Sentence, splits, words_of
+from .gold import Sentence, regrouped, splits, words_of
 from .lexicon import Lexicon
 
 MAX_RULES = 500
@@ -64,13 +64,14 @@ class Brill:
             columns = _columns(sentences, tags)
             for change in self._lists.correct(Batch(columns, REACH, REACH + len(tags), 0)):
                 tags[change.row - REACH] = change.new
-        stream = iter(tags)
-        return [list(islice(stream, len(words))) for words in sentences]
+        return regrouped(tags, sentences)
 
 
 def _columns(sentences: Sequence[Sequence[str]], tags: list[str]) -> Columns:
+    starts = [False] * (len(tags) + 1)
+    put(starts, accumulate(map(len, sentences), initial=0), repeat(True))
     return {
         "word": [*_EDGE, *map(str.encode, chain(*sentences)), *_EDGE],
-        "start": [*_EDGE, *(not index for words in sentences for index in range(len(words))), *_EDGE],
+        "start": [*_EDGE, *starts[:-1], *_EDGE],
         "tag1": [*_EDGE, *tags, *_EDGE],
     }

@@ -1,7 +1,7 @@
 """Read a gold corpus into memory, as sentences of words with their tags."""
 
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sized
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ...runtime.batches import Batch, batches
@@ -53,6 +53,12 @@ def tagged_only(sentences: Iterable[Sentence]) -> list[Sentence]:
 
 def words_of(sentences: Iterable[Sentence]) -> list[list[str]]:
     return [[word for word, _ in sentence] for sentence in sentences]
+
+
+def regrouped(tags: Iterable[str], sentences: Iterable[Sized]) -> list[list[str]]:
+    """A text's tags, sentence by sentence."""
+    stream = iter(tags)
+    return [list(islice(stream, len(words))) for words in sentences]
 
 
 def splits(sentences: list[Sentence], folds: int) -> Iterator[tuple[list[Sentence], list[Sentence]]]:

@@ -2,12 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from math import inf, log
-from typing import Any, Self
+from itertools import chain
+from math import log
+from typing import Self
+
+import numpy as np
 
 from ...runtime.cache import Cache
-from .gold import Sentence
+from ...runtime.coding import Codes, Numbering
+from .gold import Sentence, regrouped
 from .lexicon import Lexicon
+from .viterbi import Choices, Scores, best_tags
 
 #: The tag before a sentence and after it.
 EDGE = ""
@@ -23,19 +28,11 @@ class Hmm:
     def __init__(self, lexicon: Lexicon, ngrams: Mapping[Tags, int], beam: float = BEAM) -> None:
         self.lexicon, self.ngrams, self.beam = lexicon, ngrams, beam
         self.order = len(next(iter(ngrams)))
-        #: For each history, down to the empty one, the tags that followed it.
-        self._after: dict[Tags, Counter[str]] = {}
-        for ngram, times in ngrams.items():
-            for start in range(self.order):
-                self._after.setdefault(ngram[start:-1], Counter())[ngram[-1]] += times
-        self._totals = {history: tags.total() for history, tags in self._after.items()}
-        #: The weight of a history of each length, from 0.
-        self.weights = self._deleted_interpolation()
-        self._shares = {
-            history: {tag: self.weights[len(history)] * n / self._totals[history] for tag, n in tags.items()}
-            for history, tags in self._after.items()
-        }
-        self.emissions: Cache[str, list[tuple[str, float]]] = Cache(self._emissions)
+        self._tags = Numbering([EDGE, *sorted({*chain(*ngrams)})])
+        self._size = len(self._tags)
+        columns = [self._tags.codes(column) for column in zip(*ngrams)]
+        self._tables = self._interpolate(columns, np.array([*ngrams.values()], float))
+        self._emissions = Cache(self.emissions)
 
     @classmethod
     def train(cls, sentences: Sequence[Sentence], order: int = 3) -> Self:
@@ -45,52 +42,59 @@ class Hmm:
             ngrams.update(zip(*(tags[start:] for start in range(order))))
         return cls(Lexicon.count(sentences), ngrams)
 
-    def _deleted_interpolation(self) -> list[float]:
-        """Each n-gram votes for the history that predicts it best when it is itself left out."""
-        # A vote for each to begin with keeps every path possible.
-        votes = [1] * self.order
-        for ngram, times in self.ngrams.items():
-            histories = [ngram[-1 - length : -1] for length in range(self.order)]
-            shares = [(self._after[h][ngram[-1]] - 1) / max(self._totals[h] - 1, 1) for h in histories]
-            votes[shares.index(max(shares))] += times
-        return [vote / sum(votes) for vote in votes]
+    def _runs(self, columns: Sequence[Codes]) -> list[Codes]:
+        """A number for the last tag of each row, one for its last two, and so on."""
+        runs = [columns[-1]]
+        for length in range(1, self.order):
+            runs.append(runs[-1] + columns[-1 - length] * self._size**length)
+        return runs
 
-    def _emissions(self, word: str) -> list[tuple[str, float]]:
-        """Each possible tag with log P(word | tag), which for an unknown word is off by a constant."""
-        tags = self.lexicon.seen(word) or self.lexicon.guess(word)
-        return [(tag, log(share / self.lexicon.tags[tag])) for tag, share in tags.items()]
+    def _interpolate(self, columns: list[Codes], times: Scores) -> list[tuple[Codes, Scores]]:
+        """For each length, the runs in order, with the weighted relative frequency of their last tags."""
+        tables, left_out = [], []
+        for runs in self._runs(columns):
+            known, first, run = np.unique(runs, return_index=True, return_inverse=True)
+            history = np.unique(runs // self._size, return_inverse=True)[1]
+            counts, totals = np.bincount(run, times)[run], np.bincount(history, times)[history]
+            tables.append((known, (counts / totals)[first]))
+            left_out.append((counts - 1) / np.maximum(totals - 1, 1))
+        # Each n-gram votes for the length that predicts it best when it is itself left out.
+        # A vote for each to begin with keeps every path possible.
+        votes = 1 + np.bincount(np.argmax(left_out, 0), times, self.order)
+        return [(known, shares * weight) for (known, shares), weight in zip(tables, votes / votes.sum())]
+
+    def _transitions(self, *columns: Codes) -> Scores:
+        total = np.zeros(len(columns[0]))
+        for runs, (known, shares) in zip(self._runs(columns), self._tables):
+            places = known.searchsorted(runs).clip(max=len(known) - 1)
+            total += np.where(known[places] == runs, shares[places], 0)
+        return np.log(total)
 
     def transition(self, history: Tags, tag: str) -> float:
-        """The interpolated P(tag | history), where the history holds `order - 1` tags."""
-        return sum(self._shares.get(history[start:], {}).get(tag, 0) for start in range(self.order))
+        """The interpolated log P(tag | history), where the history holds `order - 1` tags."""
+        return float(self._transitions(*self._tags.codes([*history, tag])[:, None])[0])
+
+    def emissions(self, word: str | None) -> dict[str, float]:
+        """Each possible tag with log P(word | tag), which for an unknown word is off by a constant."""
+        if word is None:
+            return {EDGE: 0}
+        totals = self.lexicon.tags
+        return {tag: log(times / totals[tag]) for tag, times in self.lexicon.expected(word).items()}
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
-        return list(map(self._viterbi, sentences))
-
-    def _viterbi(self, words: Sequence[str]) -> list[str]:
-        shares, unigrams, width = self._shares, self._shares[()], log(self.beam)
-        unseen: dict[str, float] = {}
-        # For each history: the best score that ends in it, and that path as nested (tag, earlier) pairs.
-        paths: dict[Tags, tuple[float, Any]] = {(EDGE,) * (self.order - 1): (0.0, None)}
-        for word in words:
-            emissions, best = self.emissions[word], -inf
-            longer: dict[Tags, tuple[float, Any]] = {}
-            for history, (before, path) in paths.items():
-                recent = history[1:]
-                # This is `transition`, with its look-ups taken out of the inner loop.
-                far, near = shares.get(history, unseen), shares.get(recent, unseen) if recent else unseen
-                for tag, emission in emissions:
-                    score = before + emission + log(unigrams[tag] + near.get(tag, 0) + far.get(tag, 0))
-                    if score >= best - width:
-                        state = (*recent, tag)
-                        if state not in longer or score > longer[state][0]:
-                            longer[state] = score, (tag, path)
-                            if score > best:
-                                best = score
-            paths = {state: found for state, found in longer.items() if found[0] >= best - width}
-        last = max(paths, key=lambda history: paths[history][0] + log(self.transition(history, EDGE)))
-        tags, path = [], paths[last][1]
-        while path:
-            tag, path = path
-            tags.append(tag)
-        return tags[::-1]
+        if not sentences:
+            return []
+        # None ends each sentence, as a word whose one tag is the edge.
+        ended, words = [[*sentence, None] for sentence in sentences], Numbering()
+        tokens = words.codes(chain(*ended))
+        emissions = self._emissions.each(words.named)
+        counts = np.array([*map(len, emissions)])
+        choices = Choices(
+            (counts.cumsum() - counts)[tokens],
+            counts[tokens],
+            self._tags.codes(chain(*emissions)),
+            np.fromiter(chain.from_iterable(map(dict.values, emissions)), float),
+        )
+        best = best_tags(np.array([*map(len, ended)]), choices, self._transitions, log(self.beam))
+        tags = map(self._tags.named.__getitem__, best[tokens != words[None]].tolist())
+        return regrouped(tags, sentences)

@@ -10,12 +10,13 @@ from .gold import Sentence
 
 #: Unknown words behave like those seen at most this often.
 _RARE = 10
-_LONGEST_SUFFIX = 6
+_LONGEST_ENDING = 6
 #: The most tags that are guessed for one word.
 _GUESSES = 10
-
-#: Whether a word is capitalised, and its last letters.
-_Ending = tuple[bool, str]
+#: How many times as much as its ending one occurrence of a rare word counts.
+_SEEN = 2
+#: How many words' worth the next shorter ending counts, for each kind of tag that an ending has.
+_BACK_OFF = 2
 
 
 class Lexicon:
@@ -27,54 +28,78 @@ class Lexicon:
         for (word, tag), times in self.counts.items():
             self._words.setdefault(word, {})[tag] = times
             self.tags[tag] += times
-        self._endings: defaultdict[_Ending, list[str]] = defaultdict(list)
+        #: For words without a capital, and for those with one.
+        self._endings = _Endings(self.tags), _Endings(self.tags)
         for word, tags in self._words.items():
             if sum(tags.values()) <= _RARE:
-                for ending in _endings_of(word):
-                    self._endings[ending] += tags
-        self._guesses: Cache[_Ending, dict[str, float]] = Cache(self._interpolate)
+                self._endings[word[:1].isupper()].add(word, tags)
 
     @classmethod
     def count(cls, sentences: Iterable[Sentence]) -> Self:
         return cls(Counter(chain.from_iterable(sentences)))
 
-    def seen(self, word: str) -> Mapping[str, float]:
+    def seen(self, word: str) -> Mapping[str, int]:
         """The counts of the word's tags, or failing that of its lower case's."""
         return self._words.get(word) or self._words.get(word.lower(), {})
 
-    def guess(self, word: str) -> Mapping[str, float]:
-        """P(tag | ending) for the likeliest tags, by the longest ending that a rare word shares."""
-        return self._guesses[self._longest_ending(word)]
+    def expected(self, word: str) -> Mapping[str, float]:
+        """The counts of the word's tags. A rare word may well have others, so its ending adds to them."""
+        seen = self.seen(word)
+        if sum(seen.values()) > _RARE:
+            return seen
+        endings = self._endings[word[:1].isupper()]
+        counts = endings.shares[endings.longest(word)].copy()
+        for tag, times in seen.items():
+            counts[tag] = counts.get(tag, 0) + times * _SEEN
+        return counts
 
     def likeliest(self, word: str) -> str:
-        if not (tags := self.seen(word)):
-            ending = self._longest_ending(word)
-            found = self._endings.get(ending)
-            # Shorter endings cannot outvote one whose words all agree.
-            if found and found.count(found[0]) == len(found):
-                return found[0]
-            tags = self._guesses[ending]
-        return max(tags, key=tags.__getitem__)
+        if tags := self.seen(word):
+            return max(tags, key=tags.__getitem__) if len(tags) > 1 else next(iter(tags))
+        endings = self._endings[word[:1].isupper()]
+        return endings.commonest[endings.longest(word)]
 
-    def _longest_ending(self, word: str) -> _Ending:
-        endings = _endings_of(word)
-        return next(filter(self._endings.__contains__, endings), endings[-1])
 
-    def _interpolate(self, ending: _Ending) -> dict[str, float]:
+class _Endings:
+    """The tags of rare words, by their last letters. Without any such word, `all_tags` stands in."""
+
+    def __init__(self, all_tags: Counter[str]) -> None:
+        self._tags: defaultdict[str, list[str]] = defaultdict(list)
+        self._counts: Cache[str, Counter[str]] = Cache(lambda end: Counter(self._tags.get(end, all_tags)))
+        self.shares = Cache(self._interpolate)
+        self.commonest = Cache(self._commonest)
+
+    def add(self, word: str, tags: Iterable[str]) -> None:
+        tail = word[-_LONGEST_ENDING:]
+        for start in range(len(tail) + 1):
+            self._tags[tail[start:]] += tags
+
+    def longest(self, word: str) -> str:
+        ending = word[-_LONGEST_ENDING:]
+        while ending and ending not in self._tags:
+            ending = ending[1:]
+        return ending
+
+    def _commonest(self, ending: str) -> str:
+        """Ever shorter endings break a tie."""
+        tags = self._tags.get(ending)
+        if tags and tags.count(tags[0]) * 2 > len(tags):
+            return tags[0]
+        tied = list(self._counts[ending])
+        for start in range(len(ending) + 1):
+            counts = self._counts[ending[start:]]
+            most = max(map(counts.__getitem__, tied))
+            if len(tied := [tag for tag in tied if counts[tag] == most]) == 1:
+                break
+        return tied[0]
+
+    def _interpolate(self, ending: str) -> dict[str, float]:
         """The more kinds of tag an ending has, the more the next shorter one counts (Witten–Bell)."""
-        capital, suffix = ending
-        counts = Counter(self._endings.get(ending) or self.tags)
-        shorter = self._guesses[capital, suffix[1:]] if suffix else {}
-        weight = len(counts) if suffix else 0
+        counts = self._counts[ending]
+        weight, shorter = (_BACK_OFF * len(counts), self.shares[ending[1:]]) if ending else (0, {})
         total = counts.total() + weight
         shares = {tag: weight * share for tag, share in shorter.items()}
         for tag, times in counts.items():
             shares[tag] = shares.get(tag, 0) + times
         likeliest = sorted(shares, key=shares.__getitem__, reverse=True)[:_GUESSES]
         return {tag: shares[tag] / total for tag in likeliest}
-
-
-def _endings_of(word: str) -> list[_Ending]:
-    """From the longest to the empty one."""
-    capital, tail = word[:1].isupper(), word[-_LONGEST_SUFFIX:]
-    return [(capital, tail[start:]) for start in range(len(tail) + 1)]

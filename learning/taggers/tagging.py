@@ -20,6 +20,9 @@ from ..new_columns import widened, with_headings
 from .gold import AUTO, sentence_rows
 from .model import load_model
 
+#: Both taggers work on arrays, which pays from some thousands of tokens on.
+BATCH = 10_000
+
 
 def tag_file(
     model: Pathname, corpus: Pathname, output: Pathname | None = None, *, options: Options = AUTO
@@ -33,7 +36,7 @@ def tag_file(
             stack.callback(view.close)
         reader, file = views[1], stack.enter_context(open_output(output))
         writer = _Writer(reader, is_ud, options)
-        for batch in batches(_table(reader)):
+        for batch in batches(_table(reader), BATCH):
             columns, rows = batch.columns, slice(batch.start, batch.stop)
             sentences = [list(map(reader.spell, columns["word"][each])) for each in sentence_rows(batch)]
             tags = list(chain.from_iterable(tagger.tag(sentences)))
