@@ -1,8 +1,10 @@
 """Read a text file a line at a time, naming the line on which it stops being text."""
 
 from collections.abc import Iterator
+from contextlib import closing
+from unicodedata import normalize
 
-from ..runtime.errors import InputError, not_text
+from ..runtime.errors import InputError, Pathname, not_text
 from ..runtime.formats.reader import MAX_PIECE
 from ..runtime.formats.stream import CHUNK, Stream
 
@@ -24,3 +26,11 @@ def numbered_lines(stream: Stream) -> Iterator[tuple[int, str]]:
                 raise not_text(stream.name, error, number, stream.remedy) from None
         if len(rest) > MAX_PIECE:
             raise InputError(f"{stream.name}:{number + 1}: the line does not end within {MAX_PIECE:,} bytes")
+
+
+def model_lines(path: Pathname, command: str) -> Iterator[str]:
+    """A model's lines, free of what an editor may have changed. `command` is the one that writes it."""
+    with closing(Stream(path)) as stream:
+        stream.remedy = f"a model is UTF-8 text, written by `metatag {command}`"
+        for _, line in numbered_lines(stream):
+            yield normalize("NFC", line.lstrip("\ufeff").strip())

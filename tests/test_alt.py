@@ -1,9 +1,13 @@
 """The ALT selector: the worked scores, each tie-break, both dialects, and malformed blocks."""
 
 import gzip
+import re
 import tracemalloc
+from random import Random
+from unicodedata import normalize
 
 import pytest
+from damage import damaged
 
 from metatag.learning.alt.blocks import select_alternatives
 from metatag.learning.alt.lines import parse_alignment
@@ -164,6 +168,7 @@ def test_debug_prints_scores_which_are_ignored_when_read(select):
     ("text", "message"),
     [
         ("", ": the file is empty"),
+        ("<TEI>\n</TEI>\n", ": this is no alignment file"),
         ("x\n<ALT>\n<ALT1>\n", ":2: the file ends"),
         ("<ALT>\n</ALT>\n", ":2: expected <ALT1>, not </ALT>"),
         ("<ALT>\n<ALT1>\n</ALT2>\n", ":3: expected </ALT1>"),
@@ -189,6 +194,40 @@ def test_a_malformed_block_names_its_line_and_keeps_the_old_output(select, write
     with pytest.raises(InputError, match=f"in.txt{message}"):
         select(text)
     assert old.read_text() == "old"
+
+
+def test_decomposed_accents_are_read_and_kept(select):
+    winner = normalize("NFD", line("É", ["é à"], excess(0.25))) + normalize("NFD", spurious("São"))
+    assert select(block(winner, missing("a") * 9), "utf-8") == winner
+
+
+@pytest.mark.parametrize("text", ["\ufeff" + block(right("a")), block(right("São"))])
+def test_utf8_is_not_taken_for_the_default(write, text):
+    with pytest.raises(InputError, match="give --encoding utf-8"):
+        select_alternatives(write("in.txt", text))
+
+
+@pytest.mark.parametrize("sides", ["<EM>" * 500_000 + "]:[x", "null]:[" + "," * 2_000_000], ids=len)
+def test_a_huge_bad_line_is_refused(select, sides):
+    with pytest.raises(InputError, match=r"in\.txt:3: "):
+        select(block(f"<EM>a</EM> ---> [{sides}]\n"))
+
+
+def test_a_damaged_file_gives_some_of_its_lines_or_a_located_error(seeds, write, tmp_path):
+    whole = f"DOC 1\n{block(*A)}{missing('Évora')}{block('', *B)}EOD\n"
+    for seed in seeds(300):
+        random = Random(seed)
+        encoding, debug = random.choice(["iso-8859-1", "utf-8", "utf-16"]), random.random() < 0.3
+        data = damaged(whole, random, encoding)
+        try:
+            select_alternatives(write("in", data), tmp_path / "out", encoding=encoding, debug=debug)
+        except InputError as error:
+            assert re.search(r"in(:\d+: |: the file is empty|: this is no alignment)", str(error)), seed
+            continue
+        if encoding != "utf-16" and not debug:
+            said, lines = (tmp_path / "out").read_bytes().splitlines(), iter(data.splitlines())
+            markers = [each for each in said if re.match(rb"</?ALT\d*>", each)]
+            assert not markers and all(each in lines for each in said), seed
 
 
 def test_memory_is_flat(write, tmp_path):

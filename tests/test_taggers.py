@@ -1,14 +1,18 @@
 """The HMM and Brill taggers: the lecture's examples, every format, model files, and the tutorial."""
 
+import gzip
 import re
 from functools import cache
 from itertools import pairwise, product
 from math import exp, inf, log
 from random import Random
+from unicodedata import normalize
 
 import pytest
+from damage import damaged
 from manual import blocks
 
+from metatag.grammar.diagnostics import RuleError
 from metatag.grammar.parser import parse
 from metatag.learning.taggers.brill import Brill
 from metatag.learning.taggers.gold import Gold, read_gold, splits, words_of
@@ -134,6 +138,32 @@ def test_a_brill_model_is_a_rule_file(write, run):
 def test_a_damaged_model(write, old, new, message):
     with pytest.raises(InputError, match=message):
         load_model(write("model", format_model(fit(PLAIN, "hmm")).replace(old, new)))
+
+
+@pytest.mark.parametrize("kind", ["hmm", "brill"])
+def test_a_model_damaged_at_random_tags_or_names_a_line(seeds, write, tmp_path, kind):
+    whole, text = format_model(fit(RACES, kind)), write("in.xml", "<s><w>to</w><w>race</w><w>New</w></s>")
+    for seed in seeds(100):
+        try:
+            assert tag_file(write("m", damaged(whole, Random(seed))), text, tmp_path / "out") == 3, seed
+        except (InputError, RuleError) as error:
+            assert re.search(r"m:\d+:", str(error)), seed
+
+
+@pytest.mark.parametrize("kind", ["hmm", "brill"])
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: "\ufeff\n" + text.replace("\n", " \t\r\n\r\n "),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: normalize("NFD", text),
+        lambda text: gzip.compress(text.encode()),
+    ],
+)
+def test_a_model_as_it_may_be_saved(write, kind, save):
+    gold = Gold(sentences(*["že/Č šel/Ž", "a/A šel/É", "b/A šel/É"] * 10))
+    model = load_model(write("m", save(format_model(fit(gold, kind)))))
+    assert model.tagger.tag([["že", "šel"], ["a", "šel"]]) == [["Č", "Ž"], ["A", "É"]]
 
 
 def conllu(*analyses):

@@ -1,8 +1,10 @@
 """The year tagger: the worked examples, the marks in each format, and its model files."""
 
 import re
+from random import Random
 
 import pytest
+from damage import damaged
 
 from metatag.learning.years.files import examples, fit, tag_years, train_years
 from metatag.learning.years.model_file import format_model, load_model
@@ -292,3 +294,12 @@ def test_accuracy_on_gum(data):
     assert correct(ORIGINAL) == 194
     # The rule "four digits from 1000 to 2100" gets 225.
     assert correct(DEFAULT) > 225
+
+
+def test_a_model_damaged_at_random_tags_or_names_a_line(seeds, model, write, tmp_path):
+    whole, text = model.read_text("utf-8"), write("a.tsv", table(*TRAINING, header="", width=2))
+    for seed in seeds(150):
+        try:
+            assert sum(tag_years(write("m", damaged(whole, Random(seed))), text, tmp_path / "out")) > 0, seed
+        except InputError as error:
+            assert re.search(r"m:\d+: ", str(error)), seed

@@ -3,6 +3,7 @@
 One block is in memory at a time. Lines outside blocks are copied, and not checked.
 """
 
+import codecs
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -81,17 +82,20 @@ class _Block:
 
 
 def select_alternatives(
-    path: Pathname, output: Pathname | None = None, *, encoding: str = "iso-8859-1", debug: bool = False
+    path: Pathname, output: Pathname | None = None, *, encoding: str | None = None, debug: bool = False
 ) -> int:
     """Write the file with its blocks resolved, in its own encoding, and return how many there were.
 
+    The encoding is ISO-8859-1 unless named.
     `debug` keeps the blocks whole, and adds each reading's scores to its marker.
     """
     protect([path], output)
     with closing(Stream(path)) as stream:
         if not stream.look(CHUNK):
             raise InputError(f"{stream.name}: the file is empty")
-        stream.use_encoding(encoding)
+        if not encoding and _is_utf8(stream.head):
+            raise InputError(f"{stream.name}: this is UTF-8 text, not ISO-8859-1; give --encoding utf-8")
+        stream.use_encoding(encoding or "iso-8859-1")
         blocks = 0
         with open_output(output) as file:
             for piece in _pieces(stream):
@@ -102,15 +106,24 @@ def select_alternatives(
     return blocks
 
 
+def _is_utf8(head: bytes) -> bool:
+    """Any bytes pass for ISO-8859-1, but misread letters would split words and so change scores."""
+    try:
+        return not codecs.utf_8_decode(head)[0].isascii()
+    except UnicodeDecodeError:
+        return False
+
+
 def _pieces(stream: Stream) -> Iterator[str | _Block]:
     """The file's blocks, and the lines around them."""
-    block = None
+    block, has_alignments = None, False
     for number, line in numbered_lines(stream):
         if number == 1 and line.startswith("\ufeff"):
             yield line[0]
             line = line[1:]
         try:
             marker = _marker(line)
+            has_alignments = has_alignments or bool(marker) or "--->" in line
             if block:
                 if block.add(line, marker):
                     yield block
@@ -125,6 +138,8 @@ def _pieces(stream: Stream) -> Iterator[str | _Block]:
             raise InputError(f"{stream.name}:{number}: {error}") from None
     if block:
         raise InputError(f"{stream.name}:{block.number}: the file ends before this <ALT> has its </ALT>")
+    if not has_alignments:
+        raise InputError(f"{stream.name}: this is no alignment file: no line reads gold ---> [entities]")
 
 
 def _marker(line: str) -> str:

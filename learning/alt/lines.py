@@ -5,6 +5,7 @@ Both the First and the Second HAREM's spellings are read. A trailing weight is a
 
 import re
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 Kind = Literal["correct", "partial", "missing", "spurious"]
 
@@ -13,6 +14,9 @@ _NUMBER = r"\d++(?:[.,]\d++)?(?:[eE][-+]?\d++)?"
 _PARTIAL = re.compile(
     rf"Parcialmente_Correcto_por_(?:Excesso|Defeito)\s*\(\s*({_NUMBER})\s*;\s*({_NUMBER})\s*\)"
 )
+#: A comma inside brackets is a decimal one.
+_VERDICT = re.compile(r"(?:\A|,)((?:[^,(]++|\([^)]*+)*+)")
+_COMMA = re.compile(r"\s*+,\s*+")
 _SIDES = re.compile(rf"\[(.*)\]\s*+::?\s*+\[([^\[\]]*+)\](?:\s*+\^\s*+{_NUMBER})?")
 
 
@@ -48,15 +52,14 @@ _WHOLE = {
 
 
 def parse_alignment(line: str) -> Alignment:
-    line = line.strip()
+    line = normalize("NFC", line.strip())
     gold = _ENTITY.match(line)
     before, arrow, after = line[gold.end() if gold else 0 :].partition("--->")
     sides = _SIDES.fullmatch(after.strip())
     if not gold or before.strip() or not arrow or not sides:
         raise LineError(f"expected <EM>gold</EM> ---> [entities]:[verdicts], not {line[:60]!r}")
     system = _entities(sides[1].strip())
-    # A comma inside brackets is a decimal one.
-    verdicts = [_verdict(text.strip()) for text in re.split(r",(?![^()]*+\))", sides[2])]
+    verdicts = [_verdict(text.strip()) for text in _VERDICT.findall(sides[2])]
     kinds = [verdict.kind for verdict in verdicts]
     if (not system or "missing" in kinds) and (system or kinds != ["missing"]):
         raise LineError("[null] and [Em_Falta] go together, and alone")
@@ -74,10 +77,15 @@ def _entity(found: re.Match[str]) -> Entity:
 def _entities(text: str) -> list[Entity]:
     if text == "null":
         return []
-    found = list(_ENTITY.finditer(text))
-    if not found or "".join(_ENTITY.sub("", text).split()) != "," * (len(found) - 1):
-        raise LineError(f"expected null, or entities with commas between them, not {text[:60]!r}")
-    return list(map(_entity, found))
+    entities, start = [], 0
+    while found := _ENTITY.match(text, start):
+        entities.append(_entity(found))
+        if found.end() == len(text):
+            return entities
+        if not (comma := _COMMA.match(text, found.end())):
+            break
+        start = comma.end()
+    raise LineError(f"expected null, or entities with commas between them, not {text[:60]!r}")
 
 
 def _verdict(text: str) -> Verdict:

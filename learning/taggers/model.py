@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...grammar.nodes import RuleFile
-from ...grammar.parser import parse, read_source
+from ...grammar.parser import parse
 from ...grammar.printer import format_rules
 from ...runtime.errors import InputError, Pathname
+from ..numbered_lines import model_lines
 from .brill import MAX_RULES, Brill
 from .gold import Gold, tagged_only
 from .hmm import EDGE, Hmm, Tags
 from .lexicon import Lexicon
 
 _MAGIC, _VERSION = "# metatag tagger model", "1"
-_RECORD, _END = "#: ", "# end of model"
+_RECORD, _END = "#:", "# end of model"
 #: For each kind, the lengths of the runs of tags that it counts.
 _ORDERS = {"hmm": (2, 3), "brill": ()}
 
@@ -44,15 +45,15 @@ def format_model(model: Model) -> str:
         records += [["tags", *ngram, times] for ngram, times in sorted(tagger.ngrams.items())]
     else:
         kind, rules = "brill", ["", format_rules(tagger.rules)]
-    lines = [_RECORD + json.dumps(record, ensure_ascii=False) for record in records]
+    lines = [f"{_RECORD} {json.dumps(record, ensure_ascii=False)}" for record in records]
     return "\n".join(
         [f"{_MAGIC} {_VERSION} {kind} {'ud' if model.is_ud else 'plain'}", *rules, *lines, _END, ""]
     )
 
 
 def load_model(path: Pathname) -> Model:
-    lines = read_source(path).removeprefix("\ufeff").replace("\r\n", "\n").rstrip().split("\n")
-    kind, is_ud = _header(lines[0], path)
+    lines = "\n".join(model_lines(path, "tagger train")).rstrip().split("\n")
+    kind, is_ud = _header(next(filter(None, lines), ""), path)
     if _END not in lines:
         raise InputError(f'{path}:{len(lines)}: the model is cut short: it lacks the line "{_END}"')
     words: Counter[tuple[str, str]] = Counter()
@@ -69,7 +70,7 @@ def load_model(path: Pathname) -> Model:
                 orders = (len(tags),)
             case _:
                 raise InputError(
-                    f'{path}:{number}: the line is damaged; a count reads {_RECORD}["word", "je", "Va", 12]'
+                    f'{path}:{number}: the line is damaged; a count reads {_RECORD} ["word", "je", "Va", 12]'
                 )
     if not words:
         raise InputError(f"{path}:{len(lines)}: the model holds no words")
@@ -77,7 +78,7 @@ def load_model(path: Pathname) -> Model:
     if kind == "brill":
         # Blank lines keep the rules' line numbers, and spare the parser the counts.
         source = "\n".join("" if line.startswith(_RECORD) else line for line in lines)
-        has_rules = any(line.strip() and not line.startswith("#") for line in lines)
+        has_rules = any(line and not line.startswith("#") for line in lines)
         return Model(Brill(lexicon, parse(source, str(path)) if has_rules else RuleFile(())), is_ud)
     if missing := {EDGE, *lexicon.tags} - {ngram[-1] for ngram in ngrams}:
         raise InputError(f'{path}:{len(lines)}: no "tags" line ends in the tag "{min(missing)}"')
@@ -98,8 +99,12 @@ def _records(lines: list[str], kind: str) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(lines, 1):
         if line.startswith(_RECORD):
             try:
-                yield number, json.loads(line.removeprefix(_RECORD))
+                record = json.loads(line.removeprefix(_RECORD))
+                if "\\u" in line:
+                    # JSON can spell half a character, which no file can hold.
+                    json.dumps(record, ensure_ascii=False).encode()
+                yield number, record
             except (ValueError, RecursionError):
                 yield number, None
-        elif kind == "hmm" and line.strip() and not line.startswith("#"):
+        elif kind == "hmm" and line and not line.startswith("#"):
             yield number, None

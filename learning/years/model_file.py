@@ -2,15 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
 from itertools import starmap
 from typing import TypeVar
-from unicodedata import normalize
 
 from ...runtime.errors import InputError, Pathname
-from ...runtime.formats.stream import Stream
-from ..numbered_lines import numbered_lines
+from ..numbered_lines import model_lines
 from .model import Counts, YearModel
 from .settings import PARSERS, SettingError, YearSettings, parse_count
 
@@ -36,24 +33,21 @@ def format_model(model: YearModel) -> str:
 
 
 def load_model(path: Pathname) -> YearModel:
-    with closing(Stream(path)) as stream:
-        stream.remedy = "a year model is UTF-8 text, written by `metatag years train`"
-        parser = _Parser(stream)
-        try:
-            return parser.model()
-        except SettingError as error:
-            raise InputError(f"{stream.name}:{parser.line}: {error}") from None
+    parser = _Parser(model_lines(path, "years train"))
+    try:
+        return parser.model()
+    except SettingError as error:
+        raise InputError(f"{path}:{parser.line}: {error}") from None
 
 
 class _Parser:
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, lines: Iterable[str]) -> None:
         #: The line to blame for an error.
         self.line = 1
-        self._lines = self._read(stream)
+        self._lines = self._read(lines)
 
-    def _read(self, stream: Stream) -> Iterator[str]:
-        for self.line, written in numbered_lines(stream):
-            line = normalize("NFC", written.lstrip("\ufeff").strip())
+    def _read(self, lines: Iterable[str]) -> Iterator[str]:
+        for self.line, line in enumerate(lines, 1):
             if line and not line.startswith("#"):
                 yield line
 
