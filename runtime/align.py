@@ -72,16 +72,17 @@ class Aligner:
                 self._bridge(self._paired)
         self._paired -= size
         if first.position > 2 * WINDOW:
-            self._require_related()
+            self._require_related(size)
         return other.take(size)
 
     def finish(self) -> None:
         if self._other.fill(1):
             self._bridge(0)
-        self._require_related()
+        self._require_related(0)
 
-    def _require_related(self) -> None:
-        if 2 * self._unrelated > max(self._first.position, self._other.position):
+    def _require_related(self, buffered: int) -> None:
+        """`buffered` tokens have been paired, but not yet taken."""
+        if 2 * self._unrelated > max(self._first.position, self._other.position) + buffered + self._paired:
             names = f"{self._first.reader.name} and {self._other.reader.name}"
             raise InputError(f"{names} hold different texts: most of their words do not pair up")
 

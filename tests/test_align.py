@@ -104,3 +104,10 @@ def test_unrelated_texts_are_refused(tmp_path, size):
 def test_a_column_file_that_was_cut_off_is_refused(tmp_path):
     with pytest.raises(InputError, match="one input ends early"):
         align(tmp_path, text(3000), text(3000)[:2800])
+
+
+def test_texts_that_mostly_pair_up_are_not_called_different(tmp_path):
+    def text(own):
+        return "".join(f"{own if n % 240 >= 150 else 'w'}{n}\tQ\n" for n in range(24_100))
+
+    assert merged(tmp_path, {"a": text("a"), "b": text("b")})[1].gap_count == 100

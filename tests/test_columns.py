@@ -148,3 +148,11 @@ def test_lemma_rules_work_on_a_file_without_a_final_newline(tmp_path):
     inputs = {"a": "a\tQ\t1\nb\tQ\t1", "b": "a\tQ\t2\nb\tSl\t2"}
     rules = "IF Word = a THEN Lemma = Tagger2 ELSE Tagger = Tagger2"
     assert merged(tmp_path, inputs, rules, options=[Options(columns="word,tag,lemma")])[0] == inputs["b"]
+
+
+def test_the_first_tag_must_come_within_the_limit(tmp_path, monkeypatch):
+    inputs = [tei(*["<w>a</w>"] * 9000, f"a/{tag}") for tag in ("Q", "Sl")]
+    assert merged(tmp_path, inputs)[0] == inputs[1]
+    monkeypatch.setattr("metatag.runtime.cursor.MAX_UNTAGGED", 100)
+    with pytest.raises(InputError, match=r"a\.xml: no tags were found in its first 100 tokens"):
+        merged(tmp_path, inputs)

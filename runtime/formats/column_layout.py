@@ -95,11 +95,15 @@ def _title(table: Table, rows: list[str], lines: list[str]) -> int:
     if not size or is_header(table[size:]):
         return size
     all_tagged = all("".join(cells[1:]).strip() for cells in table[size:])
-    while size and not re.search(r"[^\W\d]\S* +\S", table[size - 1][0]):
+    while size and not _is_phrase(table[size - 1][0]):
         if all_tagged and not lines[_line_of(size - 1, rows, lines) + 1].strip(' \t\r"'):
             break
         size -= 1
     return size
+
+
+def _is_phrase(text: str) -> bool:
+    return len(text.split()) > 1 and any(map(str.isalpha, text))
 
 
 def _line_of(row: int, rows: list[str], lines: list[str]) -> int:
