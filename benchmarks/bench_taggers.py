@@ -3,16 +3,18 @@
 import gc
 from argparse import ArgumentParser
 from collections import Counter
+from functools import partial
 from itertools import chain
 from time import process_time
 
 from harness import data
 from nltk.tag import AffixTagger, BrillTaggerTrainer, DefaultTagger, UnigramTagger, brill, tnt
 
-from metatag.learning.taggers.brill import MAX_RULES, Brill
+from metatag.learning.taggers.brill import Brill
 from metatag.learning.taggers.gold import read_gold, splits, words_of
 from metatag.learning.taggers.hmm import Hmm
 from metatag.learning.taggers.lexicon import Lexicon
+from metatag.learning.taggers.model import MAX_RULES
 from metatag.learning.taggers.tagging import BATCH
 from metatag.runtime.tagset import read_table
 
@@ -35,7 +37,12 @@ def nltk_brill(sentences):
     return trainer.train(sentences, MAX_RULES)
 
 
-TRAINERS = {"hmm": Hmm.train, "nltk-tnt": nltk_tnt, "brill": Brill.train, "nltk-brill": nltk_brill}
+TRAINERS = {
+    "hmm": Hmm.train,
+    "nltk-tnt": nltk_tnt,
+    "brill": partial(Brill.train, max_rules=MAX_RULES),
+    "nltk-brill": nltk_brill,
+}
 
 
 def cold(tagger):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from unicodedata import normalize
 
-from ..runtime.errors import InputError, Pathname, not_text
+from ..runtime.errors import InputError, Pathname, holds_nul, not_text
 from ..runtime.formats.reader import MAX_PIECE
 from ..runtime.formats.stream import CHUNK, Stream
 
@@ -19,7 +19,7 @@ def numbered_lines(stream: Stream) -> Iterator[tuple[int, str]]:
         for line in lines:
             number += 1
             if b"\0" in line:
-                raise InputError(f"{stream.name}:{number}: the text holds a NUL byte; {stream.remedy}")
+                raise holds_nul(stream.name, number, stream.remedy)
             try:
                 yield number, line.decode()
             except UnicodeDecodeError as error:

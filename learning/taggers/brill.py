@@ -6,6 +6,8 @@ from typing import Self
 
 from ...compiler.build import to_program
 from ...grammar.nodes import RuleFile
+from ...grammar.parser import parse
+from ...grammar.printer import format_rules
 from ...runtime.batches import Batch
 from ...runtime.cache import Cache, put
 from ...runtime.cursor import Columns
@@ -13,12 +15,9 @@ from ...runtime.errors import InputError
 from ...runtime.features import CHOSEN, REACH, Describer
 from ...runtime.lists import Lists
 from ...runtime.tagset import Tagset
-from ..sample import Sample
-from ..transformations import Template, learn_corrections
 from .gold import Sentence, regrouped, splits, words_of
 from .lexicon import Lexicon
 
-MAX_RULES = 500
 #: Rules are learned on tags from a lexicon of the other folds, so that they meet unknown words.
 _FOLDS = 5
 _NEAR = ("Prev_Tag", "Next_Tag", "Prev_POS", "Next_POS", "Prev_Lower", "Next_Lower")
@@ -30,7 +29,6 @@ _CONTEXTS = [
     ("Prev_POS", "Prev2_Tag"),
     ("Next_POS", "Next2_Tag"),
 ]
-_TEMPLATES = [Template("Tag", ("Tag", *context)) for context in _CONTEXTS]
 _EDGE = [None] * REACH
 
 
@@ -47,7 +45,11 @@ class Brill:
         self._lists = Lists(program, describer, bytes.decode, (), 1)
 
     @classmethod
-    def train(cls, sentences: list[Sentence], max_rules: int = MAX_RULES) -> Self:
+    def train(cls, sentences: list[Sentence], max_rules: int) -> Self:
+        # The learner takes longer to import than a small file takes to tag.
+        from ..sample import Sample
+        from ..transformations import Template, learn_corrections
+
         lexicon = Lexicon.count(sentences)
         first: list[str] = []
         for rest, fold in splits(sentences, _FOLDS):
@@ -55,8 +57,17 @@ class Brill:
         columns = _columns(words_of(sentences), first)
         columns["tag0"] = [*_EDGE, *(tag for _, tag in chain(*sentences)), *_EDGE]
         sample = Sample("the training text", columns, 1, Tagset())
-        rules = learn_corrections(sample, columns["tag1"], _TEMPLATES, max_rules)
+        templates = [Template("Tag", ("Tag", *context)) for context in _CONTEXTS]
+        rules = learn_corrections(sample, columns["tag1"], templates, max_rules)
         return cls(lexicon, RuleFile(tuple(rules)))
+
+    @classmethod
+    def from_text(cls, lexicon: Lexicon, source: str, path: str) -> Self:
+        has_rules = any(line and not line.startswith("#") for line in source.split("\n"))
+        return cls(lexicon, parse(source, path) if has_rules else RuleFile(()))
+
+    def rules_text(self) -> str:
+        return format_rules(self.rules)
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
         tags = self._likeliest.each(chain(*sentences))

@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ...runtime.batches import Batch, batches
+from ...runtime.cache import Cache
 from ...runtime.corpus import Corpus
 from ...runtime.cursor import Columns, Cursor
 from ...runtime.errors import InputError, Pathname
@@ -26,10 +27,11 @@ def read_gold(path: Pathname, options: Options = AUTO) -> Gold:
     sentences: list[Sentence] = []
     with Corpus([path], [options]) as corpus:
         cursor = corpus.taggers[0] if corpus.gold is None else corpus.gold
+        spelt = Cache(cursor.reader.spell)
         for batch in batches(_table(cursor)):
             words, tags = batch.columns["word"], batch.columns["tag"]
             for rows in sentence_rows(batch):
-                sentences.append(list(zip(map(cursor.reader.spell, words[rows]), tags[rows])))
+                sentences.append(list(zip(spelt.each(words[rows]), tags[rows])))
     if not any(tagged_only(sentences)):
         raise InputError(f"{path}: no token has a tag to learn from")
     return Gold(sentences, cursor.tag_fields != ("tag",))

@@ -3,18 +3,19 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...grammar.nodes import RuleFile
-from ...grammar.parser import parse
-from ...grammar.printer import format_rules
 from ...runtime.errors import InputError, Pathname
 from ..numbered_lines import model_lines
-from .brill import MAX_RULES, Brill
 from .gold import Gold, tagged_only
 from .hmm import EDGE, Hmm, Tags
 from .lexicon import Lexicon
 
+# An HMM needs no rule compiler, so Brill's tagger is imported where it is used.
+if TYPE_CHECKING:
+    from .brill import Brill
+
+MAX_RULES = 500
 _MAGIC, _VERSION = "# metatag tagger model", "1"
 _RECORD, _END = "#:", "# end of model"
 #: For each kind, the lengths of the runs of tags that it counts.
@@ -22,7 +23,7 @@ _ORDERS = {"hmm": (2, 3), "brill": ()}
 
 
 class Model(NamedTuple):
-    tagger: Hmm | Brill
+    tagger: "Hmm | Brill"
     is_ud: bool = False
 
 
@@ -32,9 +33,11 @@ def fit(gold: Gold, kind: str, order: int = 3, max_rules: int = MAX_RULES) -> Mo
         raise InputError("the kind must be hmm or brill, the order 2 or 3, and the most rules 1 or more")
     if not sentences:
         raise InputError("no token of the training part has a tag to learn from")
-    return Model(
-        Hmm.train(sentences, order) if kind == "hmm" else Brill.train(sentences, max_rules), gold.is_ud
-    )
+    if kind == "hmm":
+        return Model(Hmm.train(sentences, order), gold.is_ud)
+    from .brill import Brill
+
+    return Model(Brill.train(sentences, max_rules), gold.is_ud)
 
 
 def format_model(model: Model) -> str:
@@ -44,7 +47,7 @@ def format_model(model: Model) -> str:
         kind, rules = "hmm", []
         records += [["tags", *ngram, times] for ngram, times in sorted(tagger.ngrams.items())]
     else:
-        kind, rules = "brill", ["", format_rules(tagger.rules)]
+        kind, rules = "brill", ["", tagger.rules_text()]
     lines = [f"{_RECORD} {json.dumps(record, ensure_ascii=False)}" for record in records]
     return "\n".join(
         [f"{_MAGIC} {_VERSION} {kind} {'ud' if model.is_ud else 'plain'}", *rules, *lines, _END, ""]
@@ -56,6 +59,19 @@ def load_model(path: Pathname) -> Model:
     kind, is_ud = _header(next(filter(None, lines), ""), path)
     if _END not in lines:
         raise InputError(f'{path}:{len(lines)}: the model is cut short: it lacks the line "{_END}"')
+    lexicon, ngrams = _counts(lines, kind, path)
+    if kind == "brill":
+        from .brill import Brill
+
+        # Blank lines keep the rules' line numbers, and spare the parser the counts.
+        source = "\n".join("" if line.startswith(_RECORD) else line for line in lines)
+        return Model(Brill.from_text(lexicon, source, str(path)), is_ud)
+    if missing := {EDGE, *lexicon.tags} - {ngram[-1] for ngram in ngrams}:
+        raise InputError(f'{path}:{len(lines)}: no "tags" line ends in the tag "{min(missing)}"')
+    return Model(Hmm(lexicon, ngrams), is_ud)
+
+
+def _counts(lines: list[str], kind: str, path: Pathname) -> tuple[Lexicon, Counter[Tags]]:
     words: Counter[tuple[str, str]] = Counter()
     ngrams: Counter[Tags] = Counter()
     orders: tuple[int, ...] = _ORDERS[kind]
@@ -74,15 +90,7 @@ def load_model(path: Pathname) -> Model:
                 )
     if not words:
         raise InputError(f"{path}:{len(lines)}: the model holds no words")
-    lexicon = Lexicon(words)
-    if kind == "brill":
-        # Blank lines keep the rules' line numbers, and spare the parser the counts.
-        source = "\n".join("" if line.startswith(_RECORD) else line for line in lines)
-        has_rules = any(line and not line.startswith("#") for line in lines)
-        return Model(Brill(lexicon, parse(source, str(path)) if has_rules else RuleFile(())), is_ud)
-    if missing := {EDGE, *lexicon.tags} - {ngram[-1] for ngram in ngrams}:
-        raise InputError(f'{path}:{len(lines)}: no "tags" line ends in the tag "{min(missing)}"')
-    return Model(Hmm(lexicon, ngrams), is_ud)
+    return Lexicon(words), ngrams
 
 
 def _header(line: str, path: Pathname) -> tuple[str, bool]:

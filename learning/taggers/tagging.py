@@ -6,7 +6,7 @@ from itertools import chain
 
 from ...runtime.analyses import BOUND_TO_TAG
 from ...runtime.batches import batches
-from ...runtime.cache import picker, put
+from ...runtime.cache import Cache, picker, put
 from ...runtime.cursor import Columns
 from ...runtime.errors import Pathname
 from ...runtime.formats.columns import ColumnReader
@@ -35,10 +35,10 @@ def tag_file(
         for view in views.values():
             stack.callback(view.close)
         reader, file = views[1], stack.enter_context(open_output(output))
-        writer = _Writer(reader, is_ud, options)
+        writer, spelt = _Writer(reader, is_ud, options), Cache(reader.spell)
         for batch in batches(_table(reader), BATCH):
             columns, rows = batch.columns, slice(batch.start, batch.stop)
-            sentences = [list(map(reader.spell, columns["word"][each])) for each in sentence_rows(batch)]
+            sentences = [spelt.each(columns["word"][each]) for each in sentence_rows(batch)]
             tags = list(chain.from_iterable(tagger.tag(sentences)))
             gaps, tokens = columns["gap"][rows], columns["token"][rows]
             # A mark that is its own tag has no place for another.

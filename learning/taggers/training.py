@@ -1,12 +1,12 @@
 """Train a tagger on a gold corpus, or train both on its folds to give `metatag learn` a training file."""
 
+from collections.abc import Callable
+
 from ...runtime.errors import InputError, Pathname
 from ...runtime.formats.reader import Options
 from ...runtime.output import open_output, protect, write_text
-from ..learn import Progress, quiet
-from .brill import MAX_RULES
 from .gold import AUTO, read_gold, splits, words_of
-from .model import fit, format_model
+from .model import MAX_RULES, fit, format_model
 
 
 def train_tagger(
@@ -33,7 +33,7 @@ def write_folds(
     order: int = 3,
     max_rules: int = MAX_RULES,
     options: Options = AUTO,
-    progress: Progress = quiet,
+    progress: Callable[[str], None] = lambda message: None,
 ) -> None:
     """Write TG3: the word, its gold tag, and the tags of an HMM and a Brill tagger that never saw it."""
     protect([corpus], output)
