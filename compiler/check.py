@@ -45,7 +45,7 @@ def check_source(source: str, path: str = "<rules>", table: TagTable | None = No
     problems += _odd_comparisons(rules, tagset)
     if syntax:
         # A set whose definition could not be read is not missing.
-        unread = set(re.findall(r"(?im)^\s*set\s+([^\s=]+)", rules.source))
+        unread = set(re.findall(r"(?im)^[^\S\n]*set\s+([^\s=]+)", rules.source))
         used = {
             c.operand.span
             for c in rules.conditions()

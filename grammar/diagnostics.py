@@ -34,15 +34,21 @@ def suggest(code: str, found: Text, message: str, known: Iterable[str], hint: st
     return Diagnostic(code, found.span, message, f'did you mean "{match}"?' if match else hint, match)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=16)
+def _folded(known: frozenset[str]) -> dict[str, str]:
+    return {name.lower(): name for name in sorted(known)}
+
+
+# Under the wrong tag table, a learned file has thousands of unknown tags, each many times.
+@lru_cache(maxsize=1 << 14)
 def closest(word: str, known: frozenset[str]) -> str | None:
     from difflib import get_close_matches
 
-    folded = {name.lower(): name for name in sorted(known)}
-    word = word.lower()
+    folded, word = _folded(known), word.lower()
     if word in folded:
         return folded[word]
-    swapped = [name for name in folded if sorted(name) == sorted(word)]
+    letters = sorted(word)
+    swapped = [name for name in folded if len(name) == len(word) and sorted(name) == letters]
     longer = [name for name in folded if len(word) > 2 and name.startswith(word)]
     matches = get_close_matches(word, swapped, 1, 0.6) or get_close_matches(word, folded, 1, 0.7) or longer
     return folded[matches[0]] if len(matches) == 1 else None

@@ -43,7 +43,6 @@ _SAMPLES = (
         r"(?i)or\b",
         "for either of two values write IN {a, b}; for either of two tests write two rules",
     ),
-    (r"\0", "the file may be in UTF-16; save it as UTF-8"),
     (r"&", 'join conditions with AND, or write "&" for the character'),
     (r"=>", "a file is either a tree or IF/THEN rules; `metatag rules` turns a tree into rules"),
     (r"=", 'equality is a single "="; write "=" in quotes for the character'),

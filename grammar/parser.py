@@ -16,7 +16,7 @@ from .nodes import Comment, RuleFile, Span, Statement
 
 _FIRST_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.M)
 _KEYWORD = re.compile(r"(if|else|set|tagset|tag)\b(?!\s*=)", re.I)
-_NODE = re.compile(r"^[^#\n]*=>", re.M)
+_NODE = re.compile(r"^[^\S\n]*[^#\s].*=>", re.M)
 _FORMS = "name a file of IF/THEN rules, or a 2009 tree"
 
 
@@ -27,10 +27,12 @@ def read(path: str | PathLike[str]) -> RuleFile:
 
 def read_source(path: str | PathLike[str]) -> str:
     """A file's text, with its line ends and byte-order mark as they are."""
+    data = Path(path).read_bytes()
     try:
-        return Path(path).read_bytes().decode()
+        # UTF-16 without a byte-order mark can pass for UTF-8, but for its zeros.
+        return data.replace(b"\0", b"\xff").decode()
     except UnicodeDecodeError as error:
-        lines = error.object[: error.start].split(b"\n")
+        lines = data[: error.start].decode().split("\n")
         span = Span(len(lines), len(lines[-1]) + 1, len(lines), len(lines[-1]) + 2)
         problem = Diagnostic("E001", span, "this is not UTF-8 text", "save the file as UTF-8")
         raise RuleError([problem], str(path), "") from None

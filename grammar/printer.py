@@ -5,6 +5,7 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 
+from .diagnostics import Diagnostic, RuleError
 from .nodes import (
     MAJORITY,
     Action,
@@ -32,6 +33,12 @@ _LIKE_A_FEATURE = re.compile(r"(Prev2?|Next2?|Agree)_.+|.+_[0-9]+|Word|Lower|Sha
 
 
 def format_rules(rules: RuleFile) -> str:
+    """Raises `RuleError` for a tree with a feature that only a tree can spell."""
+    for feature in {condition.feature.text: condition.feature for condition in rules.conditions()}.values():
+        if not PLAIN_WORD.fullmatch(feature.text):
+            message = f"IF/THEN rules cannot name a feature {feature.text}"
+            problem = Diagnostic("E011", feature.span, message, "a feature's name is a plain word")
+            raise RuleError([problem], rules.path, rules.source)
     parts = []
     for statement, following in zip(rules.statements, [*rules.statements[1:], None]):
         close = (

@@ -39,6 +39,7 @@ from .nodes import (
 
 #: How many spellings of names, values and tests are kept. Rule files repeat them.
 _REMEMBERED = 1 << 14
+_PLAIN_NUMBER = str.maketrans(",−–", ".--")
 _TAGGER = re.compile(r"tagger([1-9][0-9]{0,2})|majority", re.I)
 _STATEMENT_START = re.compile(
     r"^[^\S\n]*(if|else|set|tagset|tag)\b(?![^\S\n]*(?:[=,}]|!=|(?:not )?in\b))", re.I | re.M
@@ -88,7 +89,7 @@ def _sides(written: str, joined: bool) -> tuple[str, bool, str, int]:
 
 @lru_cache(maxsize=_REMEMBERED)
 def _number(written: str) -> Decimal:
-    return Decimal(written.replace(",", "."))
+    return Decimal(written.translate(_PLAIN_NUMBER))
 
 
 class _Builder(Transformer[Token, None]):

@@ -68,7 +68,7 @@ def _test(written: str) -> tuple[str, int, str, int, int]:
 @lru_cache(maxsize=4096)
 def _verdict(written: str) -> tuple[int, Decimal]:
     """The tagger and the percentage."""
-    tagger, _, share = written.strip().partition("(")
+    tagger, _, share = "".join(written.split()).partition("(")
     return int(tagger[len("Tagger") :]), Decimal(share[:-1].replace(",", ".")).scaleb(2)
 
 

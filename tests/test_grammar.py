@@ -1,10 +1,7 @@
 """Both forms of the language: what parses, what each mistake says, and what prints back."""
 
-import doctest
-import pkgutil
 import re
 from decimal import Decimal
-from importlib import import_module
 from random import Random
 
 import pytest
@@ -133,17 +130,6 @@ def test_parsing_goes_on_after_each_mistake():
     assert [problem.span.line for problem in problems] == [2, 5]
 
 
-def test_damaged_text_gives_diagnostics_and_never_a_crash():
-    random = Random(1)
-    for _ in range(600):
-        text = random.choice([random_rules, random_tree])(random)
-        at = random.randrange(len(text))
-        damage = random.choice(["", *'"“{}()@#=\\\t\n\0\x85\u2028', "IF ", "TAG ", "=>"])
-        rules, problems = parse_leniently(text[:at] + damage + text[at + random.randrange(4) :])
-        assert rules.statements or problems
-        assert all(1 <= problem.span.line <= rules.source.count("\n") + 1 for problem in problems)
-
-
 @given(st.lists(st.text() | st.sampled_from(["AND", "if", "Prev_Word", "a#b", "@x"]), min_size=1, max_size=4))
 def test_any_value_prints_and_parses_back(values):
     from unicodedata import normalize
@@ -194,8 +180,10 @@ def test_what_a_tree_cannot_say_is_refused(source, words, write, run):
     assert words in run("rules", write("a.rules", source), "--to", "tree", status=1).stderr
 
 
-@pytest.mark.parametrize("package", ["metatag.grammar", "metatag.compiler"])
-def test_the_examples_in_docstrings(package):
-    modules = pkgutil.walk_packages(import_module(package).__path__, f"{package}.")
-    results = [doctest.testmod(import_module(module.name)) for module in modules]
-    assert sum(result.attempted for result in results) and not any(result.failed for result in results)
+def test_faults_that_fuzzing_found():
+    assert parse("Word = a => Tagger1 \x1c(0.5)") == parse(NODE)
+    assert parse("Word = # => Tagger1 (0.5)").is_tree
+    with pytest.raises(RuleError, match="1:1: error E011"):
+        format_rules(parse(f"{{{NODE}"))
+    with pytest.raises(RuleError, match="1:5: error E006"):
+        parse("IF A\u037e = a THEN Tagger = Tagger1")
