@@ -2,7 +2,25 @@
 
 from collections.abc import Sequence
 
-from ..runtime.formats.columns import Dialect
+from ..runtime.formats.columns import ColumnReader, Dialect
+from ..runtime.formats.fields import Field
+
+
+class NewColumn:
+    """A last column for values of any kind, which a reader of the wider file quotes and checks."""
+
+    def __init__(self, reader: ColumnReader, name: str) -> None:
+        table = reader.dialect
+        self._table = table = table if table.width > 1 else table._replace(separator=b"\t")
+        self._name = name
+        self._wider = ColumnReader(reader.stream, table._replace(width=table.width + 1), {})
+
+    def opening(self, gap: bytes) -> bytes:
+        return with_headings(self._table, gap, [self._name])
+
+    def added(self, lines: Sequence[bytes], values: Sequence[str]) -> list[bytes]:
+        blank = [widened(self._table, line, ["_"]) for line in lines]
+        return self._wider.write(blank, {Field(self._table.width): values})
 
 
 def widened(table: Dialect, line: bytes, cells: Sequence[str]) -> bytes:

@@ -22,6 +22,7 @@ from metatag.learning.taggers.model import fit, format_model, load_model
 from metatag.learning.taggers.tagging import tag_file
 from metatag.learning.taggers.training import write_folds
 from metatag.runtime.errors import InputError
+from metatag.runtime.formats.reader import Options
 
 
 def sentences(*lines):
@@ -179,6 +180,9 @@ def tei(first, second):
     ("gold", "name", "before", "after"),
     [
         (PLAIN, "x.txt", "a\r\nb\r\n\r\na", "a\tD\r\nb\tN\r\n\r\na\tD"),
+        (PLAIN, "x.txt", "a \nb\t\n", "a\tD \nb\tN\t\n"),
+        (Gold([[("a", "D\tE")]]), "x.txt", "a\n", "a\tD E\n"),
+        (Gold([[("a", "D E")]]), "x.txt", "word lemma\na x\n", "word lemma tag\na x D\xa0E\n"),
         (PLAIN, "x.vert", "<s>\na\nb\n</s>\n", "<s>\na\tD\nb\tN\n</s>\n"),
         (PLAIN, "x.tsv", "a\t_\nb\t_\n", "a\tD\nb\tN\n"),
         (PLAIN, "x.tsv", "word\tlemma\na\tx\nb\ty\n", "word\tlemma\ttag\na\tx\tD\nb\ty\tN\n"),
@@ -195,6 +199,12 @@ def tei(first, second):
 def test_only_tags_change(write, tmp_path, gold, name, before, after):
     tag_file(write("model", format_model(fit(gold, "hmm"))), write(name, before), tmp_path / "out")
     assert (tmp_path / "out").read_bytes() == after.encode()
+
+
+def test_a_tag_that_the_files_encoding_lacks(write, tmp_path):
+    model = write("model", format_model(fit(Gold(sentences("a/Č")), "hmm")))
+    with pytest.raises(InputError, match='cannot hold "Č"'):
+        tag_file(model, write("in", "a\n"), tmp_path / "out", options=Options(encoding="latin-1"))
 
 
 def test_a_long_file(write, tmp_path):

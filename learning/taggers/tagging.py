@@ -16,7 +16,7 @@ from ...runtime.formats.fields import Features, Field, Keyed
 from ...runtime.formats.reader import Options, Reader
 from ...runtime.output import open_output, protect
 from ...runtime.tagset import UPOS_KEY, ud_parts
-from ..new_columns import widened, with_headings
+from ..new_columns import NewColumn
 from .gold import AUTO, sentence_rows
 from .model import load_model
 
@@ -73,13 +73,11 @@ class _Writer:
         self._reader, self._is_ud = reader, is_ud
         #: The fields that an XML file gains if it lacks them.
         self._added: dict[str, Field] = {}
-        #: The layout of a column file that gains a column.
-        self._widening = None
+        self._new_column: NewColumn | None = None
         if isinstance(reader, ColumnReader):
             self._is_ud &= {"upos", "feats"} <= reader.fields.keys()
             if not self._is_ud and "tag" not in reader.fields:
-                dialect = reader.dialect
-                self._widening = dialect if dialect.width > 1 else dialect._replace(separator=b"\t")
+                self._new_column = NewColumn(reader, "tag")
             return
         named = named_attribute(options)
         place = "msd" if not named or named in ROLES else named
@@ -100,10 +98,8 @@ class _Writer:
         changes = {field: ("",) * len(tags) for name, field in fields.items() if name not in values}
         changes |= {field: values[name] for name, field in (added | fields).items() if name in values}
         written = self._reader.write(tokens, changes)
-        if self._widening:
-            return [widened(self._widening, line, [tag]) for line, tag in zip(written, tags)]
-        return written
+        return self._new_column.added(written, tags) if self._new_column else written
 
     def opening(self, gap: bytes) -> bytes:
         """The text before the first token, with a name for the new column if it has a header row."""
-        return with_headings(self._widening, gap, ["tag"]) if self._widening else gap
+        return self._new_column.opening(gap) if self._new_column else gap
