@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 
 from ..runtime.align import Mode
+from ..runtime.batches import batches
 from ..runtime.corpus import Corpus
 from ..runtime.cursor import Columns
-from ..runtime.decide import Decider
+from ..runtime.decide import Decided, Decider
 from ..runtime.errors import InputError, Pathname
 from ..runtime.folders import pair_files
 from ..runtime.formats.reader import Options
@@ -16,6 +17,9 @@ from ..runtime.program import Program
 from ..runtime.summary import Summary
 from ..runtime.tagset import Tagset, TagTable
 from .stretch import Stretch, Vocabulary
+
+#: The tokens that several programs decide at a time.
+_BATCH = 8_000
 
 Paths = Pathname | Sequence[Pathname]
 Reading = Options | Sequence[Options]
@@ -108,7 +112,7 @@ class Texts:
             vocabulary = Vocabulary(corpus, shared_tagset(programs))
             tables = _copies(corpus.columns(extra, found.add_gap), len(corpus.taggers), len(programs))
             try:
-                for each in zip(*(decider(table) for decider, table in zip(deciders, tables))):
+                for each in _in_step(deciders, tables):
                     found.tokens += each[0].batch.stop - each[0].batch.start
                     yield [Stretch(corpus, vocabulary, *parts) for parts in zip(programs, deciders, each)]
             finally:
@@ -150,6 +154,12 @@ class Reviewed:
 def shared_tagset(programs: Sequence[Program]) -> Tagset:
     """The tagset that says what a word is: the programs' first table, if they have one."""
     return max((program.tagset for program in programs), key=lambda tagset: isinstance(tagset, TagTable))
+
+
+def _in_step(deciders: list[Decider], tables: list[Iterator[Columns]]) -> Iterator[tuple[Decided, ...]]:
+    """The same rows as each decider decides them. Left alone, each would pick a batch size of its own."""
+    streams = (map(each.decide, batches(each.screen(table), _BATCH)) for each, table in zip(deciders, tables))
+    return zip(*streams, strict=True) if len(deciders) > 1 else zip(deciders[0](tables[0]))
 
 
 def _copies(table: Iterator[Columns], taggers: int, count: int) -> list[Iterator[Columns]]:

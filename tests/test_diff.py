@@ -3,6 +3,8 @@ import json
 import pytest
 from review_cases import EXAMPLE, JUDGED, PAIR, RULES, TABLE, lemma_case
 
+import metatag
+
 
 @pytest.fixture
 def edited(write):
@@ -116,3 +118,13 @@ def test_real_files_of_mixed_formats(diff, data, write):
     rules = [write(f"{k}.rules", f"ELSE Tagger = Tagger{k}") for k in (1, 2)]
     tags = diff(*rules, "--corpus", tei, wrong, "--gold", conllu)["corpus"]["tags"]
     assert tags["changed"] == tags["broken"] == text.count("\tNcfsa\t") > 0
+
+
+def test_rules_of_different_kinds_are_compared_token_by_token(write):
+    corpus = write("a.tg3", "".join(f"w{n}\tA\tA\tB\n" + "\n" * (n % 7 == 0) for n in range(30_000)))
+    choosing = write("a.rules", "ELSE Tagger = Tagger1\n")
+    for later in ("IF Word = w25000 THEN Tag = B", "IF Word = w25000 AND Tag = B THEN Score += 1"):
+        found = metatag.diff(choosing, write("b.rules", f"ELSE Tagger = Tagger1\n{later}\n"), corpus=corpus)
+        [change] = found.corpus.changes["tag"].kinds["broken"].examples
+        assert (found.corpus.tokens, found.corpus.changes["tag"].changed) == (30_000, 1)
+        assert (change.context.token, change.context.word) == (25_001, "w25000")
