@@ -7,7 +7,8 @@ from runpy import run_path
 from tempfile import TemporaryDirectory
 from timeit import repeat
 
-from harness import METATAG, data, race, show
+from harness import METATAG, race, show
+from inputs import TABLE, TREE
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from rule_cases import SHAPES, many_rules
@@ -34,13 +35,11 @@ def microseconds_to_decide(module: Path, inputs: list[dict[str, str]]) -> float:
 
 
 def main(shapes: list[str]) -> None:
-    jos = data() / "jos"
     deciding = []
     with TemporaryDirectory() as folder:
         rules, module = Path(folder, "many.rules"), Path(folder, "many.py")
         print("| Case | Time | Parsing alone | Ratio | Target | Memory |\n|---|---|---|---|---|---|")
-        table = jos / "josMSD-18-msd-canon-en.tbl"
-        time_commands("published tree", jos / "decision-tree.txt", module, ["--tagset", table], 5)
+        time_commands("published tree", TREE, module, ["--tagset", TABLE], 5)
         for shape in shapes:
             fewest = 0.0
             for count in COUNTS:

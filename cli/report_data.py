@@ -3,10 +3,9 @@
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, TypeVar
 
-from ..grammar.nodes import Comment, Rule, RuleFile
+from ..grammar.nodes import DEFAULT_RULE, Comment, Rule, RuleFile
 from ..grammar.printer import format_action, format_condition, format_share
 from ..learning.profile import Example, RuleRecord
-from ..learning.rulebook import DEFAULT
 from ..runtime.reasons import spell_out
 from ..runtime.tagset import Tagset
 from .english import English
@@ -35,7 +34,7 @@ def describe_rules(rules: RuleFile, tagset: Tagset, records: Mapping[int, RuleRe
     examples: _Numbered[Example] = _Numbered()
     # The rules of a tree share their parents' conditions.
     numbers: dict[int, int] = {}
-    listed = [*_commented(rules), *[(DEFAULT, "")] * (len(rules.rules) in records)]
+    listed = [*_commented(rules), *[(DEFAULT_RULE, "")] * (len(rules.rules) in records)]
     described = []
     for index, (rule, comment) in enumerate(listed):
         # The default that a tree ends with is not written in its file, so it cannot be an unused rule.

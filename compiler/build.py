@@ -13,6 +13,7 @@ from ..runtime.program import Program, UnknownValue
 from ..runtime.tagset import Tagset, TagTable, read_table
 from .errors import find_errors
 from .generate import generate
+from .load import is_module
 from .prune import prune
 from .tables import named_tables, tagset_of
 
@@ -61,7 +62,7 @@ def compile_rules(rules: Pathname, output: Pathname | None = None, *, tagset: Pa
     parsed = read(rules)
     protect([rules, tagset, *named_tables(parsed)], output)
     path = Path(output) if output and (Path(output).is_file() or not Path(output).exists()) else None
-    if path and path.suffix.lower() != ".py":
+    if path and not is_module(path):
         raise InputError(f"{output}: a module's name must end in .py, for merge to tell it from a rule file")
     write_text(output, to_source(parsed, read_table(tagset) if tagset else None))
     # Python's own compiler needs the memory.

@@ -123,9 +123,9 @@ class _Comparison:
 
     def difference(self, tagset: Tagset | None) -> Difference | None:
         first = realism = None
+        names = features_in({key for box in self._index.boxes for key in box})
         for clash in islice(self._clashes(), _PAIRS):
             first = first or clash
-            names = features_in({key for box in self._index.boxes for key in box})
             realism = realism or Realism(self._index.boxes, names, self._target, tagset)
             if (bounded := meet(clash.overlap, realism.bounds)) is not None:
                 with suppress(TooHard):

@@ -34,10 +34,10 @@ def find_misnamed(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
     """Unknown features, values and sets, and the warnings about doubtful values."""
     problems = list(_sets(rules))
     vocabulary = Vocabulary(tagset, rules.is_tree)
-    choosing = {id(c) for rule in rules.rules if isinstance(rule.action, Choose) for c in rule.conditions}
+    later = {id(c) for rule in rules.rules if not isinstance(rule.action, Choose) for c in rule.conditions}
     sound = set()
     for condition in rules.conditions():
-        chooses, operand = id(condition) in choosing, condition.operand
+        chooses, operand = id(condition) not in later, condition.operand
         said = tuple([value.text for value in operand]) if isinstance(operand, tuple) else operand
         # The width tells a quoted value from a bare one.
         written = condition.feature.text, said, chooses, condition.span.end_column - condition.span.column

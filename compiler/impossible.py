@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import cache
 
-from ..runtime.features import OFFSETS, Feature, parse_feature, possible_values
+from ..runtime.features import Feature, parse_feature, possible_values
 from ..runtime.tagset import ABSENT, Tagset, TagTable
 from .logic import ANY, NONE, Box, Key, Values, one_of
-from .realism import Rows, marks_named, reads_one_tag
+from .realism import PREFIXES, Rows, marks_named, reads_one_tag
 
 
 class Impossibilities:
@@ -58,7 +58,7 @@ class Impossibilities:
 
     def _agreement(self, feature: Feature, values: Values) -> list[tuple[str, str, bool]]:
         """What `Agree_X` says of `X_1` and `X_2`. Among more taggers, "no" says nothing of any two."""
-        prefix = next(prefix for prefix, offset in OFFSETS.items() if offset == feature.source.offset)
+        prefix = PREFIXES[feature.source.offset]
         equal = values.within(one_of("yes", ABSENT))
         telling = equal or (values == one_of("no") and self._taggers == 2)
         return [(f"{prefix}{feature.base}_1", f"{prefix}{feature.base}_2", equal)] if telling else []

@@ -7,6 +7,10 @@ from ..runtime.program import Program, load_module
 from ..runtime.tagset import read_table
 
 
+def is_module(rules: Pathname) -> bool:
+    return os.fspath(rules).lower().endswith(".py")
+
+
 def load_rules(rules: Pathname, tagset: Pathname | None = None, *, every_rule: bool = True) -> Program:
     """Load a tree, an IF/THEN file or a compiled module, with its tag table if it needs one.
 
@@ -14,7 +18,7 @@ def load_rules(rules: Pathname, tagset: Pathname | None = None, *, every_rule: b
     Decisions then cite the rule that stands in for them.
     """
     table = read_table(tagset) if tagset else None
-    if os.fspath(rules).lower().endswith(".py"):
+    if is_module(rules):
         return load_module(rules, table)
     from ..grammar.parser import read
     from .build import to_program

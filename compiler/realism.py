@@ -12,7 +12,7 @@ from ..runtime.tagset import ABSENT, Tagset, TagTable
 from .logic import SAME, Box, Input, Key, Values, one_of, pair, value_of
 from .values import LIKE_A_TAG
 
-_PREFIXES = {offset: prefix for prefix, offset in OFFSETS.items()}
+PREFIXES = {offset: prefix for prefix, offset in OFFSETS.items()}
 
 
 class Rows:
@@ -62,7 +62,7 @@ class Realism:
         answer = "Tag" if target == "Tagger" else "Lemma"
         # Rules are asked only where the taggers' answers differ.
         self._compared = sorted(
-            {(_PREFIXES[f.source.offset], f.base) for f in features if f.agreement or f.base == "Tag"}
+            {(PREFIXES[f.source.offset], f.base) for f in features if f.agreement or f.base == "Tag"}
             | {("", answer)}
         )
         self._impossible: list[Box] = [self._all_equal("", answer)]

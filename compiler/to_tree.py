@@ -7,7 +7,7 @@ test and a walk never backs out of a node.
 from collections.abc import Iterator
 
 from ..grammar.diagnostics import Diagnostic, RuleError
-from ..grammar.nodes import DEFAULT_TAGGER, MAJORITY, Choose, OtherFeature, Rule, RuleFile
+from ..grammar.nodes import DEFAULT_RULE, DEFAULT_TAGGER, MAJORITY, OtherFeature, Rule, RuleFile
 from ..grammar.printer import format_as_written, format_node
 
 #: Expansion can grow exponentially, so it stops this many nodes beyond the number of rules.
@@ -21,7 +21,7 @@ def format_tree(rules: RuleFile) -> str:
     if rules.is_tree and rules.rules[0].conditions:
         return format_as_written(rules)
     pending: _Rules = [(_tests(rules, rule), rule) for rule in rules.rules]
-    default = next((rule for tests, rule in pending if not tests), Rule((), Choose("Tagger", DEFAULT_TAGGER)))
+    default = next((rule for tests, rule in pending if not tests), DEFAULT_RULE)
     if _tagger(rules, default) != DEFAULT_TAGGER:
         raise _refusal(rules, default, "where no node holds, tagger 2 wins")
     lines = []

@@ -129,6 +129,10 @@ class Rule:
         return self.action.tagger
 
 
+#: What decides where no written rule holds.
+DEFAULT_RULE = Rule((), Choose("Tagger", DEFAULT_TAGGER))
+
+
 @dataclass(frozen=True, slots=True)
 class SetDefinition:
     name: Text
@@ -191,6 +195,8 @@ class RuleFile:
 
     @cached_property
     def _conditions(self) -> tuple[Condition, ...]:
+        if self.is_tree:
+            return tuple(rule.conditions[-1] for rule in self.rules if rule.conditions)
         return tuple({id(c): c for rule in self.rules for c in rule.conditions}.values())
 
     def values(self, condition: Condition) -> tuple[Text, ...]:

@@ -13,7 +13,7 @@ from unicodedata import normalize
 from lark import Lark, Token, UnexpectedInput
 
 from .diagnostics import Diagnostic
-from .nodes import DEFAULT_TAGGER, Choose, Comment, Condition, Rule, Span, Statement, Text, as_span
+from .nodes import DEFAULT_RULE, Choose, Comment, Condition, Rule, Span, Statement, Text, as_span
 
 _SHAPE = "a node reads: Case_1 = genitive => Tagger2 (0.798)"
 _EXPECTED = (
@@ -149,7 +149,7 @@ def _children_first(nodes: list[_Node], depths: list[int], comments: dict[int, s
     for _, _, printed in reversed(path):
         statements += printed
     statements += _comment(comments, above, max(comments, default=0) + 1)
-    return [*statements, Rule((), Choose("Tagger", DEFAULT_TAGGER))]
+    return [*statements, DEFAULT_RULE]
 
 
 def _comment(comments: dict[int, str], after: int, before: int) -> list[Comment]:

@@ -6,17 +6,15 @@ from dataclasses import replace
 from functools import cached_property
 
 from ..compiler.build import checked_tagset, checked_to_program, to_program
+from ..compiler.load import is_module
 from ..compiler.tables import named_tables
-from ..grammar.nodes import DEFAULT_TAGGER, Choose, Correct, OtherFeature, Rule, RuleFile, Text, Weigh
+from ..grammar.nodes import DEFAULT_RULE, Choose, Correct, OtherFeature, Rule, RuleFile, Text, Weigh
 from ..grammar.parser import read
 from ..grammar.printer import format_statement
 from ..runtime.errors import Pathname
 from ..runtime.program import Program, load_module
 from ..runtime.reasons import Citation
 from ..runtime.tagset import Tagset, read_table
-
-#: What decides where no written rule holds.
-DEFAULT = Rule((), Choose("Tagger", DEFAULT_TAGGER))
 
 
 class Rulebook:
@@ -25,7 +23,7 @@ class Rulebook:
     def __init__(self, rules: Pathname, tagset: Pathname | None = None, *, every_rule: bool = True) -> None:
         self.path = os.fspath(rules)
         #: None for a compiled module, which keeps only its rules' lines.
-        self.source = None if self.path.lower().endswith(".py") else read(rules)
+        self.source = None if is_module(rules) else read(rules)
         self._table = read_table(tagset) if tagset else None
         self._every_rule = every_rule
 
@@ -60,7 +58,7 @@ class Rulebook:
     def cite(self, index: int) -> Citation | None:
         if not self.source:
             return None
-        rule = self.source.rules[index] if index < len(self.source.rules) else DEFAULT
+        rule = self.source.rules[index] if index < len(self.source.rules) else DEFAULT_RULE
         bare = replace(rule, comments=(), conditions=tuple(replace(c, comments=()) for c in rule.conditions))
         if isinstance(rule.action, Weigh):
             return Citation(_in_brief(bare), ())

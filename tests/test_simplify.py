@@ -7,6 +7,7 @@ from interpreter import first_rule, winner
 from rule_cases import INPUTS, TABLE, random_rules, random_tree
 
 from metatag.cli.rules import convert_rules
+from metatag.compiler import search
 from metatag.compiler.equivalence import counter_example
 from metatag.compiler.passes import simplify
 from metatag.grammar.parser import parse, read
@@ -52,6 +53,13 @@ def test_simplifying_preserves_decisions_and_leaves_no_stale_confidence(seed):
     for rule in new.rules:
         if rule.confidence is not None:
             assert cases_of(new, rule) == cases_of(old, by_line[rule.span.line])
+
+
+def test_the_index_may_leave_out_any_empty_bits(monkeypatch):
+    files = [parse(random_rules(Random(seed), 30)) for seed in range(30)]
+    expected = list(map(simplify, files))
+    monkeypatch.setattr(search, "_BLOCK", 2)
+    assert list(map(simplify, files)) == expected
 
 
 def test_comments_go_where_their_rules_go():

@@ -6,7 +6,7 @@ A rule keeps its confidence only while its conditions, and the cases that it dec
 from dataclasses import replace
 from itertools import cycle
 
-from ...grammar.nodes import DEFAULT_TAGGER, Choose, Rule, RuleFile
+from ...grammar.nodes import DEFAULT_RULE, RuleFile
 from ..weights import is_weighted
 from .conditions import drop_implied_conditions, join_conditions
 from .draft import Draft
@@ -36,5 +36,5 @@ def simplify(rules: RuleFile) -> RuleFile:
             idle = idle + 1 if draft.changes == changes else 0
         rules = draft.finish()
     # A file needs a rule. This one says what happens without any.
-    otherwise = () if rules.rules else (Rule((), Choose("Tagger", DEFAULT_TAGGER)),)
+    otherwise = () if rules.rules else (DEFAULT_RULE,)
     return replace(rules, statements=rules.statements + otherwise)
