@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .cli.eval import evaluate as evaluate
     from .cli.explain import explain as explain
     from .cli.fmt import format_file as format_file
+    from .cli.merge import merge as merge
     from .cli.report import report as report
     from .cli.rules import convert_rules as convert_rules
     from .compiler.build import compile_rules as compile_rules
@@ -35,6 +36,7 @@ _HOMES = {
     "evaluate": "cli.eval",
     "explain": "cli.explain",
     "format_file": "cli.fmt",
+    "merge": "cli.merge",
     "report": "cli.report",
     "select_alternatives": "learning.alt.blocks",
     "tag_file": "learning.taggers.tagging",

@@ -1,6 +1,6 @@
 """Arguments that several commands share."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -18,7 +18,21 @@ _READING = {
 
 
 def add_output(parser: ArgumentParser, metavar: str = "FILE") -> None:
-    parser.add_argument("-o", "--output", metavar=metavar, help="where to write (default: standard output)")
+    text = "where to write (default: standard output)"
+    parser.add_argument("-o", "--output", type=_output, metavar=metavar, help=text)
+
+
+def _output(name: str) -> str | None:
+    if not name:
+        raise ArgumentTypeError("the name is empty")
+    return None if name == "-" else name
+
+
+def natural(text: str) -> int:
+    """An argument's type: a whole number from 1."""
+    if not text.replace(",", "").isdecimal() or not int(text.replace(",", "")):
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1")
+    return int(text.replace(",", ""))
 
 
 def add_tagset(parser: ArgumentParser, required: bool = False) -> None:
@@ -34,7 +48,7 @@ def add_reading(parser: ArgumentParser) -> None:
 
 
 def reading_options(args: Namespace) -> "list[Options]":
-    from ..runtime.errors import InputError
+    from ..runtime.errors import UsageError
     from ..runtime.formats.reader import Options
 
     given = [
@@ -42,6 +56,6 @@ def reading_options(args: Namespace) -> "list[Options]":
     ]
     size = max(map(len, given))
     if any(len(values) not in (1, size) for values in given):
-        raise InputError("give each option once, or once for each input")
+        raise UsageError("give each option once, or once for each input")
     rows = ([values[index % len(values)] for values in given] for index in range(size))
     return [Options(tag, lemma, columns, encoding) for tag, lemma, columns, encoding in rows]

@@ -7,8 +7,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from .arguments import natural
 from .layout import counted, in_context, indented, percent
-from .review import INPUTS, RULES, add_json, add_review, finish, natural, review_options
+from .review import INPUTS, RULES, add_json, add_review, finish, review_options
 
 if TYPE_CHECKING:
     from ..compiler.equivalence import Difference

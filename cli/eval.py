@@ -4,9 +4,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from .arguments import natural
 from .guard import note
 from .layout import counted, percent, table
-from .review import INPUTS, RULES, add_json, add_review, finish, natural, review_options
+from .review import INPUTS, RULES, add_json, add_review, finish, review_options
 from .training import add_learning, open_sample, refuse_learning
 
 if TYPE_CHECKING:

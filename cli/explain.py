@@ -5,9 +5,10 @@ from contextlib import closing
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from .arguments import natural
 from .guard import note
 from .layout import counted, in_context, indented, table
-from .review import INPUTS, RULES, add_json, add_review, finish, natural, review_options, say_notes
+from .review import INPUTS, RULES, add_json, add_review, finish, review_options, say_notes
 
 if TYPE_CHECKING:
     from ..learning.explain import Explanation, Explanations

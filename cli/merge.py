@@ -1,20 +1,36 @@
 """Merge taggers' outputs. The result is the first input, with only the decided values changed."""
 
 import os
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections import Counter
-from collections.abc import Callable
-from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .arguments import add_output, add_reading, add_tagset, reading_options
+from .arguments import add_output, add_reading, add_tagset, natural, reading_options
 from .guard import note
 
 if TYPE_CHECKING:
     from ..runtime.align import Gap
-    from ..runtime.program import Program
+    from ..runtime.errors import Pathname
+    from ..runtime.formats.reader import Options
+    from ..runtime.merge_folders import FolderMerge
+    from ..runtime.summary import Summary
 
 _OnGap = Callable[["Gap"], object]
+
+
+class Step(NamedTuple):
+    """How far a merge of folders has come, and why the last file failed, if it did."""
+
+    done: int
+    total: int
+    error: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.done:,} of {self.total:,} files" + (self.error and f"; {self.error}")
+
+
+_Progress = Callable[[Step], object]
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,91 +44,109 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--trace", metavar="FILE", help="record every decision and its reason, as JSON lines")
     add_reading(parser)
     folders = parser.add_argument_group("folders")
-    folders.add_argument("--jobs", type=_positive, metavar="N", help="files at a time (default: all cores)")
+    folders.add_argument("--jobs", type=natural, metavar="N", help="files at a time (default: all cores)")
     folders.add_argument("--resume", action="store_true", help="skip the files that are already up to date")
     folders.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
-    parser.set_defaults(refuse=parser.error)
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise ArgumentTypeError("expected a whole number from 1")
-    return int(text)
 
 
 def run(args: Namespace) -> int:
+    from .progress import with_progress
+
+    names = ("tagset", "strict", "gaps", "trace", "jobs", "resume", "scheduler")
+    settings = {name: getattr(args, name) for name in names}
+    settings["options"] = reading_options(args)
+    with ExitStack() as stack:
+        bar: list[Callable[[str], None]] = []
+
+        def show(step: Step) -> None:
+            if step.done:
+                bar[0](step.error and f"error: {step.error}")
+            else:
+                bar.append(stack.enter_context(with_progress(step.total)))
+
+        summary = merge(args.inputs, args.rules, args.output, progress=show, **settings)
+    if summary.tokens:
+        note(summary)
+    if summary.files:
+        counts = (f"{summary.files[state]:,} {state}" for state in ("merged", "skipped", "failed"))
+        note(f"files: {', '.join(counts)}")
+    return 1 if summary.failed else 0
+
+
+def merge(
+    inputs: "Pathname | Sequence[Pathname]",
+    rules: "Pathname",
+    output: "Pathname | None" = None,
+    *,
+    tagset: "Pathname | None" = None,
+    strict: bool = False,
+    options: "Options | Sequence[Options] | None" = None,
+    gaps: "Pathname | None" = None,
+    trace: "Pathname | None" = None,
+    jobs: int | None = None,
+    resume: bool = False,
+    scheduler: str | None = None,
+    progress: _Progress = lambda step: None,
+) -> "Summary":
+    """Merge files, or folders of them. A folder's bad files are listed in the result's `failed`."""
     from ..compiler.load import load_rules
-    from ..runtime.merge import merge
+    from ..runtime.formats.reader import Options
+    from ..runtime.merge import merge as merge_files
     from ..runtime.output import open_output, protect
 
-    folders = any(map(os.path.isdir, args.inputs))
-    _check_usage(args, folders)
-    program = load_rules(args.rules, args.tagset, every_rule=bool(args.trace))
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+    folders = any(map(os.path.isdir, paths))
+    written = [os.path.realpath(path) for path in (output, gaps, trace) if path]
+    _refuse(not paths, "there is no input")
+    _refuse(len(set(written)) < len(written), "-o, --gaps and --trace need a file each")
+    _refuse(folders and not output, "merging folders needs -o FOLDER")
+    _refuse(not folders and (resume or scheduler), "--resume and --scheduler are for folders")
+    _refuse(trace and scheduler, "--trace cannot run on a cluster")
+    program = load_rules(rules, tagset, every_rule=bool(trace))
     settings: dict[str, Any] = {
-        "options": reading_options(args),
-        "mode": "strict" if args.strict else "realign",
+        "options": [options] if isinstance(options, Options) else options or [Options()],
+        "mode": "strict" if strict else "realign",
     }
     with ExitStack() as stack:
         on_gap: _OnGap | None = None
-        if args.gaps:
-            protect([*args.inputs, *program.files], args.gaps)
-            write = stack.enter_context(open_output(args.gaps)).write
+        if gaps:
+            protect([*paths, *program.files], gaps)
+            write = stack.enter_context(open_output(gaps)).write
             on_gap = lambda gap: write(f"{gap}\n".encode(errors="surrogateescape"))  # noqa: E731
-        if args.trace:
+        if trace:
             from .trace import tracing_with_text
 
-            tracing = tracing_with_text(
-                args.trace, program, inputs=[*args.inputs, *program.files], output=args.output
-            )
+            tracing = tracing_with_text(trace, program, inputs=[*paths, *program.files], output=output)
             settings["on_batch"] = stack.enter_context(tracing)
-        if folders:
-            return _merge_folders(args, program, settings, on_gap)
-        summary = merge(args.inputs, program, args.output, on_gap=on_gap, **settings)
-    note(summary)
-    return 0
+        if not (folders and output):
+            return merge_files(paths, program, output, on_gap=on_gap, **settings)
+        from ..runtime.merge_folders import FolderMerge
+
+        settings |= {"jobs": jobs, "resume": resume, "scheduler": scheduler, "all_gaps": bool(gaps)}
+        return _total(FolderMerge(paths, program, output, **settings), on_gap, progress)
 
 
-def _check_usage(args: Namespace, folders: bool) -> None:
-    written = [os.path.realpath(path) for path in (args.output, args.gaps, args.trace) if path]
-    if len(set(written)) < len(written):
-        args.refuse("-o, --gaps and --trace need a file each")
-    if folders and not args.output:
-        args.refuse("merging folders needs -o FOLDER")
-    if not folders and (args.resume or args.scheduler):
-        args.refuse("--resume and --scheduler are for folders")
-    if args.trace and args.scheduler:
-        args.refuse("--trace cannot run on a cluster")
+def _refuse(is_wrong: object, problem: str) -> None:
+    from ..runtime.errors import UsageError
+
+    if is_wrong:
+        raise UsageError(problem)
 
 
-def _merge_folders(
-    args: Namespace, program: "Program", settings: dict[str, Any], on_gap: _OnGap | None
-) -> int:
-    from ..runtime.merge_folders import FolderMerge
+def _total(work: "FolderMerge", on_gap: _OnGap | None, progress: _Progress) -> "Summary":
     from ..runtime.summary import Summary
-    from .progress import with_progress
 
-    work = FolderMerge(
-        args.inputs,
-        program,
-        args.output,
-        jobs=args.jobs,
-        resume=args.resume,
-        scheduler=args.scheduler,
-        all_gaps=bool(on_gap),
-        **settings,
-    )
     total = Summary()
-    states: Counter[str] = Counter()
-    with with_progress(len(work)) as advance:
-        for outcome in work:
-            states[outcome.state] += 1
-            advance(outcome.error and f"error: {outcome.error}")
+    progress(Step(0, len(work)))
+    with closing(work.outcomes()) as outcomes:
+        for done, outcome in enumerate(outcomes, 1):
+            total.files[outcome.state] += 1
+            if outcome.error:
+                total.failed[outcome.relative] = outcome.error
+            progress(Step(done, len(work), outcome.error))
             if outcome.summary:
                 total.add(outcome.summary)
             if on_gap:
                 for gap in outcome.gaps:
                     on_gap(gap)
-    if states["merged"]:
-        note(total)
-    note("files: " + ", ".join(f"{states[state]:,} {state}" for state in ("merged", "skipped", "failed")))
-    return 1 if states["failed"] else 0
+    return total

@@ -1,7 +1,7 @@
 """What the commands that review rules share: their arguments, and the way they end."""
 
 import json
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -26,13 +26,6 @@ def add_review(parser: ArgumentParser, output: str = "FILE") -> None:
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
-
-
-def natural(text: str) -> int:
-    """An argument's type: a whole number from 1."""
-    if not text.replace(",", "").isdecimal() or not int(text.replace(",", "")):
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 1")
-    return int(text.replace(",", ""))
 
 
 def review_options(args: Namespace) -> dict[str, Any]:

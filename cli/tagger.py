@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from .actions import add_actions, input_options
+from .arguments import natural
 from .guard import note
 from .layout import counted
-from .review import natural
 
 _ACTIONS = {
     "train": ("train a tagger on gold tags", "MODEL"),

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from .review import natural, open_texts
+from .arguments import natural
+from .review import open_texts
 
 if TYPE_CHECKING:
     from ..learning.learn import Settings
@@ -37,7 +38,7 @@ def open_sample(args: Namespace) -> "tuple[Texts, Sample, Settings]":
     from ..learning.sample import read_sample
     from ..runtime.output import protect
 
-    protect([args.keep], args.output)
+    protect([args.keep, args.tagset], args.output)
     texts = open_texts(args)
     kept, table = read_kept(args.keep, args.tagset)
     model: Model = "best" if args.best else args.to or "rules"

@@ -1,5 +1,6 @@
 """From a rule file to a module on disk, or to a program in memory."""
 
+import marshal
 import py_compile
 from contextlib import suppress
 from pathlib import Path
@@ -68,6 +69,16 @@ def compile_rules(rules: Pathname, output: Pathname | None = None, *, tagset: Pa
     # Python's own compiler needs the memory.
     del parsed
     if path:
-        # Python takes longer to read a large module than a merge takes on a small file.
         with suppress(OSError):
-            py_compile.compile(str(path), invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
+            _write_bytecode(path)
+
+
+def _write_bytecode(path: Path) -> None:
+    """Python takes longer to read a large module than a merge takes on a small file."""
+    mode = py_compile.PycInvalidationMode.CHECKED_HASH
+    bytecode = Path(str(py_compile.compile(str(path), invalidation_mode=mode)))
+    # py_compile overlooks a disk that fills up midway. The code follows a header of 16 bytes.
+    try:
+        marshal.loads(bytecode.read_bytes()[16:])
+    except EOFError:
+        bytecode.unlink()

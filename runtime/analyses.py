@@ -26,7 +26,7 @@ class Analyses:
         self._corpus = corpus
         self._first = corpus.taggers[0]
         #: The fields that lost a value and were given none.
-        self.emptied: set[str] = set()
+        self._emptied: set[str] = set()
         self._completers: dict[tuple[str, ...], Cache[tuple[_Analysis, _Analysis], _Analysis]] = {}
 
     def complete(
@@ -42,6 +42,12 @@ class Analyses:
         changes = zip(zip(*given.values()), zip(*self._first.fields(missing, tokens)))
         return dict(zip(missing, zip(*self._completers[names].each(changes))))
 
+    def notes(self) -> list[str]:
+        cause = "which the first input's other tokens did not settle"
+        return [
+            f"some new tags came without {name}, {cause}; it was emptied" for name in sorted(self._emptied)
+        ]
+
     def _completer(
         self, given: list[str], missing: list[str]
     ) -> Cache[tuple[_Analysis, _Analysis], _Analysis]:
@@ -49,7 +55,7 @@ class Analyses:
         for analysis in self._seen:
             if rest := _facts(missing, [analysis[name] for name in missing]):
                 known[_facts(given, [analysis[name] for name in given])].add(rest)
-        emptied = self.emptied
+        emptied = self._emptied
 
         def complete(change: tuple[_Analysis, _Analysis]) -> _Analysis:
             others = known.get(_facts(given, change[0]), set())

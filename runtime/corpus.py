@@ -1,12 +1,14 @@
 """Several inputs, read side by side as one table with a row for each token of the first."""
 
+import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import combinations, cycle
 from typing import Self
 
 from .align import Aligner, Gap, Mode
 from .cursor import Columns, Cursor
-from .errors import InputError, Pathname
+from .errors import InputError, Pathname, UsageError
 from .formats.detect import open_views
 from .formats.reader import Options
 
@@ -36,7 +38,9 @@ class Corpus:
         self.gold: Cursor | None = None
         paths = [*inputs, *([gold] if gold else [])]
         if len(options) not in (1, len(paths)):
-            raise InputError(f"give each option once, or once for each of the {len(paths)} inputs")
+            raise UsageError(f"give each option once, or once for each of the {len(paths)} inputs")
+        #: What the user should know about these inputs.
+        self.notes = _repeats(paths, options)
         self._first = paths[0], options[0], default_suffix
         asked: dict[Cursor, str | None] = {}
         with ExitStack() as stack:
@@ -117,6 +121,16 @@ class Corpus:
             }
         for aligner in aligners.values():
             aligner.finish()
+
+
+def _repeats(paths: Sequence[Pathname], options: Sequence[Options]) -> list[str]:
+    """One file may be given twice on purpose, so a slip of that kind gets only a note."""
+    pairs = combinations(enumerate(zip(paths, cycle(options)), 1), 2)
+    return [
+        f"inputs {i} and {j} are the same file"
+        for (i, (one, ours)), (j, (other, theirs)) in pairs
+        if ours == theirs and all(map(os.path.exists, (one, other))) and os.path.samefile(one, other)
+    ]
 
 
 def _choose_tag_fields(asked: dict[Cursor, str | None], prefer_ud: bool) -> None:

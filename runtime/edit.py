@@ -16,8 +16,7 @@ class Editor:
     def __init__(self, corpus: Corpus) -> None:
         self._first, *self._others = corpus.taggers
         self._analyses = Analyses(corpus)
-        #: The fields that were emptied for want of a value.
-        self.emptied = self._analyses.emptied
+        self.notes = self._analyses.notes
         self._memos: dict[tuple[object, ...], Memo[bytes]] = defaultdict(Memo)
 
     def apply(self, decided: Decided) -> list[bytes]:

@@ -1,5 +1,7 @@
-"""The one error that bad input raises."""
+"""The errors that bad input raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 from .. import Error
@@ -9,6 +11,20 @@ Pathname = str | PathLike[str]
 
 class InputError(Error):
     """A file cannot be used. The message names the cause and the place."""
+
+
+class UsageError(InputError):
+    """The arguments do not go together, whatever the files hold."""
+
+
+@contextmanager
+def naming(path: Pathname) -> Iterator[None]:
+    """Blame a failed read or write on this file. The system's own error names none."""
+    try:
+        yield
+    except OSError as error:
+        error.filename, error.filename2 = path, None
+        raise
 
 
 def not_text(

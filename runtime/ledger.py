@@ -5,6 +5,8 @@ import json
 import os
 from collections.abc import Iterable
 
+from .errors import naming
+
 NAME = ".metatag-ledger"
 
 
@@ -37,5 +39,5 @@ class Ledger:
         return entries
 
     def add(self, relative: str, stamps: tuple[str, str]) -> None:
-        with open(self._path, "a", encoding="ascii") as file:
+        with naming(self._path), open(self._path, "a", encoding="ascii") as file:
             file.write("\n" + json.dumps([relative, *stamps]))

@@ -9,6 +9,7 @@ from .corpus import Corpus
 from .decide import Decided, Decider
 from .edit import Editor
 from .errors import Pathname
+from .formats.detect import require_fitting_name
 from .formats.reader import Options
 from .output import open_output, protect
 from .program import Program
@@ -43,6 +44,7 @@ def merge(
     with ExitStack() as stack:
         corpus = stack.enter_context(Corpus(inputs, options, mode=mode, prefer_ud=program.needs_ud))
         decider, editor, reader = Decider(corpus, program, legacy), Editor(corpus), corpus.taggers[0].reader
+        require_fitting_name(reader, output)
         write = stack.enter_context(open_output(output)).write
         for decided in decider(corpus.columns({"gap", *decider.needs}, report)):
             if on_batch:
@@ -61,5 +63,5 @@ def merge(
             write(data)
     summary.unknown, summary.unknown_tags = decider.screen.unknown, decider.screen.unknown_tags
     summary.conventions = {k: {place} for k, place in enumerate(corpus.conventions(), 1)}
-    summary.emptied = editor.emptied
+    summary.notes = corpus.notes + editor.notes()
     return summary

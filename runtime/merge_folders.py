@@ -2,7 +2,7 @@
 
 import marshal
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import lru_cache, partial
 from importlib.metadata import version
@@ -14,7 +14,7 @@ from .folders import pair_files
 from .formats.reader import Options
 from .ledger import Ledger, stamp
 from .merge import OnBatch, merge
-from .output import remove_partials
+from .output import lies_in, remove_partials
 from .program import Program
 from .summary import Summary
 from .tagset import TagTable
@@ -45,7 +45,7 @@ class _Task(NamedTuple):
 
 
 class FolderMerge:
-    """Iterate over it to merge. It yields each file's outcome as that is known, and `len` says how many.
+    """`outcomes` merges, and yields each file's outcome as that is known. `len` says how many.
 
     `jobs` defaults to all cores. `scheduler` is the address of a Dask scheduler whose workers see the same
     paths. `on_batch` cannot cross to another process, so with it the files are merged in turn.
@@ -98,7 +98,7 @@ class FolderMerge:
     def __len__(self) -> int:
         return len(self._pairings)
 
-    def __iter__(self) -> Iterator[Outcome]:
+    def outcomes(self) -> Generator[Outcome, None, None]:
         for relative, paths, missing in self._pairings:
             if missing:
                 yield Outcome(
@@ -120,10 +120,8 @@ class FolderMerge:
 def _require_apart(inputs: Sequence[Pathname], output: str) -> None:
     if os.path.exists(output) and not os.path.isdir(output):
         raise InputError(f"{output}: folders are merged into a folder, and this is a file")
-    ours = os.path.join(os.path.realpath(output), "")
     for folder in inputs:
-        theirs = os.path.join(os.path.realpath(folder), "")
-        if ours.startswith(theirs) or theirs.startswith(ours):
+        if lies_in(output, folder) or lies_in(folder, output):
             raise InputError(f"{output}: the output folder overlaps the input {folder}; name another")
 
 

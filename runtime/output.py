@@ -1,14 +1,45 @@
 """Write a file whole or not at all."""
 
+import errno
 import gzip
+import io
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
-from .errors import InputError, Pathname
+from .errors import InputError, Pathname, naming
+
+_STANDARD = "standard output"
+#: The names of files that the caller has opened, perhaps to add to them.
+_DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
+
+
+class _File(io.FileIO):
+    """Its errors say which file failed, since a command may have several open."""
+
+    label: Pathname
+
+    def write(self, data: Any) -> int:
+        with naming(self.label):
+            return super().write(data)
+
+
+@contextmanager
+def _open(target: Pathname | int, mode: str, label: Pathname) -> Iterator[BinaryIO]:
+    with naming(label):
+        raw = _File(target, mode, closefd=not isinstance(target, int))
+    raw.label = label
+    with io.BufferedWriter(raw) as file:
+        try:
+            yield file
+        except KeyboardInterrupt:
+            # To flush the buffer could mean waiting on a full pipe.
+            raw.close()
+            raise
 
 
 @contextmanager
@@ -17,21 +48,37 @@ def open_output(path: Pathname | None) -> Iterator[BinaryIO]:
 
     A name that ends in .gz is gzipped.
     """
-    try:
-        if path is None:
-            with open(sys.stdout.fileno(), "wb", closefd=False) as file:
-                yield file
-        elif os.path.exists(path) and not os.path.isfile(path):
-            # A pipe or a device cannot be replaced.
-            with open(path, "wb") as file:
-                yield file
-        else:
-            with _replacing(path) as partial, _packing(partial, path) as packed:
-                yield packed
-    except OSError as error:
-        # A failed write, as on a full disk, does not say which file it was.
-        error.filename = error.filename or path or "standard output"
-        raise
+    if path is None:
+        if not sys.stdout:
+            raise OSError(errno.EBADF, "it is closed", _STANDARD)
+        sys.stdout.flush()
+        with _open(sys.stdout.fileno(), "w", _STANDARD) as file:
+            yield file
+    else:
+        _require_writable(path)
+        opened = _open(path, "a", path) if _is_stream(path) else _replacing(path)
+        with opened as file, _packing(file, path) as packed:
+            yield packed
+
+
+def _is_stream(path: Pathname) -> bool:
+    """A pipe or a device cannot be replaced."""
+    return bool(_DESCRIPTOR.fullmatch(os.fspath(path))) or (os.path.exists(path) and not os.path.isfile(path))
+
+
+def _require_writable(path: Pathname) -> None:
+    if os.path.isdir(path):
+        raise InputError(f"{path}: this is a folder; name a file to write")
+    if _is_stream(path):
+        return
+    folder = os.path.dirname(os.path.realpath(path) if os.path.islink(path) else path) or "."
+    if not os.path.isdir(folder):
+        raise InputError(f"{path}: there is no folder {folder}")
+    # Renaming would get past the file's own permissions.
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise InputError(f"{path}: the file is read-only")
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"{path}: its folder is read-only")
 
 
 def _packing(file: BinaryIO, path: Pathname) -> AbstractContextManager[BinaryIO]:
@@ -47,17 +94,25 @@ def _replacing(path: Pathname) -> Iterator[BinaryIO]:
     folder, name = os.path.split(target)
     partial = os.path.join(folder, f"{_stem(name)}.{os.urandom(4).hex()}.partial")
     try:
-        with open(partial, "xb") as file:
-            with suppress(FileNotFoundError):
-                os.chmod(partial, stat.S_IMODE(os.stat(target).st_mode))
+        with _open(partial, "x", path) as file:
+            with naming(path), suppress(FileNotFoundError):
+                _copy_access(os.stat(target), partial)
             yield file
-        os.replace(partial, target)
-    except BaseException as error:
+        with naming(path):
+            os.replace(partial, target)
+    except BaseException:
         with suppress(OSError):
             os.unlink(partial)
-        if isinstance(error, OSError) and error.filename == partial:
-            error.filename, error.filename2 = path, None
         raise
+
+
+def _copy_access(earlier: os.stat_result, path: str) -> None:
+    """Only root may give a file away, and some file systems have neither owners nor modes."""
+    for owner in (-1, earlier.st_uid) if hasattr(os, "chown") else ():
+        with suppress(OSError):
+            os.chown(path, owner, earlier.st_gid)
+    with suppress(PermissionError):
+        os.chmod(path, stat.S_IMODE(earlier.st_mode))
 
 
 def _stem(name: str) -> str:
@@ -79,14 +134,25 @@ def remove_partials(paths: Iterable[str]) -> None:
 
 def write_text(path: Pathname | None, text: str) -> None:
     with open_output(path) as file:
-        file.write(text.encode())
+        # The text may name a file whose name is not UTF-8.
+        file.write(text.encode(errors="backslashreplace"))
 
 
 def protect(inputs: Iterable[Pathname | None], output: Pathname | None) -> None:
-    """Refuse to write over a file that the command reads, or that lies in a folder that it reads."""
-    if not output or not os.path.isfile(output):
+    """Refuse, before the work begins, an output that cannot be written or that would replace an input.
+
+    An input may be a folder.
+    """
+    if output is None:
+        return
+    _require_writable(output)
+    if not os.path.isfile(output):
         return
     for path in filter(os.path.exists, filter(None, inputs)):
-        inside = os.path.realpath(output).startswith(os.path.join(os.path.realpath(path), ""))
-        if inside or os.path.samefile(path, output):
+        if os.path.samefile(path, output) or (os.path.isdir(path) and lies_in(output, path)):
             raise InputError(f"{output}: the output would replace an input; name another file")
+
+
+def lies_in(path: Pathname, folder: Pathname) -> bool:
+    inner, outer = (os.path.join(os.path.realpath(each), "") for each in (path, folder))
+    return inner.startswith(outer)

@@ -24,7 +24,10 @@ class Summary:
         self.gaps: list[Gap] = []
         #: Where each tagger's tags were found.
         self.conventions: dict[int, set[str]] = {}
-        self.emptied: set[str] = set()
+        self.notes: list[str] = []
+        #: For folders, how many files were merged, skipped and failed, and why each failed.
+        self.files: Counter[str] = Counter()
+        self.failed: dict[str, str] = {}
 
     @property
     def disagreements(self) -> int:
@@ -45,7 +48,7 @@ class Summary:
         self.gaps += other.gaps[: self.LISTED - len(self.gaps)]
         for tagger, places in other.conventions.items():
             self.conventions.setdefault(tagger, set()).update(places)
-        self.emptied |= other.emptied
+        self.notes += [note for note in other.notes if note not in self.notes]
 
     def __str__(self) -> str:
         lines = [f"{'tokens':<14}{self.tokens:>13,}", f"{'disagreements':<14}{self.disagreements:>13,}"]
@@ -64,9 +67,5 @@ class Summary:
             lines += (f"  {gap}" for gap in self.gaps)
             if self.gap_count > len(self.gaps):
                 lines.append(f"  and {self.gap_count - len(self.gaps):,} more, which --gaps FILE lists")
-        if self.emptied:
-            fields = " or ".join(sorted(self.emptied))
-            lines.append(
-                f"note: some new tags came without {fields}, which were emptied for want of examples"
-            )
+        lines += (f"note: {note}" for note in self.notes)
         return "\n".join(lines)

@@ -76,7 +76,7 @@ def _pool(jobs: int) -> Iterator[tuple[Executor, int]]:
 
 
 def _start_worker() -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+    """A worker leaves Ctrl-C and a hang-up to its parent, and does not outlive it."""
 
     def end_with_parent() -> None:
         parent = multiprocessing.parent_process()
@@ -84,7 +84,8 @@ def _start_worker() -> None:
         parent.join()
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for name in {"SIGINT", "SIGHUP"}.intersection(dir(signal)):
+        signal.signal(getattr(signal, name), signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     Thread(target=end_with_parent, daemon=True).start()
 

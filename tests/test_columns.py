@@ -67,7 +67,7 @@ def test_a_bare_tag_gets_the_analysis_that_the_first_input_gives_it(tmp_path, ol
         second = sentence(*(f"{word} _ {tag} _" for word, tag in tags))
     output, summary = merged(tmp_path, {"a.conllu": sentence(f"x {old}", *others), winner: second})
     assert output == sentence(f"x {new}", *others)
-    assert ("emptied" in str(summary)) == new.startswith("_")
+    assert ("was emptied" in str(summary)) == new.startswith("_")
 
 
 def test_a_vertical_keeps_its_structure_and_its_spelling_of_features(tmp_path):

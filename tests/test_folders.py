@@ -162,7 +162,9 @@ def test_a_dask_cluster_survives_the_loss_of_a_worker(corpus, tmp_path):
 
         def launch(*arguments):
             process = stack.enter_context(
-                subprocess.Popen([BIN / "dask", *arguments, *common], stderr=subprocess.DEVNULL)
+                subprocess.Popen(
+                    [sys.executable, "-m", "dask", *arguments, *common], stderr=subprocess.DEVNULL
+                )
             )
             stack.callback(process.kill)
             return process

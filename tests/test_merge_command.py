@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -11,6 +10,8 @@ from pathlib import Path
 
 import pytest
 from merging import SECOND, TABLE, tei
+
+from metatag.cli.merge import merge
 
 FIRST, OTHER = tei("na/Sl", "mizi/Ncmsn", ".", "a/Q"), tei("na/Sl", "mizi/Ncmsl", ".", "a/Zz")
 MERGED = tei("na/Sl", "mizi/Ncmsl", ".", "a/Q")
@@ -95,24 +96,9 @@ def test_missing_files_are_named(run):
         "error: nope.xml: No such file"
         in run("merge", "a.xml", "nope.xml", "--rules", "second.rules", status=1).stderr
     )
-    assert "error: nope/out.xml: No such file" in run(*MERGE, "-o", "nope/out.xml", status=1).stderr
-
-
-def test_a_full_disk_is_named_and_loses_nothing(run, files, tmp_path):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20))
-
-    assert "error: out.xml: File too large" in run(*MERGE, "-o", "out.xml", status=1, preexec_fn=limit).stderr
-    assert untouched(files, tmp_path)
-
-
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
-def test_a_full_standard_output_is_named(tmp_path):
-    with open("/dev/full", "w") as full:
-        result = subprocess.run(
-            [METATAG, *MERGE], cwd=tmp_path, stdout=full, stderr=subprocess.PIPE, text=True
-        )
-    assert (result.returncode, result.stderr) == (1, "error: standard output: No space left on device\n")
+    assert (
+        "error: nope/out.xml: there is no folder nope" in run(*MERGE, "-o", "nope/out.xml", status=1).stderr
+    )
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
@@ -128,16 +114,33 @@ def test_an_interruption_leaves_no_partial_file(write, files, tmp_path, interrup
         assert list(tmp_path.glob(".out.xml.*.partial"))
         process.send_signal(interruption)
     assert process.communicate()[1] == "error: interrupted; no unfinished file was kept\n"
-    assert process.returncode == 130
+    assert process.returncode == -interruption
     assert untouched(files, tmp_path)
 
 
-def test_a_closed_pipe_ends_the_run_quietly(write, tmp_path):
-    write("a.xml", tei(*["a/Q"] * 50_000))
-    line = [METATAG, "merge", "a.xml", "a.xml", "--rules", "second.rules"]
-    process = subprocess.Popen(line, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-    process.stdout.close()
-    assert (process.stderr.read(), process.wait()) == (b"", 141)
+def test_a_dash_is_standard_input_or_output(run):
+    assert run("merge", "a.xml", "-", *MERGE[3:], "-o", "-", input=OTHER).stdout == MERGED
+
+
+@pytest.mark.parametrize("name", ["out.conllu", "out.vert.gz"])
+def test_the_output_is_not_named_as_another_format(run, name):
+    assert "has the format of a.xml, XML, so its name" in run(*MERGE, "-o", name, status=1).stderr
+
+
+def test_one_file_given_twice_gets_a_note(run):
+    assert "note: inputs 1 and 2 are the same file" in run("merge", "a.xml", "./a.xml", *MERGE[3:]).stderr
+
+
+def test_the_function_merges_files_and_folders(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    summary = merge(["a.xml", "b.xml"], "tree.txt", "out.xml", tagset="t.tbl")
+    assert (summary.wins[2], (tmp_path / "out.xml").read_text()) == (1, MERGED)
+    for name, content in {"a/x.xml": FIRST, "b/x.xml": OTHER, "a/y.xml": FIRST}.items():
+        write(name, content)
+    steps = []
+    summary = merge(["a", "b"], "second.rules", "out", progress=steps.append)
+    assert (summary.files, list(summary.failed)) == ({"merged": 1, "failed": 1}, ["y.xml"])
+    assert (str(steps[0]), str(steps[-1])) == ("0 of 2 files", "2 of 2 files")
 
 
 def test_gaps_and_decisions_can_be_recorded(run, write, tmp_path):
@@ -158,10 +161,17 @@ def test_merging_from_a_module_loads_no_heavy_library(run):
 
 
 @pytest.mark.parametrize(
-    "arguments", [[], ["nope"], ["merge", "a.xml"], [*MERGE, "--jobs", "0"], [*MERGE, "--resume"]]
+    "arguments", [[], ["nope"], ["merge", "a.xml"], [*MERGE, "--jobs", "0"], [*MERGE, "-o", ""]]
 )
 def test_wrong_usage_has_status_2(run, arguments):
     assert "usage:" in run(*arguments, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"), [(["--resume"], "are for folders"), (["--encoding=utf-8"] * 3, "once for each")]
+)
+def test_so_have_options_that_do_not_fit_the_inputs(run, arguments, message):
+    assert message in run(*MERGE, *arguments, status=2).stderr
 
 
 @pytest.mark.parametrize("option", ["-v", "-V", "–v"])

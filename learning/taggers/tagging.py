@@ -11,7 +11,7 @@ from ...runtime.cursor import Columns
 from ...runtime.errors import Pathname
 from ...runtime.formats.columns import ColumnReader
 from ...runtime.formats.conventions import ROLES, named_attribute
-from ...runtime.formats.detect import open_views
+from ...runtime.formats.detect import open_views, require_fitting_name
 from ...runtime.formats.fields import Features, Field, Keyed
 from ...runtime.formats.reader import Options, Reader
 from ...runtime.output import open_output, protect
@@ -34,6 +34,7 @@ def tag_file(
         views = open_views(corpus, options._replace(untagged=True))
         for view in views.values():
             stack.callback(view.close)
+        require_fitting_name(views[1], output)
         reader, file = views[1], stack.enter_context(open_output(output))
         writer, spelt = _Writer(reader, is_ud, options), Cache(reader.spell)
         for batch in batches(_table(reader), BATCH):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ...runtime.corpus import Corpus
 from ...runtime.errors import InputError, Pathname
+from ...runtime.formats.detect import require_fitting_name
 from ...runtime.formats.reader import Options
 from ...runtime.output import open_output, protect, write_text
 from .marks import Marks, Names
@@ -66,6 +67,7 @@ def tag_years(
     with Corpus([corpus], [options]) as text, open_output(output) as file:
         cursor = first_view(text)
         marks, reader = Marks(cursor, Names(label, probability)), cursor.reader
+        require_fitting_name(reader, output)
         for passage in passages(cursor, tagger.settings):
             answers = [tagger.classify(mention.values) for mention in passage.mentions]
             file.writelines(reader.restore(marks.marked(passage, answers)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import InputError, holds_nul, not_text
 from .column_values import Values, decoder, editor
 from .fields import Field
-from .reader import Block, Reader
+from .reader import COLUMNS, CONLLU, Block, Reader
 from .stream import Stream
 
 BOM = "\ufeff".encode()
@@ -125,6 +125,7 @@ class ColumnReader(Reader):
         self.fields = fields
         self.newline = dialect.newline
         self.dialect = dialect
+        self.format = CONLLU if dialect.conllu else COLUMNS
         self._opening = dialect.opening
         self._values = Values(dialect.separator.decode(), dialect.quoted)
         self._tag_place = int(fields["tag"].place) if "tag" in fields else dialect.word

@@ -4,7 +4,7 @@ import os
 import re
 
 from ..errors import InputError, Pathname
-from .reader import Options, Reader
+from .reader import CONLLU, XML, Options, Reader
 from .stream import CHUNK, Stream
 
 XML_SUFFIXES = (".xml", ".tei")
@@ -58,3 +58,14 @@ def _is_xml(head: bytes, suffix: str) -> bool:
     head = head.replace(b"\0", b"").lstrip(b"\xff\xfe\xef\xbb\xbf \t\r\n")
     row = rb">[ \t\r]*+\n(?:#[^\n>]*+\n|\r?\n)*+[^\s<>][^\n<>\t]*+\t[^\s<>]"
     return head.startswith(b"<") and (b"</w>" in head or not re.search(row, head))
+
+
+def require_fitting_name(reader: Reader, output: Pathname | None) -> None:
+    """Refuse to give a copy of the reader's file a name that says it has another format."""
+    suffix = suffix_of(output or "")
+    named = XML if suffix in XML_SUFFIXES else CONLLU if suffix == ".conllu" else None
+    if named not in (None, reader.format) or (suffix in COLUMN_SUFFIXES and reader.format == XML):
+        raise InputError(
+            f"{output}: the output has the format of {reader.name}, {reader.format}, "
+            f"so its name cannot end in {suffix}"
+        )

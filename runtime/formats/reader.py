@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, NamedTuple
 
 from ..cache import picker, put, rows_where
-from ..errors import InputError
+from ..errors import InputError, naming
 from .fields import Field
 from .stream import CHUNK, Stream
 
@@ -21,6 +21,8 @@ _MAX_GAP = 1 << 20
 _FIRST_CHUNK = 8 * 1024
 #: Reads aim at so many tokens: enough to outweigh the fixed cost of a block, and few enough to stay in cache.
 _BLOCK = 2_200
+
+XML, CONLLU, COLUMNS = "XML", "CoNLL-U", "columns"
 
 
 class Options(NamedTuple):
@@ -48,6 +50,7 @@ class Block(NamedTuple):
 
 
 class Reader(ABC):
+    format: str
     newline = b"\n"
     #: Whether whole tokens are often written alike, as they are where none has a number or an id.
     tokens_recur = False
@@ -131,12 +134,13 @@ class Reader(ABC):
         return f"{self.name}: the file holds no tokens"
 
     def _set_aside(self, gap: bytes) -> bytes:
-        from tempfile import TemporaryFile
+        from tempfile import TemporaryFile, gettempdir
 
         self._spool = self._spool or TemporaryFile()  # noqa: SIM115 - `close` does it
         notes, end, text = gap.rpartition(b"\0")
-        self._spool.seek(0, 2)
-        self._spool.write(text)
+        with naming(gettempdir()):
+            self._spool.seek(0, 2)
+            self._spool.write(text)
         return b"%b%b\0%d\0" % (notes, end, len(text))
 
     def restore(self, text: bytes) -> Iterator[bytes]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedIOBase
 
-from ..errors import InputError, Pathname, not_text
+from ..errors import InputError, Pathname, naming, not_text
 
 #: How many bytes are usually read at once.
 CHUNK = 64 * 1024
@@ -17,9 +17,10 @@ CHUNK = 64 * 1024
 class Stream:
     def __init__(self, path: Pathname) -> None:
         self.name = os.fspath(path)
-        self._raw = open(self.name, "rb")  # noqa: SIM115 - `close` does it
+        is_standard = self.name == "-"
+        self._raw = open(0 if is_standard else path, "rb", closefd=not is_standard)  # noqa: SIM115
         #: Whether the file can be read a second time, which a pipe cannot.
-        self.seekable = self._raw.seekable()
+        self.seekable = self._raw.seekable() and not is_standard
         self._file: BufferedIOBase = self._raw
         if self._raw.peek(2).startswith(b"\x1f\x8b"):
             self._file = gzip.GzipFile(fileobj=self._raw)
@@ -36,7 +37,7 @@ class Stream:
 
     def look(self, size: int) -> bool:
         """Add to `head`. False at the end of the file."""
-        with self._unpacking():
+        with naming(self.name), self._unpacking():
             more = self._file.read(size)
         self.head += more
         self.ended = len(more) < size

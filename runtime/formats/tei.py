@@ -14,7 +14,7 @@ from unicodedata import normalize
 
 from ..cache import Cache, picker, rows_where
 from .fields import Field
-from .reader import Block, Options, Reader
+from .reader import XML, Block, Options, Reader
 from .stream import Stream
 from .xml_attributes import Attributes
 from .xml_check import Checker, read_prolog
@@ -72,6 +72,8 @@ class _Matches:
 
 
 class TeiReader(Reader):
+    format = XML
+
     def __init__(self, stream: Stream, options: Options) -> None:
         super().__init__(stream)
         prolog = read_prolog(stream)
