@@ -93,8 +93,10 @@ def _counter_example(found: "Difference", old: "Rulebook", new: "Rulebook") -> I
         yield f"  {book.place(rule.span.line if rule else 0)}"
         default = "the lemma follows the tag" if found.target == "Lemma" else f"Tagger{DEFAULT_TAGGER} wins"
         yield from indented(indented((format_statement(rule) if rule else default).split("\n")))
-    if not found.realistic:
-        yield "No example was found that the tagset allows, so real text may never show a difference."
+    if found.realistic is None:
+        yield "Real tags may not give this example. Use --corpus to see what changes in a text."
+    elif not found.realistic:
+        yield "The tagset allows no such example, so real text may never show a difference."
 
 
 def _unmatched(book: "Rulebook", rules: "Sequence[Rule]", limit: int) -> Iterator[str]:

@@ -16,7 +16,7 @@ _TOKENS = {
 _BASES = {"POS": "part of speech", "Tag": "tag"}
 #: A reading lists no more values than this.
 _LISTED = 12
-_OF_WORD = {"Word": "{}", "Lower": "{}, in lower case,", "Shape": "the shape of {}"}
+_OF_WORD = {"Word": "{}", "Lower": "{} in lower case", "Shape": "the shape of {}"}
 
 
 class English:

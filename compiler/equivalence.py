@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from difflib import SequenceMatcher
-from itertools import count, islice
+from itertools import chain, count
 from typing import Literal, NamedTuple
 
 from ..grammar.nodes import DEFAULT_TAGGER, Choose, Correct, Rule, RuleFile
@@ -14,8 +13,9 @@ from .realism import Realism
 from .search import Index, TooHard, before, members
 from .weights import is_final, is_weighted
 
-#: The hunt for a realistic example looks at so many pairs of rules, for so many steps each.
-_PAIRS, _STEPS = 20, 600
+#: The hunt for a realistic example looks at so many pairs of rules, for so many steps each, and stops once
+#: it has given up on so many.
+_PAIRS, _STEPS, _GIVEN_UP = 300, 600, 10
 
 Target = Literal["Tagger", "Lemma"]
 
@@ -31,8 +31,8 @@ class Difference(NamedTuple):
     new: Rule | None
     #: The features that make the difference. The others only fill in the input.
     telling: tuple[str, ...]
-    #: False where the only examples found break the tagset, or contradict themselves.
-    realistic: bool
+    #: False where every example breaks the tagset or contradicts itself, and None where the search gave up.
+    realistic: bool | None
 
 
 def counter_example(old: RuleFile, new: RuleFile, tagset: Tagset | None = None) -> Difference | None:
@@ -45,7 +45,8 @@ def counter_example(old: RuleFile, new: RuleFile, tagset: Tagset | None = None) 
         found = _Comparison(old, new, target).difference(tagset)
         if found and found.realistic:
             return found
-        fallback = fallback or found
+        if found and (fallback is None or found.realistic is None):
+            fallback = found
     return fallback
 
 
@@ -122,19 +123,25 @@ class _Comparison:
                 open_rules &= ~(1 << twin)
 
     def difference(self, tagset: Tagset | None) -> Difference | None:
-        first = realism = None
+        clashes = self._clashes()
+        if not (first := next(clashes, None)):
+            return None
         names = features_in({key for box in self._index.boxes for key in box})
-        for clash in islice(self._clashes(), _PAIRS):
-            first = first or clash
-            realism = realism or Realism(self._index.boxes, names, self._target, tagset)
+        realism = Realism(self._index.boxes, names, self._target, tagset)
+        given_up = 0
+        for number, clash in enumerate(chain([first], clashes)):
+            if number == _PAIRS or given_up == _GIVEN_UP:
+                return self._describe(first, first.witness, sorted(names), None)
             if (bounded := meet(clash.overlap, realism.bounds)) is not None:
-                with suppress(TooHard):
-                    earlier = self._earlier(clash.old, clash.new)
+                earlier = self._earlier(clash.old, clash.new)
+                try:
                     if (real := self._index.escape(bounded, earlier, _STEPS, realism.objection)) is not None:
                         return self._describe(clash, real, realism.names, True)
-        return self._describe(first, first.witness, sorted(names), False) if first else None
+                except TooHard:
+                    given_up += 1
+        return self._describe(first, first.witness, sorted(names), None if given_up else False)
 
-    def _describe(self, clash: _Clash, box: Box, names: list[str], realistic: bool) -> Difference:
+    def _describe(self, clash: _Clash, box: Box, names: list[str], realistic: bool | None) -> Difference:
         point = example(box)
         assert point is not None
         if not realistic:

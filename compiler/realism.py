@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import permutations
-from operator import or_
+from operator import and_, or_
 from string import punctuation
 
 from ..runtime.features import CHOSEN, OFFSETS, Describer, Feature, by_source, parse_feature, possible_values
@@ -128,15 +128,26 @@ class Realism:
 
 
 def _no_row(rows: Rows, point: Input, features: list[Feature]) -> Box | None:
-    box: dict[Key, Values] = {}
-    tags = rows.all
-    if not features[0].source.offset:
-        tags ^= rows.passing("Tag", one_of(ABSENT))
-    # The whole tag comes last, so that the search picks a tag to fit the attributes rather than try each.
-    for feature in sorted(features, key=lambda feature: (feature.base == "Tag", feature.base != "POS")):
+    """Values of one tag's features that no tag has together."""
+
+    def turn(feature: Feature) -> int:
+        """A whole tag settles its attributes. Where none is named yet, one is picked to fit them."""
+        if feature.base == "Tag":
+            return 0 if isinstance(point.get(feature.name), str) else 3
+        return 1 if feature.base == "POS" else 2
+
+    possible = rows.all if features[0].source.offset else rows.all ^ rows.passing("Tag", one_of(ABSENT))
+    settled: dict[str, int] = {}
+    for feature in sorted(features, key=turn):
         value = point.get(feature.name)
-        left = tags & rows.passing(feature.base, one_of(value)) if isinstance(value, str) else 0
-        if not left:
-            return {**box, feature.name: ~rows.values(feature.base, tags)}
-        box[feature.name], tags = one_of(str(value)), left
+        having = rows.passing(feature.base, one_of(value)) if isinstance(value, str) else 0
+        if not reduce(and_, settled.values(), possible & having):
+            # The search would try every value of a feature that is blamed in vain.
+            for name in reversed(list(settled)) if having else ():
+                others = {other: tags for other, tags in settled.items() if other != name}
+                settled = settled if reduce(and_, others.values(), possible & having) else others
+            allowed = rows.values(feature.base, reduce(and_, settled.values(), possible))
+            # It also changes the first feature of a box before the others.
+            return {feature.name: ~allowed, **{name: one_of(str(point[name])) for name in settled}}
+        settled[feature.name] = having
     return None

@@ -174,4 +174,26 @@ def test_an_example_spells_its_word_one_way():
     ],
 )
 def test_a_difference_that_no_text_shows_is_marked(conditions):
-    assert not difference(conditions).realistic
+    assert difference(conditions).realistic is False
+
+
+def test_an_edit_among_rules_on_whole_tags_gets_a_real_example(jos):
+    table, random = read_table(jos.table), Random(0)
+    places = [(prefix, k) for prefix in ("Prev2_", "Prev_", "", "Next_", "Next2_") for k in (1, 2)]
+    lines = []
+    for _ in range(100):
+        (near, k), (far, j) = random.sample(places, 2)
+        tag, other = random.choices([tag for tag in table.tags if table.tags[tag]], k=2)
+        attribute, value = random.choice(list(table.tags[other].items()))
+        lines.append(f"IF {near}Tag_{k} = {tag} AND {far}{attribute}_{j} = {value} {ONE}\n")
+    old = parse("".join(lines))
+    for number in (0, 50, 99):
+        new = parse("".join(lines[:number] + lines[number + 1 :]))
+        found = counter_example(old, new, table)
+        assert_tells_apart(found, old, new)
+        assert found.realistic
+
+
+def test_a_search_that_gives_up_claims_nothing(monkeypatch):
+    monkeypatch.setattr("metatag.compiler.equivalence._STEPS", 1)
+    assert difference("Case_1 = locative AND Agree_Case = yes").realistic is None
