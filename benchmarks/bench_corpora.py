@@ -1,4 +1,4 @@
-"""Today's corpora: siParl as TEI and as CoNLL-U, mismatched tokens, and a folder on two cores.
+"""Today's corpora: siParl as TEI and as CoNLL-U, mismatched tokens, and folders of small and large files.
 
 With --large, it also merges a file of 1 GB.
 """
@@ -8,12 +8,11 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import METATAG, data, measure, race, show
+from harness import METATAG, data, lxml_baseline, measure, race, show
 from inputs import TABLE, TREE, repeat, retagged, shuffled_pair
 
 CORPORA = data() / "corpora"
 SIPARL_TABLE = data() / "tagsets/msd-canon-sl.tbl"
-BASELINE = [sys.executable, Path(__file__).with_name("baseline.py"), "ana"]
 CONLLU = """
 import sys, conllu
 for path in sys.argv[1:]:
@@ -30,6 +29,17 @@ def siparl(folder: Path, name: str, times: int) -> list[Path]:
     else:
         other, ends = retagged(source, rb"\t[A-Z]+\t[A-Z][^\t]*\t[^\t]+(?=\t\d)"), (b"", b"")
     return [repeat(text, folder / f"{k}.{name}", times, *ends) for k, text in enumerate((source, other))]
+
+
+def linked(folder: Path, pair: list[Path], files: int) -> list[Path]:
+    """A folder for each tagger, with its file under many names."""
+    folders = [folder / "a", folder / "b"]
+    for each, path in zip(folders, pair):
+        each.mkdir(parents=True)
+        first = path.rename(each / "0.xml")
+        for number in range(1, files):
+            (each / f"{number}.xml").hardlink_to(first)
+    return folders
 
 
 with TemporaryDirectory() as scratch:
@@ -52,7 +62,11 @@ with TemporaryDirectory() as scratch:
         return [METATAG, "merge", *inputs, "--rules", folder / rules, "-o", folder / output]
 
     pair = siparl(folder, "siparl.ana.xml", 1000)
-    show("siParl TEI, a million tokens", *race([merge(pair, "siparl.py"), [*BASELINE, *pair]], 2), "0.5")
+    show(
+        "siParl TEI, a million tokens",
+        *race([merge(pair, "siparl.py"), lxml_baseline("ana", pair)], 2),
+        "0.5",
+    )
     pair = siparl(folder, "siparl.conllu", 1000)
     peer = [sys.executable, "-c", CONLLU, *pair]
     show("siParl CoNLL-U, beside the conllu package", *race([merge(pair, "siparl.py"), peer], 2), "0.1")
@@ -63,14 +77,15 @@ with TemporaryDirectory() as scratch:
     gaps = shuffled_pair(folder / "gaps", 1_000_000, drop=0.01)
     show("1 % of tokens missing, beside none", *race([merge(gaps, "jos.py"), merge(clean, "jos.py")]), "1.3")
 
-    folders = [folder / "a", folder / "b"]
-    for each, path in zip(folders, siparl(folder, "siparl.ana.xml", 25)):
-        each.mkdir()
-        for number in range(100):
-            (each / f"{number}.xml").hardlink_to(path)
+    folders = linked(folder / "small", siparl(folder, "siparl.ana.xml", 1), 500)
+    files = [path for each in folders for path in each.iterdir()]
+    commands = [merge(folders, "siparl.py", "small/merged"), lxml_baseline("ana", files)]
+    show("A folder of 500 files of 1,000 tokens", *race(commands, 2))
+
+    folders = linked(folder / "large", siparl(folder, "siparl.ana.xml", 25), 100)
     one, two = (race([merge(folders, "siparl.py", "merged")], 2, cores)[0] for cores in (1, 2))
     show("A folder of 100 files on two cores, beside one", two, one, "0.59")
 
     if "--large" in sys.argv:
         pair = siparl(folder, "siparl.ana.xml", 3500)
-        show("siParl TEI, 1 GB", *race([merge(pair, "siparl.py"), [*BASELINE, *pair]], 1), "0.5")
+        show("siParl TEI, 1 GB", *race([merge(pair, "siparl.py"), lxml_baseline("ana", pair)], 1), "0.5")

@@ -52,7 +52,11 @@ def open_output(path: Pathname | None) -> Iterator[BinaryIO]:
         if not sys.stdout:
             raise OSError(errno.EBADF, "it is closed", _STANDARD)
         sys.stdout.flush()
-        with _open(sys.stdout.fileno(), "w", _STANDARD) as file:
+        try:
+            descriptor = sys.stdout.fileno()
+        except io.UnsupportedOperation:
+            raise InputError("standard output is not a file here; name an output file") from None
+        with _open(descriptor, "w", _STANDARD) as file:
             yield file
     else:
         _require_writable(path)

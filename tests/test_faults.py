@@ -10,12 +10,15 @@ import shutil
 import signal
 import sys
 import traceback
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 from merging import SECOND, TABLE, tei
 
+from metatag import Error
 from metatag.cli import legacy
 from metatag.cli.main import main
 from metatag.runtime import output
@@ -274,3 +277,8 @@ def test_a_named_descriptor_is_added_to():
     assert forked("alt harem.txt -o /dev/stdout", lambda: os.dup2(appending, 1))[0] == 0
     os.close(appending)
     assert Path("log").read_text() == "earlier\nA line outside any block.\n"
+
+
+def test_a_function_asks_for_a_file_where_standard_output_is_none():
+    with redirect_stdout(StringIO()), pytest.raises(Error, match="name an output file"):
+        output.write_text(None, "text")

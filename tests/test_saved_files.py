@@ -215,3 +215,8 @@ def test_a_dtd_default_that_would_change_the_tokens_is_refused(write, subset):
 def test_other_dtd_defaults_do_no_harm(write):
     subset = '<!ATTLIST w part CDATA "N" msd CDATA #IMPLIED><!-- <!ATTLIST w msd CDATA "Q"> -->'
     assert tokens(write("a.xml", tei("a/Q", doctype=f"<!DOCTYPE TEI [{subset}]>"))) == [("a", "Q", True)]
+
+
+def test_prose_is_not_taken_for_columns(write):
+    with pytest.raises(InputError, match="a: tokenise the text, a word to a line"):
+        tokens(write("a", "This is a line of running text.\n"), untagged=True)

@@ -53,6 +53,10 @@ def describe_columns(
         names = names_of(options.columns.split(","))
     elif options.untagged and width == 1 and not header:
         names = ["word"]
+    elif options.untagged and separator == " " and width > 3 and not header:
+        raise InputError(
+            f"{stream.name}: tokenise the text, a word to a line, or name its columns with --columns"
+        )
     else:
         names = guess_names(header, table, width, suffix, stream.name)
     _require_sound(names, table, width, stream.name)

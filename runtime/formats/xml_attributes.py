@@ -92,7 +92,7 @@ class Attributes:
         return any(b"xml:id" in layout.attributes for layout in self._layouts)
 
     def is_analysed(self, token: bytes) -> bool:
-        return not self._analysis.isdisjoint(layouts_of([token])[0].attributes)
+        return b"=" in token and not self._analysis.isdisjoint(layouts_of([token])[0].attributes)
 
     def normal_form(self, token: bytes) -> bytes:
         """The word of an empty token, such as one part of a contraction."""
