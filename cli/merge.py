@@ -102,7 +102,11 @@ def merge(
     _refuse(folders and not output, "merging folders needs -o FOLDER")
     _refuse(not folders and (resume or scheduler), "--resume and --scheduler are for folders")
     _refuse(trace and scheduler, "--trace cannot run on a cluster")
-    program = load_rules(rules, tagset, every_rule=bool(trace))
+    if trace:
+        from ..learning.rulebook import Rulebook
+
+        book = Rulebook(rules, tagset)
+    program = book.program if trace else load_rules(rules, tagset, every_rule=False)
     settings: dict[str, Any] = {
         "options": [options] if isinstance(options, Options) else options or [Options()],
         "mode": "strict" if strict else "realign",
@@ -114,10 +118,10 @@ def merge(
             write = stack.enter_context(open_output(gaps)).write
             on_gap = lambda gap: write(f"{gap}\n".encode(errors="surrogateescape"))  # noqa: E731
         if trace:
-            from .trace import tracing_with_text
+            from ..runtime.trace import tracing
 
-            tracing = tracing_with_text(trace, program, inputs=[*paths, *program.files], output=output)
-            settings["on_batch"] = stack.enter_context(tracing)
+            protect([*paths, *program.files], trace)
+            settings["on_batch"] = stack.enter_context(tracing(trace, program, book.cite))
         if not (folders and output):
             return merge_files(paths, program, output, on_gap=on_gap, **settings)
         from ..runtime.merge_folders import FolderMerge

@@ -9,7 +9,7 @@ from ..runtime.decide import Decided, Decider
 from ..runtime.errors import InputError
 from ..runtime.features import shape
 from ..runtime.program import Program
-from ..runtime.reasons import WEIGHED, Decision, decisions
+from ..runtime.reasons import Decision, decisions, weighed
 from ..runtime.tagset import Tagset, TagTable
 
 if TYPE_CHECKING:
@@ -85,15 +85,17 @@ class Stretch:
     @cached_property
     def decisive(self) -> list[Decision]:
         """As `decisions`, but a token that weights decided is there once for each rule that was decisive."""
-        weighed = self.contests.rows if self.contests else {}
+        if not (contests := self.contests):
+            return self.decisions
         found = [
-            d for d in decisions(self.decided) if d.row not in weighed or d.target != "tag" or d.correction
+            each
+            for each in decisions(self.decided)
+            if each.row not in contests.rows or each.target == "lemma" or each.correction
         ]
-        for row, contest in self.contests.decisive().items() if self.contests else ():
+        for row, contest in contests.decisive().items():
+            decision = weighed(row, contest)
             rules = [*contest.proposers, *(rule for rule, _ in contest.rules)]
-            found += (
-                Decision(row, "tag", rule, WEIGHED, contest.candidates[0][0], contest) for rule in rules
-            )
+            found += (decision._replace(rule=rule) for rule in rules)
         return found
 
     @cached_property

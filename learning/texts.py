@@ -117,17 +117,15 @@ class Texts:
                     yield [Stretch(corpus, vocabulary, *parts) for parts in zip(programs, deciders, each)]
             finally:
                 if found.tokens:
-                    found.unknown, found.unknown_tags = (
-                        deciders[0].screen.unknown,
-                        deciders[0].screen.unknown_tags,
-                    )
-                    found.conventions = {k: {place} for k, place in enumerate(corpus.conventions(), 1)}
+                    screen = deciders[0].screen
+                    found.unknown, found.unknown_tags = screen.unknown, screen.unknown_tags
+                    found.notes = corpus.notes
                     self.summary.add(found)
 
     def notes(self) -> list[str]:
         """What a reader of the last reading's figures should know."""
         summary = self.summary
-        notes = [f"skipped {problem}" for problem in self.skipped]
+        notes = [f"skipped {problem}" for problem in self.skipped] + summary.notes
         if summary.unknown:
             examples = ", ".join(tag for tag, _ in summary.unknown_tags.most_common(5))
             notes.append(f"tokens with a tag outside the table: {summary.unknown:,} (such as {examples})")

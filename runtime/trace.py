@@ -1,9 +1,8 @@
 """Record every decision of a merge, as a JSON object on each line."""
 
 import json
-import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
@@ -11,29 +10,16 @@ from .batches import MAX_SENTENCE
 from .cache import Cache
 from .corpus import Corpus
 from .decide import Decided, Decider
-from .errors import InputError, Pathname
+from .errors import Pathname
 from .merge import OnBatch
-from .output import open_output, protect
+from .output import open_output
 from .program import Program
 from .reasons import Cite, Decision, decisions, reason, spell_out
 
 
 @contextmanager
-def tracing(
-    path: Pathname,
-    program: Program,
-    *,
-    inputs: Iterable[Pathname | None] = (),
-    output: Pathname | None = None,
-    cite: Cite = lambda rule: None,
-) -> Iterator[OnBatch]:
-    """Gives the `on_batch` of `merge`. The trace appears at `path` only when the block ends well.
-
-    It may replace neither the rules, nor one of the `inputs`, nor the merge's `output`.
-    """
-    protect([program.name, *inputs], path)
-    if output and os.path.realpath(output) == os.path.realpath(path):
-        raise InputError(f"{path}: the trace and the output need a file each")
+def tracing(path: Pathname, program: Program, cite: Cite = lambda rule: None) -> Iterator[OnBatch]:
+    """Gives the `on_batch` of `merge`. The trace appears at `path` only when the block ends well."""
     with open_output(path) as file:
         tracer = _Tracer(file, program, cite)
         yield tracer.add

@@ -4,13 +4,11 @@ from unicodedata import normalize
 import pytest
 from review_cases import EXAMPLE, JUDGED, PAIR, RULES, TABLE, THREE, lemma_case
 
-from metatag.cli.trace import tracing_with_text
-from metatag.compiler.load import load_rules
+import metatag
 from metatag.learning.explain import explain
 from metatag.learning.rulebook import Rulebook
 from metatag.learning.texts import Texts
 from metatag.runtime.errors import InputError
-from metatag.runtime.merge import merge
 
 KUHINJI = """\
   Mama je v [kuhinji] skuhala juho .
@@ -31,10 +29,8 @@ def explained(run):
     return lambda *arguments: json.loads(run("explain", *arguments, "--json").stdout)
 
 
-def trace(path, inputs, rules, tagset=None, **guarded):
-    program = load_rules(rules, tagset)
-    with tracing_with_text(path, program, inputs=inputs, **guarded) as on_batch:
-        summary = merge(inputs, program, path.with_name("merged"), on_batch=on_batch)
+def trace(path, inputs, rules, tagset=None, output=None):
+    summary = metatag.merge(inputs, rules, output or path.with_name("merged"), tagset=tagset, trace=path)
     return summary, [json.loads(line) for line in path.read_bytes().splitlines()]
 
 

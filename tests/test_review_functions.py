@@ -50,3 +50,7 @@ def test_a_named_table_is_not_overwritten(write):
 
 def test_gold_without_a_corpus_is_wrong_usage(run):
     assert "--gold needs --corpus" in run("diff", RULES, RULES, "--gold", GOLD, status=2).stderr
+
+
+def test_one_file_given_twice_is_noted():
+    assert evaluate([PAIR[0], GOLD], RULES, gold=GOLD).notes == ["inputs 2 and 3 are the same file"]
