@@ -205,6 +205,7 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
         (tei(*["a/Q"] * 5000).replace("\n", "")[:-30], r"a\.xml:1:13\d{4}: the XML is cut off"),
         ("", r"a\.xml: the file is empty"),
         (b'<_SO"?><a><w msd="Q" lemma="\xe8">a</w></a>', r"a\.xml:1:\d+: "),
+        (tei("R&D/Q/x"), r"a\.xml:2:\d+: .*& must be written &amp;"),
         ("plain text", r"a\.xml:1:1: malformed XML"),
         (tei(), r"a\.xml: the file holds no tokens"),
         (
@@ -234,3 +235,11 @@ def test_the_convention_does_not_depend_on_where_the_first_chunk_ends(tmp_path, 
 def test_a_blank_before_one_value_hides_nothing(tmp_path):
     first, second = (document(*['<w msd="Q">a</w>'] * 999, f'<w msd= "{tag}">a</w>') for tag in ("Q", "Sl"))
     assert merged(tmp_path, [first, second])[0] == second
+
+
+def test_an_error_that_lxml_reports_only_at_the_end_is_not_lost(tmp_path, monkeypatch):
+    # Left in, the quote holds the parser up until the file ends.
+    monkeypatch.setattr("metatag.runtime.formats.xml_check._without_quotes", lambda markup: markup[0])
+    text = tei("a/Q", "<x:pb/>", doctype="<!DOCTYPE TEI [<!-- it's -->]>")
+    with pytest.raises(InputError, match=r"a\.xml:3:\d+: malformed XML: .*prefix x"):
+        merged(tmp_path, [text, text])

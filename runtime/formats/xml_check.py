@@ -117,7 +117,7 @@ class Checker:
             text = between
         if self._at_start:
             text = re.sub(OPAQUE_MARKUP, _without_quotes, text)
-            self._at_start = not tokens or not re.search(rb"</\w", text)
+            self._at_start = not tokens or not re.search(rb"</\w", re.sub(OPAQUE_MARKUP, b"", text))
         try:
             self._parser.feed(text)
             _raise_logged(self._parser.feed_error_log)
@@ -126,10 +126,12 @@ class Checker:
         return lines
 
     def finish(self) -> None:
+        cause = "the XML is cut off"
         try:
             self._parser.close()
+            cause = ""
+            _raise_logged(self._parser.feed_error_log)
         except etree.XMLSyntaxError as error:
-            cause = "the XML is cut off"
             raise self._locate(_malformed(self._stream.name, error, cause), cause) from None
 
     def _locate(self, rough: InputError, cause: str = "") -> InputError:
@@ -170,4 +172,6 @@ def _malformed(name: str, error: etree.XMLSyntaxError, cause: str = "") -> Input
     detail = re.sub(r"\s*, line \d+, column \d+$", "", error.msg)
     if "ncoding" in detail:
         cause = "the bytes do not fit the encoding, which is UTF-8 unless the XML declaration names another"
+    elif "EntityRef" in detail:
+        cause = "malformed XML, in which & must be written &amp;"
     return InputError(f"{name}:{max(line, 1)}:{max(column, 1)}: {cause or 'malformed XML'}: {detail}")
