@@ -12,7 +12,9 @@ def configure(parser: ArgumentParser) -> None:
     source.add_argument("file", nargs="?", metavar="FILE", help="the alignment file")
     source.add_argument("-alinhamento", metavar="FILE", help="the same, as ALTinaID names it")
     add_output(parser, "OUT")
-    parser.add_argument("--encoding", metavar="NAME", help="of input and output (default: iso-8859-1)")
+    parser.add_argument(
+        "--encoding", default="iso-8859-1", metavar="NAME", help="of input and output (default: %(default)s)"
+    )
     parser.add_argument("--debug", action="store_true", help="print every reading, with its scores")
     parser.add_argument("-depurar", choices=("sim", "nao", "não"), help="sim is the same as --debug")
 

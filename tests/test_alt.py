@@ -201,7 +201,7 @@ def test_decomposed_accents_are_read_and_kept(select):
     assert select(block(winner, missing("a") * 9), "utf-8") == winner
 
 
-@pytest.mark.parametrize("text", ["\ufeff" + block(right("a")), block(right("São"))])
+@pytest.mark.parametrize("text", ["\ufeff" + block(right("a")), block(right("São João"))])
 def test_utf8_is_not_taken_for_the_default(write, text):
     with pytest.raises(InputError, match="give --encoding utf-8"):
         select_alternatives(write("in.txt", text))

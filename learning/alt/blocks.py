@@ -3,7 +3,6 @@
 One block is in memory at a time. Lines outside blocks are copied, and not checked.
 """
 
-import codecs
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -82,20 +81,19 @@ class _Block:
 
 
 def select_alternatives(
-    path: Pathname, output: Pathname | None = None, *, encoding: str | None = None, debug: bool = False
+    path: Pathname, output: Pathname | None = None, *, encoding: str = "iso-8859-1", debug: bool = False
 ) -> int:
     """Write the file with its blocks resolved, in its own encoding, and return how many there were.
 
-    The encoding is ISO-8859-1 unless named.
     `debug` keeps the blocks whole, and adds each reading's scores to its marker.
     """
     protect([path], output)
     with closing(Stream(path)) as stream:
         if not stream.look(CHUNK):
             raise InputError(f"{stream.name}: the file is empty")
-        if not encoding and _is_utf8(stream.head):
-            raise InputError(f"{stream.name}: this is UTF-8 text, not ISO-8859-1; give --encoding utf-8")
-        stream.use_encoding(encoding or "iso-8859-1")
+        stream.use_encoding(encoding)
+        # Misread letters would split words, and so change scores.
+        stream.refuse_mislabelled("give --encoding utf-8")
         blocks = 0
         with open_output(output) as file:
             for piece in _pieces(stream):
@@ -104,14 +102,6 @@ def select_alternatives(
                     piece = piece.with_scores() if debug else piece.winner()
                 file.write(stream.encode(piece.encode()))
     return blocks
-
-
-def _is_utf8(head: bytes) -> bool:
-    """Any bytes pass for ISO-8859-1, but misread letters would split words and so change scores."""
-    try:
-        return not codecs.utf_8_decode(head)[0].isascii()
-    except UnicodeDecodeError:
-        return False
 
 
 def _pieces(stream: Stream) -> Iterator[str | _Block]:
