@@ -194,7 +194,8 @@ def test_ud_features_need_no_table(score, write, data):
 def test_memory_does_not_grow_with_the_corpus(write, review):
     program, peaks = load_rules(MAJORITY), []
     sentence = "word\tNn\tNn\tVv\n" + f"{'long' * 50}\tNn\tNn\tNn\n" * 19 + "\n"
-    for times in (700, 2100):
+    # Even the smaller corpus must fill several batches, since two are held at a time.
+    for times in (2000, 8000):
         texts = Texts([write("a.tg3", sentence * times)])
         tracemalloc.start()
         review(texts, program)
