@@ -31,7 +31,7 @@ STEP = Decimal("0.05")
 
 def learn_best(sample: Sample, seed: int, progress: Callable[[str], None]) -> list[Statement]:
     taggers = _by_accuracy(sample)
-    forms = patterns(taggers, _by_errors(sample), _by_frequency(sample))
+    forms = patterns(taggers, sample.troublesome, _by_frequency(sample))
     table = FeatureTable(sample, list(chain(*forms, *clues(taggers))))
     words = np.array(sample.words, np.intp)
     lattices = list(_lattices(sample, table, taggers, words))
@@ -59,17 +59,6 @@ def _by_accuracy(sample: Sample) -> list[int]:
         return sum(tags[row] != gold[row] for row in sample.words)
 
     return sorted(range(1, sample.taggers + 1), key=errors)
-
-
-def _by_errors(sample: Sample) -> list[str]:
-    """The attributes, by how often a tagger that has the part of speech right gets them wrong."""
-    gold, errors = sample.gold, Counter[str]()
-    columns = [sample.columns[f"tag{k + 1}"] for k in range(sample.taggers)]
-    for tags, count in Counter((gold[row], each[row]) for each in columns for row in sample.words).items():
-        right, said = map(sample.tagset.describe, tags)
-        if right.get("POS") == said.get("POS"):
-            errors.update({name: count for name, _ in right.items() ^ said.items()})
-    return sorted(filter(sample.tagset.has, errors), key=lambda name: (-errors[name], name))
 
 
 def _by_frequency(sample: Sample) -> list[str]:

@@ -15,7 +15,7 @@ from .best import learn_best
 from .cases import Cases, find_cases, measured
 from .choices import learn_choices
 from .keep import Kept
-from .questions import correcting_templates
+from .questions import correcting_questions, correcting_templates
 from .sample import Sample
 from .transformations import learn_corrections
 from .tree import learn_tree
@@ -24,7 +24,7 @@ MAX_RULES = 300
 #: The fewest disagreements to learn from.
 MIN_CASES = 10
 #: The most of the rules that may go to choosing tags, and to choosing lemmas. Corrections get what is left.
-_TAG_SHARE, _LEMMA_SHARE = 0.4, 0.1
+_TAG_SHARE, _LEMMA_SHARE = 0.25, 0.1
 
 Model = Literal["rules", "tree", "best"]
 Progress = Callable[[str], None]
@@ -125,8 +125,8 @@ class _Learner:
     def corrections(self, statements: Sequence[Statement], limit: int) -> list[Statement]:
         decided = self._decide(statements)
         settled = self._settled(decided.tags) | decided.changes.keys()
-        templates = correcting_templates(self._sample)
-        rules = learn_corrections(self._sample, decided.chosen_tags(), templates, limit, settled=settled)
+        templates, questions = correcting_templates(self._sample), correcting_questions(self._sample)
+        rules = learn_corrections(self._sample, decided.chosen_tags(), templates, questions, limit, settled)
         self._progress(f"corrections: {len(rules)}")
         return _section("Corrections to the chosen tags. Each rule runs in turn.", rules)
 

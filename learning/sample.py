@@ -1,5 +1,6 @@
 """Training data in memory: the table that a merge would see, with the gold tags beside it."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -55,6 +56,20 @@ class Sample:
         """The attributes that some tag here has."""
         tags = set(chain.from_iterable(self.columns[f"tag{k}"] for k in range(self.taggers + 1))) - {None}
         return sorted({name for tag in tags for name in self.tagset.describe(tag)} - {"POS"})
+
+    @cached_property
+    def troublesome(self) -> list[str]:
+        """The attributes that a tagger gets wrong where it has the part of speech right, the worst first.
+
+        These are the ones that context decides.
+        """
+        gold, errors = self.gold, Counter[str]()
+        columns = [self.columns[f"tag{k + 1}"] for k in range(self.taggers)]
+        for tags, times in Counter((gold[row], each[row]) for each in columns for row in self.words).items():
+            right, said = map(self.tagset.describe, tags)
+            if right.get("POS") == said.get("POS"):
+                errors.update({name: times for name, _ in right.items() ^ said.items()})
+        return sorted(filter(self.tagset.has, errors), key=lambda name: (-errors[name], name))
 
     @property
     def batch(self) -> Batch:

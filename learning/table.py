@@ -47,7 +47,8 @@ class FeatureTable:
         fault = feature and self._vocabulary.fault(feature, Text(self.values.named[answer]), True)
         return not fault or fault.severity != "error"
 
-    def condition(self, question: Question, answer: int) -> Condition:
+    def condition(self, question: Question, *answers: int) -> Condition:
+        """The test for one of the answers. A comparison takes only one."""
         if isinstance(question, str):
-            return condition(question, self.values.named[answer])
-        return Condition(Text(question.feature), OtherFeature(question.other), negated=not answer)
+            return condition(question, *sorted(self.values.named[answer] for answer in answers))
+        return Condition(Text(question.feature), OtherFeature(question.other), negated=not answers[0])

@@ -1,12 +1,14 @@
 """Transformation-based learning: find the correction that fixes most and breaks least, apply it, and repeat.
 
-It starts from any tags, so it serves a merge and a tagger alike. Counting every template anew after each
-rule would be slow. So a survey shortlists rules, each is scored exactly when it comes to the top of the
-list, and the next survey is made when the list's best has fallen well below the score that it began with.
+It starts from any tags, so it serves a merge and a tagger alike. The errors suggest *drafts*, such as "Ncfsg
+should be Ncfpa", and a search gives a draft the tests that say when. Searching every draft after each rule
+would be slow, so they wait in a heap, under what they were last worth, and only the top one is searched anew.
 """
 
 import heapq
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -14,31 +16,36 @@ import numpy as np
 from ..grammar.nodes import Correct, OtherFeature, Rule, Text
 from ..runtime.cache import Cache
 from ..runtime.coding import Codes
-from ..runtime.features import CHOSEN, by_source
+from ..runtime.features import CHOSEN, OFFSETS, by_source
 from ..runtime.retag import Retagger
-from .cases import measured
+from .cases import Values, measured
+from .conjunctions import Conjunction, Facts, Search, Test
 from .sample import Sample
 from .table import Comparison, FeatureTable, Question
 
-#: A survey serves until the best score is down to this share of its first.
-_STALE = 0.5
-#: The most rules that one survey takes from one template.
-_SHORTLIST = 200
+#: The fewest errors that make a draft, and the least that a rule must be worth, in tokens.
+MIN_ERRORS, MIN_WORTH = 4, 1.0
+#: How many tokens are taken to be about one subject, and the fewest such passages in a text.
+PASSAGE, MIN_PASSAGES = 2000, 32
+#: A rule is taken if it is worth this share of the most that another can be expected to be.
+_NEARLY = 0.9
+#: After so many rules, the errors that they have made or uncovered suggest new drafts.
+_SURVEY = 25
 
 
 class Template(NamedTuple):
-    """The rules that test these questions and set `part`: to a value, or to that of the feature `copy`."""
+    """The drafts that test these questions and set `part`: to a value, or to that of the feature `copy`."""
 
     part: str
     questions: tuple[Question, ...]
-    copy: str | None = None
+    copy: str = ""
 
 
-class _Candidate(NamedTuple):
-    #: Fixes minus breakages, negated for the heap. Ties go to the earlier template.
-    loss: int
-    template: int
-    answers: tuple[int, ...]
+class _Draft(NamedTuple):
+    tests: tuple[Test, ...]
+    part: str
+    copy: str
+    #: The number of the value to set, where none is copied.
     value: int
 
 
@@ -46,151 +53,147 @@ def learn_corrections(
     sample: Sample,
     tags: Sequence[str],
     templates: Sequence[Template],
+    questions: Sequence[Question],
     limit: int,
-    *,
-    min_gain: int = 3,
     settled: Collection[int] = (),
 ) -> list[Rule]:
-    """At most `limit` rules that bring `tags` nearer to the gold. Those in `settled` rows count as right."""
-    learner = _Learner(sample, tags, templates, settled)
+    """At most `limit` rules that bring `tags` nearer to the gold. Those in `settled` rows count as right.
+
+    Each is the draft of a template, with tests of the `questions` added.
+    """
+    text = _Text(sample, tags, templates, questions, settled)
     rules: list[Rule] = []
+    heap: list[tuple[float, _Draft]] = []
+    surveyed = Counter[_Draft]()
     while len(rules) < limit:
-        before, heap = len(rules), learner.survey(min_gain)
-        floor = 0.0
-        while heap and len(rules) < limit and -heap[0].loss >= floor:
-            best = heapq.heappop(heap)
-            cases, new = learner.changes(best)
-            gain = learner.gain(cases, new)
-            if gain < min_gain or not learner.can_say(best):
-                continue
-            if gain < floor or (heap and gain < -heap[0].loss):
-                heapq.heappush(heap, best._replace(loss=-gain))
-            else:
-                floor = floor or _STALE * gain
-                rules.append(learner.apply(best, cases, new))
+        before, drafts = len(rules), text.drafts()
+        for draft in drafts - surveyed:
+            heapq.heappush(heap, (-drafts[draft], draft))
+        surveyed |= drafts
+        search = Cache(text.search)
+        while heap and len(rules) < min(limit, before + _SURVEY):
+            _, draft = heapq.heappop(heap)
+            best = search[draft]
+            if best.worth >= MIN_WORTH:
+                if not heap or best.worth >= _NEARLY * -heap[0][0]:
+                    rules.append(text.apply(draft._replace(tests=best.tests)))
+                    search.clear()
+                heapq.heappush(heap, (-best.worth, draft))
         if len(rules) == before:
             break
     return rules
 
 
-class _Learner:
-    """A case is a token, counted from the first of the sample's rows. Only words are scored."""
+class _Text:
+    """The sample, as the rules so far have tagged it. A token is counted from the first of its rows."""
 
     def __init__(
-        self, sample: Sample, tags: Sequence[str], templates: Sequence[Template], settled: Collection[int]
+        self,
+        sample: Sample,
+        tags: Sequence[str],
+        templates: Sequence[Template],
+        questions: Sequence[Question],
+        settled: Collection[int],
     ) -> None:
-        asked = list({q: None for t in templates for q in (t.part, *t.questions, t.copy) if q})
-        self._table = table = FeatureTable(sample, asked)
         self._templates = templates
-        self._rows = np.array(sample.rows)
-        self._scored = np.isin(self._rows, sample.words)
-        self._tags, self._chosen = table.tags, table.tags.codes(tags)
+        tested = list(dict.fromkeys([*(q for each in templates for q in each.questions), *questions]))
+        read = sorted({name for each in templates for name in (each.part, each.copy) if name})
+        self._table = table = FeatureTable(sample, [*tested, *read, "Lower"])
+        self._rows = rows = np.array(sample.rows)
+        self._tags = table.tags.codes(tags)
+        self._chosen = self._tags[sample.rows.start : sample.rows.stop]
         gold = table.tags.codes(tags[row] if row in settled else tag for row, tag in enumerate(sample.gold))
-        parts = sorted({template.part for template in templates})
-        self._gold = gold[self._rows]
-        self._gold_parts = dict(zip(parts, table.answers(parts, self._rows, gold)))
-        self._answers = dict(zip(asked, table.answers(asked, self._rows, self._chosen)))
-        self._changing = [question for question in asked if _reads_chosen(question)]
-        retag, names, values = Retagger(sample.tagset), self._tags.named, table.values.named
-        self._retagged: Cache[tuple[int, str, int], int] = Cache(
-            lambda key: self._tags[retag(names[key[0]], key[1], values[key[2]])]
+        # No tag is right for a token that is not scored.
+        self._gold = np.where(np.isin(rows, sample.words), gold[rows], -1)
+        parts = sorted({each.part for each in templates})
+        self._wanted = dict(zip(parts, table.answers(parts, rows, gold)))
+        self._read = dict(zip(read, table.answers(read, rows, self._tags)))
+        self._facts = Facts(table, tested, table.answers(tested, rows, self._tags))
+        self._search = Search(self._facts, self._novelty())
+        self._changing = [question for question in dict.fromkeys(tested + read) if _reads_chosen(question)]
+        retag, names, values = Retagger(sample.tagset), table.tags.named, table.values.named
+        self._retagged: Cache[tuple[str, int, int], int] = Cache(
+            lambda key: table.tags[retag(names[key[1]], key[0], values[key[2]])]
         )
 
-    def _retag(self, cases: Codes, part: str, values: Codes) -> Codes:
-        old = self._chosen[self._rows[cases]].tolist()
-        keys = zip(old, [part] * len(old), values.tolist())
-        return np.fromiter(map(self._retagged.__getitem__, keys), np.intp)
+    def _novelty(self) -> Values:
+        """What fixing each token earns. All the like errors on one word in one passage earn 1 together.
 
-    def survey(self, min_gain: int) -> list[_Candidate]:
-        """A heap of rules, scored as if each broke every right tag that it meets."""
-        is_right = self._chosen[self._rows] == self._gold
-        wrong, right = np.flatnonzero(self._scored & ~is_right), np.flatnonzero(self._scored & is_right)
-        fixable = {
-            part: wrong[self._retag(wrong, part, values[wrong]) == self._gold[wrong]]
-            for part, values in self._gold_parts.items()
-        }
-        heap = [
-            candidate
-            for index, template in enumerate(self._templates)
-            for candidate in self._shortlist(index, fixable[template.part], right, min_gain)
-        ]
-        heapq.heapify(heap)
-        return heap
+        A text repeats its names and terms, and a tagger its mistakes, which makes neither likelier elsewhere.
+        """
+        (words,) = self._table.answers(["Lower"], self._rows)
+        passages = self._rows // min(PASSAGE, len(self._rows) // MIN_PASSAGES + 1)
+        wrong = self._wrong()
+        errors = np.column_stack([words, passages, self._chosen, self._gold])[wrong]
+        _, kinds, counts = np.unique(errors, axis=0, return_inverse=True, return_counts=True)
+        weights = np.ones(len(words))
+        weights[wrong] = 1 / counts[kinds.ravel()]
+        return weights
 
-    def _shortlist(self, index: int, fixed: Codes, right: Codes, min_gain: int) -> Iterator[_Candidate]:
-        part, questions, copy = self._templates[index]
-        values = self._gold_parts[part]
-        if copy:
-            fixed = fixed[self._answers[copy][fixed] == values[fixed]]
-            values = np.zeros_like(values)
-        # Number the contexts of the fixable errors, a question at a time. Follow the right tags in them.
-        contexts, shared = np.zeros_like(fixed), np.zeros_like(right)
-        for question in questions:
-            answers = self._answers[question]
-            size = len(self._table.values) + 2
-            known, contexts, counts = np.unique(
-                contexts * size + answers[fixed], return_inverse=True, return_counts=True
-            )
-            often = counts[contexts] >= min_gain
-            fixed, contexts = fixed[often], contexts[often]
-            if not len(fixed):
-                return
-            possible = np.zeros(size, bool)
-            possible[answers[fixed]] = True
-            alike = possible[answers[right]]
-            right, keys = right[alike], shared[alike]
-            keys = keys * size + answers[right]
-            shared = np.searchsorted(known, keys).clip(max=len(known) - 1)
-            alike = known[shared] == keys
-            right, shared = right[alike], shared[alike]
-        rules, first, fixes = np.unique(
-            contexts * size + values[fixed], return_index=True, return_counts=True
-        )
-        gains = fixes - np.bincount(shared, minlength=len(known))[contexts[first]]
-        # A right tag that has the value already comes to no harm.
-        has_it = self._gold_parts[part][right] == self._answers[copy or part][right]
-        unharmed = np.sort((shared * size + values[right])[has_it])
-        gains += np.searchsorted(unharmed, rules, "right") - np.searchsorted(unharmed, rules)
-        for best in np.argsort(-gains, kind="stable")[: min(_SHORTLIST, (gains >= min_gain).sum())]:
-            case = fixed[first[best]]
-            tested = tuple(int(self._answers[question][case]) for question in questions)
-            yield _Candidate(-int(gains[best]), index, tested, int(values[case]))
+    def _wrong(self) -> Codes:
+        return np.flatnonzero((self._chosen != self._gold) & (self._gold >= 0))
 
-    def can_say(self, candidate: _Candidate) -> bool:
-        part, questions, copy = self._templates[candidate.template]
-        tests = [*zip(questions, candidate.answers), *([] if copy else [(part, candidate.value)])]
-        return all(self._table.can_say(*test) for test in tests)
+    def _changes(self, tokens: Codes, part: str, values: Codes) -> tuple[Codes, Codes]:
+        """Those of the tokens whose tags change when the part gets these values, and their new tags."""
+        differs = values != self._read[part][tokens]
+        tokens, size = tokens[differs], len(self._table.values)
+        keys = self._chosen[tokens] * size + values[differs]
+        distinct = np.sort(keys)
+        distinct = distinct[np.diff(distinct, prepend=-1) > 0]
+        changes = zip(repeat(part), (distinct // size).tolist(), (distinct % size).tolist())
+        new = np.array(self._retagged.each(changes), np.intp)[distinct.searchsorted(keys)]
+        differs = new != self._chosen[tokens]
+        return tokens[differs], new[differs]
 
-    def changes(self, candidate: _Candidate) -> tuple[Codes, Codes]:
-        """Where the rule would change a tag, and to what."""
-        part, (first, *others), copy = self._templates[candidate.template]
-        cases = np.flatnonzero(self._answers[first] == candidate.answers[0])
-        for question, answer in zip(others, candidate.answers[1:]):
-            cases = cases[self._answers[question][cases] == answer]
-        new = self._retag(
-            cases, part, self._answers[copy][cases] if copy else np.full_like(cases, candidate.value)
-        )
-        changed = new != self._chosen[self._rows[cases]]
-        return cases[changed], new[changed]
+    def _effect(self, draft: _Draft) -> tuple[Codes, Codes]:
+        tokens = self._facts.passing(draft.tests)
+        values = self._read[draft.copy][tokens] if draft.copy else np.full_like(tokens, draft.value)
+        return self._changes(tokens, draft.part, values)
 
-    def gain(self, cases: Codes, new: Codes) -> int:
-        gold, scored = self._gold[cases], self._scored[cases]
-        return int((new == gold)[scored].sum() - (self._chosen[self._rows[cases]] == gold)[scored].sum())
+    def _weigh(self, draft: _Draft) -> Conjunction:
+        tokens, new = self._effect(draft)
+        gold = self._gold[tokens]
+        return self._search.start(draft.tests, tokens[new == gold], tokens[self._chosen[tokens] == gold])
 
-    def apply(self, candidate: _Candidate, cases: Codes, new: Codes) -> Rule:
-        table, (part, questions, copy) = self._table, self._templates[candidate.template]
-        self._chosen[self._rows[cases]] = new
-        near = np.unique((cases[:, None] + np.arange(-2, 3)).clip(0, len(self._rows) - 1))
+    def drafts(self) -> Counter[_Draft]:
+        """Each draft that could fix enough errors, and how many."""
+        return Counter(dict(each for template in self._templates for each in self._drafts(template)))
+
+    def _drafts(self, template: Template) -> Iterator[tuple[_Draft, int]]:
+        part, questions, copy = template
+        wrong, wanted = self._wrong(), self._wanted[part]
+        tokens, new = self._changes(wrong, part, (self._read[copy] if copy else wanted)[wrong])
+        fixed = tokens[new == self._gold[tokens]]
+        facts = self._facts.by_question[:, fixed][list(map(self._facts.questions.index, questions))]
+        values = repeat(0) if copy else wanted[fixed].tolist()
+        for (value, *tested), count in Counter(zip(values, *facts.tolist())).items():
+            if count >= MIN_ERRORS and all(tested) and (copy or self._table.can_say(part, value)):
+                yield _Draft(tuple(zip(tested)), part, copy, value), count
+
+    def search(self, draft: _Draft) -> Conjunction:
+        return self._search.best(self._weigh(draft))
+
+    def apply(self, draft: _Draft) -> Rule:
+        """Loosen the draft's tests, its template's too, and make its changes."""
+        table, facts = self._table, self._facts
+        tests = self._search.loosen(self._weigh(draft._replace(tests=())), draft.tests).tests
+        tokens, new = self._effect(draft._replace(tests=tests))
+        self._chosen[tokens] = new
+        near = np.unique((tokens[:, None] + [*OFFSETS.values()]).clip(0, len(self._rows) - 1))
         for question, answers in zip(
-            self._changing, table.answers(self._changing, self._rows[near], self._chosen)
+            self._changing, table.answers(self._changing, self._rows[near], self._tags)
         ):
-            self._answers[question][near] = answers
-        action = Correct(
-            Text(part), OtherFeature(copy) if copy else Text(table.values.named[candidate.value])
+            if question in facts.questions:
+                facts.update(facts.questions.index(question), near, answers)
+            if question in self._read:
+                self._read[question][near] = answers
+        conditions = tuple(
+            table.condition(facts.questions[facts.columns[test[0]]], *(facts.answers[fact] for fact in test))
+            for test in tests
         )
-        fixes = (new == self._gold[cases])[self._scored[cases]]
-        conditions = tuple(map(table.condition, questions, candidate.answers))
-        return Rule(conditions, action, *measured(fixes))
+        outcome = OtherFeature(draft.copy) if draft.copy else Text(table.values.named[draft.value])
+        gold = self._gold[tokens]
+        return Rule(conditions, Correct(Text(draft.part), outcome), *measured((new == gold)[gold >= 0]))
 
 
 def _reads_chosen(question: Question) -> bool:

@@ -20,14 +20,10 @@ from .lexicon import Lexicon
 
 #: Rules are learned on tags from a lexicon of the other folds, so that they meet unknown words.
 _FOLDS = 5
-_NEAR = ("Prev_Tag", "Next_Tag", "Prev_POS", "Next_POS", "Prev_Lower", "Next_Lower")
-_CONTEXTS = [
-    *((each,) for each in (*_NEAR, "Prev2_Tag", "Next2_Tag", "Prev_Suffix1", "Next_Suffix1", "Shape")),
-    *((own, each) for own in ("Lower", "Suffix1") for each in _NEAR),
-    ("Prev_Tag", "Next_Tag"),
-    ("Prev_POS", "Next_POS"),
-    ("Prev_POS", "Prev2_Tag"),
-    ("Next_POS", "Next2_Tag"),
+#: A rule changes one tag to another, and may test these to say when.
+_QUESTIONS = [
+    *(side + base for side in ("Prev_", "Next_") for base in ("POS", "Tag", "Suffix1", "Lower")),
+    *("Prev2_Tag", "Next2_Tag", "Shape", "Suffix1", "Lower"),
 ]
 _EDGE = [None] * REACH
 
@@ -57,8 +53,7 @@ class Brill:
         columns = _columns(words_of(sentences), first)
         columns["tag0"] = [*_EDGE, *(tag for _, tag in chain(*sentences)), *_EDGE]
         sample = Sample("the training text", columns, 1, Tagset())
-        templates = [Template("Tag", ("Tag", *context)) for context in _CONTEXTS]
-        rules = learn_corrections(sample, columns["tag1"], templates, max_rules)
+        rules = learn_corrections(sample, columns["tag1"], [Template("Tag", ("Tag",))], _QUESTIONS, max_rules)
         return cls(lexicon, RuleFile(tuple(rules)))
 
     @classmethod
