@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .cli.demo import demo as demo
     from .cli.diff import diff as diff
+    from .cli.eval import cross_validate as cross_validate
     from .cli.eval import evaluate as evaluate
     from .cli.explain import explain as explain
     from .cli.fmt import format_file as format_file
+    from .cli.learn import learn as learn
     from .cli.merge import merge as merge
     from .cli.report import report as report
     from .cli.rules import convert_rules as convert_rules
@@ -31,11 +33,13 @@ _HOMES = {
     "check_file": "compiler.check",
     "compile_rules": "compiler.build",
     "convert_rules": "cli.rules",
+    "cross_validate": "cli.eval",
     "demo": "cli.demo",
     "diff": "cli.diff",
     "evaluate": "cli.eval",
     "explain": "cli.explain",
     "format_file": "cli.fmt",
+    "learn": "cli.learn",
     "merge": "cli.merge",
     "report": "cli.report",
     "select_alternatives": "learning.alt.blocks",

@@ -1,6 +1,6 @@
 """Score rules against gold tags, beside each tagger alone and the best possible pick."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -8,9 +8,10 @@ from .arguments import natural
 from .guard import note
 from .layout import counted, percent, table
 from .review import INPUTS, RULES, add_json, add_review, finish, review_options
-from .training import add_learning, open_sample, refuse_learning
+from .training import Form, add_learning, learning_options, open_sample
 
 if TYPE_CHECKING:
+    from ..learning.learn import Progress
     from ..learning.score import Score, Tally
     from ..learning.texts import Paths, Reading
     from ..runtime.errors import Pathname
@@ -20,16 +21,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help=INPUTS)
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--rules", help=f"{RULES} (default: score only the inputs)")
-    source.add_argument("--folds", type=folds, metavar="K", help="learn rules, and cross-validate on K folds")
+    source.add_argument(
+        "--folds", type=natural, metavar="K", help="learn rules, and cross-validate on K folds"
+    )
     add_learning(parser)
     add_json(parser)
     add_review(parser)
-
-
-def folds(text: str) -> int:
-    if natural(text) < 2:
-        raise ArgumentTypeError("cross-validation needs two folds or more")
-    return natural(text)
 
 
 def evaluate(
@@ -50,15 +47,44 @@ def evaluate(
     return score.evaluate(Texts(inputs, gold, options, strict=strict, rules=program.files), program)
 
 
-def run(args: Namespace) -> int:
-    if args.folds:
-        from ..learning.validation import cross_validate
+def cross_validate(
+    inputs: "Paths",
+    folds: int = 10,
+    *,
+    gold: "Pathname | None" = None,
+    tagset: "Pathname | None" = None,
+    max_rules: int | None = None,
+    best: bool = False,
+    to: Form = "rules",
+    keep: "Pathname | None" = None,
+    seed: int = 0,
+    strict: bool = False,
+    options: "Reading | None" = None,
+    progress: "Progress" = lambda message: None,
+) -> "Score":
+    """Score each fold under the rules that `learn` would get from the others."""
+    from ..learning import validation
+    from ..learning.texts import Texts
 
-        texts, sample, settings = open_sample(args)
-        score = cross_validate(sample, settings, args.folds, note)
-        score.texts = texts
+    texts = Texts(inputs, gold, options, strict=strict, rules=[path for path in (keep, tagset) if path])
+    sample, settings = open_sample(texts, tagset, max_rules, best, to, keep, seed)
+    score = validation.cross_validate(sample, settings, folds, progress)
+    score.texts = texts
+    return score
+
+
+def run(args: Namespace) -> int:
+    from ..runtime.errors import UsageError
+    from ..runtime.output import protect
+
+    learning = learning_options(args)
+    if args.folds:
+        # `finish` would refuse the output too, but only after all the learning.
+        protect([*args.inputs, args.gold, args.keep, args.tagset], args.output)
+        score = cross_validate(args.inputs, args.folds, progress=note, **learning, **review_options(args))
+    elif learning:
+        raise UsageError("the options for learning go with --folds")
     else:
-        refuse_learning(args)
         score = evaluate(args.inputs, args.rules, **review_options(args))
     merged = bool(args.folds or args.rules)
     lines = format_totals(score, merged)

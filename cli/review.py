@@ -33,15 +33,6 @@ def review_options(args: Namespace) -> dict[str, Any]:
     return {"gold": args.gold, "tagset": args.tagset, "strict": args.strict, "options": reading_options(args)}
 
 
-def open_texts(args: Namespace) -> "Texts":
-    """The texts that the arguments name. Refuses an output that would replace one of them."""
-    from ..learning.texts import Texts
-
-    texts = Texts(args.inputs, args.gold, reading_options(args), strict=args.strict)
-    texts.protect(args.output)
-    return texts
-
-
 def finish(args: Namespace, texts: "Texts | None", lines: Sequence[str], data: object) -> int:
     """Write the lines, or the data where JSON was asked for. Returns the exit status."""
     from ..runtime.output import open_output

@@ -1,15 +1,17 @@
 """What `learn` and `eval --folds` share: the options that say what to learn, and reading the sample."""
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 from .arguments import natural
-from .review import open_texts
 
 if TYPE_CHECKING:
     from ..learning.learn import Settings
     from ..learning.sample import Sample
     from ..learning.texts import Texts
+    from ..runtime.errors import Pathname
+
+Form = Literal["rules", "tree"]
 
 
 def add_learning(parser: ArgumentParser) -> None:
@@ -22,24 +24,35 @@ def add_learning(parser: ArgumentParser) -> None:
     group.add_argument("--to", choices=("rules", "tree"), help="the form to learn (default: rules)")
     group.add_argument("--keep", metavar="FILE", help="rules to leave on top, and to learn around")
     group.add_argument("--seed", type=int, metavar="N", help="the seed of all random choices (default: 0)")
-    parser.set_defaults(usage_error=parser.error)
 
 
-def refuse_learning(args: Namespace) -> None:
-    if args.max_rules or args.best or args.to or args.keep or args.seed is not None:
-        args.usage_error("the options for learning go with --folds, not with --rules")
+def learning_options(args: Namespace) -> dict[str, Any]:
+    """Those of the options of `add_learning` that were given, as the keywords of a command's function."""
+    given = {name: getattr(args, name) for name in ("max_rules", "to", "keep", "seed")}
+    given["best"] = args.best or None
+    return {name: value for name, value in given.items() if value is not None}
 
 
-def open_sample(args: Namespace) -> "tuple[Texts, Sample, Settings]":
-    if args.best and args.to == "tree":
-        args.usage_error("a tree cannot hold the weighted rules of --best")
+def open_sample(
+    texts: "Texts",
+    tagset: "Pathname | None",
+    max_rules: int | None,
+    best: bool,
+    to: Form,
+    keep: "Pathname | None",
+    seed: int,
+) -> "tuple[Sample, Settings]":
+    from ..runtime.errors import UsageError
+
+    if to not in ("rules", "tree"):
+        raise UsageError(f'the form to learn is "rules" or "tree", not {to!r}')
+    if best and to == "tree":
+        raise UsageError("a tree cannot hold the weighted rules of --best")
+    if max_rules is not None and (best or max_rules < 1):
+        raise UsageError("--max-rules takes a whole number from 1, and does not go with --best")
     from ..learning.keep import read_kept
-    from ..learning.learn import Model, Settings
+    from ..learning.learn import Settings
     from ..learning.sample import read_sample
-    from ..runtime.output import protect
 
-    protect([args.keep, args.tagset], args.output)
-    texts = open_texts(args)
-    kept, table = read_kept(args.keep, args.tagset)
-    model: Model = "best" if args.best else args.to or "rules"
-    return texts, read_sample(texts, table), Settings(model, args.max_rules, args.seed or 0, kept)
+    kept, table = read_kept(keep, tagset)
+    return read_sample(texts, table), Settings("best" if best else to, max_rules, seed, kept)

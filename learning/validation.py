@@ -1,12 +1,25 @@
 """Score learned rules on sentences that the learner never saw, by compiling and running them."""
 
+from dataclasses import dataclass, field
+
+from ..runtime.errors import UsageError
 from .learn import Progress, Settings, TooLittleData, learn, quiet
 from .sample import Sample
 from .score import Score, Scorer
+from .texts import Reviewed, Texts
+
+
+@dataclass
+class Learned(Reviewed):
+    #: None where there is too little data to hold some out.
+    estimate: Score | None
+    texts: Texts = field(repr=False)
 
 
 def cross_validate(sample: Sample, settings: Settings, folds: int = 10, progress: Progress = quiet) -> Score:
     """Each of the standard folds, as decided by rules that were learned from the others."""
+    if folds < 2:
+        raise UsageError("cross-validation needs two folds or more")
     if len(sample.sentences) < folds:
         raise TooLittleData(
             f"{sample.name}: {folds} folds need as many sentences, and it has {len(sample.sentences)}"

@@ -28,17 +28,7 @@ def reader(tmp_path):
         with (tmp_path / name).open("w", encoding="utf-8") as file:
             for sentence in text.split("\n\n"):
                 for number, row in enumerate(map(str.split, sentence.split("\n")), 1):
-                    print(
-                        number,
-                        row[0],
-                        "_",
-                        "X",
-                        row[column],
-                        f"Type={row[column]}",
-                        *"____",
-                        sep="\t",
-                        file=file,
-                    )
+                    print(number, row[0], "_", "_", row[column], *"_____", sep="\t", file=file)
                 print(file=file)
     return Reader(tmp_path)
 

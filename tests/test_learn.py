@@ -5,8 +5,8 @@ import sys
 
 import pytest
 from interpreter import walk_tree
-from manual import blocks
 
+import metatag
 from metatag.compiler.check import check_source
 from metatag.grammar.formatter import format_source
 from metatag.grammar.nodes import Correct, RuleFile
@@ -227,12 +227,12 @@ def test_transformations_take_the_greatest_gain_first(sample_of):
     to_race = [("to", *["TO"] * 3), ("race", "VB", "NN", "NN")]
     the_flight = [("the", *["DT"] * 3), ("flight", "NN", "VB", "VB")]
     to_school = [("to", *["TO"] * 3), ("school", *["NN"] * 3)]
-    sample = sample_of([to_race] * 6 + [the_flight] * 5 + [to_school] * 2, None)
-    templates = [Template("Tag", ("Tag", "Prev_Tag"))]
-    expected = """IF Tag = VB AND Prev_Tag = DT THEN Tag = NN (100.0 % of 5)
-        IF Tag = NN AND Prev_Tag = TO THEN Tag = VB (75.0 % of 8)"""
-    assert tuple(learn_corrections(sample, sample.columns["tag1"], templates, 10)) == parse(expected).rules
-    assert len(learn_corrections(sample, sample.columns["tag1"], templates, 10, min_gain=5)) == 1
+    sample = sample_of([to_race] * 6 + [the_flight] * 7 + [to_school] * 2, None)
+    templates, tags = [Template("Tag", ("Tag",))], sample.columns["tag1"]
+    expected = parse("""IF Tag = VB THEN Tag = NN (100.0 % of 7)
+        IF Prev_Tag = TO THEN Tag = VB (75.0 % of 8)""").rules
+    assert tuple(learn_corrections(sample, tags, templates, ["Prev_Tag"], 10)) == expected
+    assert tuple(learn_corrections(sample, tags, templates, ["Prev_Tag"], 1)) == expected[:1]
 
 
 @pytest.mark.parametrize(
@@ -265,8 +265,15 @@ def test_rules_from_a_third_of_jos100k_beat_both_taggers_by_far(jos):
     assert tags.accuracy > max(tags.taggers.values()) / tags.words + 0.03
 
 
-def test_the_script_in_the_manual(run, write):
-    write("corpus.tg3", text(sentences(100)))
-    write("tagset.tbl", "\n".join(ROWS))
-    (script,) = blocks("docs/learning.md", "python")
-    assert run("-c", script, command="python").stdout.endswith("\n1.0\n")
+def test_the_functions_give_what_the_commands_give(run, files, tmp_path):
+    corpus, table = (tmp_path / files[k] for k in (0, 2))
+    learned = metatag.learn(corpus, tmp_path / "a.rules", tagset=table, max_rules=20, seed=1)
+    assert (tmp_path / "a.rules").read_text() == run("learn", *files, "--max-rules", 20, "--seed", 1).stdout
+    assert learned.estimate.tags.accuracy == 1 and learned.notes == []
+    assert metatag.cross_validate(corpus, 3, tagset=table).tags.accuracy == 1
+
+
+@pytest.mark.parametrize("wrong", [{"to": "best"}, {"max_rules": 0}, {"max_rules": 9, "best": True}])
+def test_the_function_refuses_what_the_command_line_would(files, tmp_path, wrong):
+    with pytest.raises(metatag.Error, match=r"form to learn|--max-rules"):
+        metatag.learn(tmp_path / files[0], **wrong)
