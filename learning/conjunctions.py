@@ -96,7 +96,8 @@ class Search:
         fixed, broken = (self._facts.by_token.take(each, 0)[:, columns] for each in parent[1:3])
         earned = np.bincount(fixed.ravel(), self._weights[parent.fixed].repeat(fixed.shape[1]), 1)
         facts = 1 + (earned[1:] > 1).nonzero()[0]
-        return facts, earned[facts], np.bincount(broken.ravel(), minlength=len(earned))[facts]
+        breaks = np.bincount(broken.ravel(), minlength=len(earned))
+        return facts, earned[facts].astype(float), breaks[facts]
 
     def best(self, start: Conjunction) -> Conjunction:
         """The most valuable way to add tests that a beam search finds."""
