@@ -73,10 +73,21 @@ class English:
         return f"take {whose} {'lemma' if action.target == 'Lemma' else 'tag'}"
 
     def _token(self, feature: Feature) -> str:
-        if not feature.nearest:
+        if not (landmark := feature.landmark):
             return _TOKENS[feature.source.offset]
-        kind = self._categories.get(feature.nearest, feature.nearest)
-        return f"the nearest {kind} {'before' if feature.source.offset < 0 else 'after'} this token"
+        kind = dict(landmark.kind)
+        part_of_speech = kind.pop("POS", "token")
+        words = ["the nearest", self._categories.get(part_of_speech, part_of_speech)]
+        if kind:
+            values = [f"{part.replace('_', ' ').lower()} {value}" for part, value in kind.items()]
+            words.append(f"of {_series(values, 'and')}")
+        if landmark.side:
+            words.append(f"{'before' if landmark.side < 0 else 'after'} this token")
+        if landmark.in_clause:
+            words.append("in the clause")
+        if feature.source.column == "word":
+            words.append(f"(by tagger {landmark.tagger})")
+        return " ".join(words)
 
     def _subject(self, feature: Feature) -> str:
         if claim := _claim(feature, True):

@@ -10,7 +10,7 @@ from ..compiler.values import Vocabulary
 from ..compiler.weights import is_weighted
 from ..grammar.nodes import Condition, Correct, Propose, SetName, Span, Text, Weigh
 from ..grammar.printer import format_statement, format_value
-from ..runtime.features import Feature, chosen_names, feature_names, parse_feature
+from ..runtime.features import SEARCHES, Feature, chosen_names, feature_names, parse_feature
 from ..runtime.reasons import spell_out
 from ..runtime.tagset import UPOS_TAGS, Tagset
 from .english import English
@@ -130,11 +130,11 @@ def _nearest_features(file: Checked, typed: str) -> list[Offer]:
     if "[" not in typed and not is_weighted(file.rules):
         return []
     kinds = Vocabulary(file.tagset).categories or dict.fromkeys(sorted(UPOS_TAGS), "")
-    bases = ("Tag", *(file.tagset or Tagset()).attributes)
+    bases = ("Tag", "Lower", *(file.tagset or Tagset()).attributes)
     numbers = range(1, _tagger_count(file) + 1)
     return [
         Offer(f"{side}[{kind}]_{base}_{k}", "feature", f"of the nearest {kinds[kind].lower() or kind}")
-        for side, kind, base, k in product(("Prev", "Next"), kinds, bases, numbers)
+        for side, kind, base, k in product(SEARCHES, kinds, bases, numbers)
     ]
 
 

@@ -15,7 +15,15 @@ from ..grammar.nodes import (
     SetName,
     Text,
 )
-from ..runtime.features import CHOSEN, WORD_FEATURES, Feature, chosen_names, feature_names, parse_feature
+from ..runtime.features import (
+    CHOSEN,
+    WORD_FEATURES,
+    Feature,
+    Landmark,
+    chosen_names,
+    feature_names,
+    parse_feature,
+)
 from ..runtime.tagset import OpenTagset, Tagset, TagTable
 from .logic import NONE, as_boxes, example
 from .values import Vocabulary
@@ -151,20 +159,30 @@ def _condition(
         if feature is None or not _exists(feature, tagset) or (chooses and feature.source.column == CHOSEN):
             yield _unknown_feature(name, feature, tagset, chooses)
         else:
-            if feature.nearest:
-                yield from _nearest(name, feature.nearest, vocabulary)
+            if feature.landmark:
+                yield from _landmark(name, feature.landmark, tagset, vocabulary)
             values = rules.values(condition)
             yield from filter(None, (vocabulary.fault(feature, value, len(values) == 1) for value in values))
 
 
-def _nearest(name: Text, part_of_speech: str, vocabulary: Vocabulary) -> Iterator[Diagnostic]:
-    """What is wrong with the `V` of `Prev[V]_Case_2`."""
-    start = name.span.end_column - len(name.text.partition("[")[2])
-    span = name.span._replace(column=start, end_column=start + len(part_of_speech))
-    if (feature := parse_feature("POS")) and (
-        fault := vocabulary.fault(feature, Text(part_of_speech, span), False)
-    ):
-        yield fault
+def _landmark(
+    name: Text, landmark: Landmark, tagset: Tagset | None, vocabulary: Vocabulary
+) -> Iterator[Diagnostic]:
+    """What is wrong between the brackets of `Prev[N+Case:genitive]_Number_2`."""
+    inside = name.text.partition("[")[2]
+    start = name.span.end_column - len(inside)
+    for term, (part, value) in zip(inside.partition("]")[0].split("+"), landmark.kind):
+        end, feature = start + len(term), parse_feature(part)
+        attribute = Text(part, name.span._replace(column=start, end_column=start + len(part)))
+        wanted = Text(value, name.span._replace(column=end - len(value), end_column=end))
+        if not feature or feature.source != (CHOSEN, 0) or not _exists(feature, tagset):
+            hint = "write a part of speech, as in [V], or an attribute and its value, as in [Case:genitive]"
+            yield suggest(
+                "E011", attribute, f"there is no attribute {part}", (tagset or Tagset()).attributes, hint
+            )
+        elif fault := vocabulary.fault(feature, wanted, False):
+            yield fault
+        start = end + 1
 
 
 def _unknown_feature(name: Text, feature: Feature | None, tagset: Tagset | None, chooses: bool) -> Diagnostic:

@@ -102,6 +102,8 @@ def _tested(tests: set[Test]) -> dict[str, tuple[str, ...]]:
             and not isinstance(operand, str)
         ):
             tested[feature.base].update(operand)
+    for part, value in (term for each in features.values() if each.landmark for term in each.landmark.kind):
+        tested.setdefault(part, set()).add(value)
     return {attribute: tuple(sorted(tested[attribute])) for attribute in sorted(tested)}
 
 

@@ -114,7 +114,7 @@ def out_of_reach(rules: RuleFile) -> Iterator[Diagnostic]:
     others = [rule for rule in rules.rules if not isinstance(rule.action, Weigh | Propose)]
     copies = [rule.action.outcome for rule in others if isinstance(rule.action, Correct)]
     for name in _names([*RuleFile(tuple(others)).conditions(), *copies]):
-        if "[" in name.text and (feature := parse_feature(name.text)) and feature.nearest:
+        if "[" in name.text and (feature := parse_feature(name.text)) and feature.landmark:
             message = f"only a rule that adds to Score or Candidates can see {name.text}"
             yield Diagnostic("E020", name.span, message, "other rules see two tokens on each side")
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .cache import picker
 from .cursor import Columns
-from .features import CHOSEN, Describe, Describer, Feature, Source, by_source
+from .features import CHOSEN, Describe, Describer, Feature, Landmark, Source, by_source
 from .program import Question, features_of
 
 Codes = NDArray[np.intp]
@@ -80,6 +80,8 @@ class Coder:
         # For each kind of cell, one feature for all that differ only in where they look.
         readings: dict[str, dict[tuple[str, int], Feature]] = {}
         names = ["POS", "First", *(name for question in questions for name in features_of(question))]
+        landmarks = [each.landmark for group in by_source(names).values() for each in group if each.landmark]
+        names += (name for each in landmarks for name in ("Shape", *dict(each.kind)))
         for group in by_source(names).values():
             for feature in group:
                 self.features[feature.name] = feature
@@ -153,19 +155,33 @@ class Coder:
     def asker(self, sites: Sites) -> "Asker":
         return Asker(self, sites)
 
-    def nearest(self, feature: Feature) -> Codes:
-        """For each row, the tag that a feature such as `Prev[V]_Case_2` reads."""
-        column, side = feature.source
-        name = f"{column} {side} {feature.nearest}"
-        if name not in self._coded:
-            tags, sentences = self.column(column), self.starts().cumsum()
-            found = np.flatnonzero(self.lookup("POS")[tags] == self.values[feature.nearest])
-            rows = np.arange(len(tags))
-            index = found.searchsorted(rows) - 1 if side < 0 else found.searchsorted(rows, "right")
-            # Row 0, which is never a part of a batch, stands for no token.
-            nearest = np.append(found, 0)[index]
-            within = (nearest > 0) & (sentences[nearest] == sentences)
-            self._coded[name] = np.where(within, tags[nearest], NO_CELL)
+    def at_landmark(self, landmark: Landmark, column: str) -> Codes:
+        """For each row, a column's cell at its landmark."""
+        if (name := f"{column} {landmark}") not in self._coded:
+            rows = self._find(landmark)
+            self._coded[name] = np.where(rows, self.column(column).take(rows), NO_CELL)
+        return self._coded[name]
+
+    def _find(self, landmark: Landmark) -> Codes:
+        """For each row, the row of its landmark. Row 0, which is never a part of a batch, stands for none."""
+        tags = self.column(f"tag{landmark.tagger}")
+        fits = np.all([self.lookup(part) == self.values[value] for part, value in landmark.kind], 0)[tags]
+        spans, found = self._spans(landmark.in_clause), np.append(np.flatnonzero(fits), 0)
+        so_far, rows = fits.cumsum(), np.arange(len(tags))
+        before, after = (np.where(spans[r] == spans, r, 0) for r in (found[so_far - fits - 1], found[so_far]))
+        if landmark.side:
+            return before if landmark.side < 0 else after
+        return np.where((after > 0) & ((before == 0) | (after - rows < rows - before)), after, before)
+
+    def _spans(self, of_clauses: bool) -> Codes:
+        """The number of each row's sentence, or of its clause. A mark is a clause by itself."""
+        if (name := f"spans {of_clauses}") not in self._coded:
+            starts = self.starts()
+            if of_clauses:
+                words = self.column("word")
+                marks = self.lookup("Shape")[words] == self.values["punctuation"]
+                starts |= marks | np.roll(marks, 1)
+            self._coded[name] = starts.cumsum()
         return self._coded[name]
 
 
@@ -185,7 +201,10 @@ class Asker:
     def _read(self, name: str) -> Codes:
         if name not in self._values:
             coder, feature = self._coder, self._coder.features[name]
-            cells = coder.nearest(feature).take(self._rows) if feature.nearest else self.cells(feature.source)
+            if feature.landmark:
+                cells = coder.at_landmark(feature.landmark, feature.source.column).take(self._rows)
+            else:
+                cells = self.cells(feature.source)
             self._values[name] = coder.lookup(name).take(cells)
         return self._values[name]
 

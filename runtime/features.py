@@ -22,7 +22,15 @@ CHOSEN = "chosen"
 SHAPES = ("lower", "title", "upper", "mixed", "number", "punctuation")
 
 _NAME = re.compile(r"(Prev2?_|Next2?_|)(?:Agree_(.+)|(.+)_([1-9][0-9]{0,2})|(.+))", re.S)
-_NEAREST = re.compile(r"(Prev|Next)\[([^]]+)\](_.+)", re.S)
+_FAR = re.compile(r"(\w+)\[([^]]+)\]_(.+)_([1-9][0-9]{0,2})", re.S)
+#: For each way to find a landmark: the side to search, or 0 for both, and whether it stops at punctuation.
+SEARCHES = {
+    "Prev": (-1, False),
+    "Next": (1, False),
+    "ClausePrev": (-1, True),
+    "ClauseNext": (1, True),
+    "Clause": (0, True),
+}
 
 Record = Mapping[str, str | None]
 #: From cells to a list of their values for each feature.
@@ -39,6 +47,16 @@ class Source(NamedTuple):
     offset: int
 
 
+class Landmark(NamedTuple):
+    """The nearest other token in the sentence to which a tagger gave a certain kind of tag."""
+
+    tagger: int
+    side: int
+    in_clause: bool
+    #: Pairs of `POS` or an attribute and its value. `[N+Case:genitive]` has two.
+    kind: tuple[tuple[str, str], ...]
+
+
 class Feature(NamedTuple):
     name: str
     source: Source
@@ -48,9 +66,8 @@ class Feature(NamedTuple):
     tagger: int = 0
     #: Whether it compares the taggers, as `Agree_Case` does.
     agreement: bool = False
-    #: The `V` of `Prev[V]_Case_2`, which reads the sentence's nearest token on that side to which its
-    #: tagger gave this part of speech. Only weighted rules and proposals can test such a feature.
-    nearest: str = ""
+    #: The token that a feature such as `Prev[V]_Case_2` reads. Only weighted rules and proposals test these.
+    landmark: Landmark | None = None
 
     @property
     def attribute(self) -> str | None:
@@ -66,10 +83,8 @@ def parse_feature(name: str) -> Feature | None:
     >>> parse_feature("Prev_Owner_Number_2")[1:4]
     (Source(column='tag2', offset=-1), 'Owner_Number', 2)
     """
-    if far := _NEAREST.fullmatch(name):
-        near = parse_feature(far[1] + far[3])
-        reads_tag = near and near.source.column == f"tag{near.tagger}"
-        return near._replace(name=name, nearest=far[2]) if near and reads_tag else None
+    if far := _FAR.fullmatch(name):
+        return _far_feature(name, *far.groups())
     match = _NAME.fullmatch(name)
     if not match:
         return None
@@ -89,6 +104,22 @@ def parse_feature(name: str) -> Feature | None:
     if plain in ("First", "Last"):
         return Feature(name, Source("start", offset + (plain == "Last")), plain)
     return None if plain in ("Lemma", "Votes", "Majority") else Feature(name, Source(CHOSEN, offset), plain)
+
+
+def _far_feature(name: str, search: str, kind: str, base: str, tagger: str) -> Feature | None:
+    near = parse_feature(f"Prev_{base}" if base in WORD_FEATURES else f"Prev_{base}_{tagger}")
+    if (
+        search not in SEARCHES
+        or not near
+        or near.source.column not in ("word", f"tag{tagger}", f"lemma{tagger}")
+    ):
+        return None
+    terms = (term.rpartition(":") for term in kind.split("+"))
+    landmark = Landmark(
+        int(tagger), *SEARCHES[search], tuple((part or "POS", value) for part, _, value in terms)
+    )
+    source = near.source._replace(offset=landmark.side or -1)
+    return near._replace(name=name, source=source, tagger=landmark.tagger, landmark=landmark)
 
 
 def by_source(names: Iterable[str]) -> dict[Source, list[Feature]]:

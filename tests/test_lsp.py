@@ -173,6 +173,10 @@ def test_hover(condition, words):
         ("IF Ca‸se = dative THEN Case = locative", "the chosen case"),
         ("IF Case = dative THEN Case = loc‸ative", "Afterwards"),
         ("IF Case = @Prev[V]‸_Case_2 THEN Score += 1", "the nearest verb before this token"),
+        (
+            "IF Clause[N+Case:dative]‸_Lower_2 = a THEN Score += 1",
+            "nearest noun of case dative in the clause",
+        ),
         ("ELSE Candidates += {Sl, Nc‸fdn}", "Number=dual"),
     ],
 )

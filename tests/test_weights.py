@@ -6,6 +6,7 @@ import sys
 from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
 from interpreter import first_rule, holds
 
@@ -18,24 +19,38 @@ from metatag.grammar.parser import read
 from metatag.learning.diff import diff
 from metatag.learning.profile import profile
 from metatag.learning.rulebook import Rulebook
+from metatag.learning.sample import read_sample
+from metatag.learning.table import FeatureTable
 from metatag.learning.texts import Texts
 from metatag.runtime import matching, weigh
 from metatag.runtime.merge import merge
 from metatag.runtime.program import MAX_CANDIDATES
+from metatag.runtime.tagset import TagTable
 from metatag.runtime.trace import tracing
 
 CASES = {"Nn": "nom", "Na": "acc", "An": "nom", "Aa": "acc", "Sa": "acc", "V": "0"}
-TABLE = "".join(f"TAG {tag} Word Case={case}\n" for tag, case in CASES.items())
+ROWS = [f"{tag} Word Case={case}" for tag, case in CASES.items()]
+TABLE = "".join(f"TAG {row}\n" for row in ROWS)
 VALUES = {"Tag": [*CASES, "0"], "POS": [*"NASV0"], "Case": ["nom", "acc", "0"]}
-WORDS = ["a", "b", "c"]
+WORDS = ["a", "b", "c", '","']
+#: For each landmark, the tags that it looks for.
+LANDMARKS = {
+    "Prev[V]_": ["V"],
+    "Next[N]_": ["Nn", "Na"],
+    "ClausePrev[Case:acc]_": ["Na", "Aa", "Sa"],
+    "ClauseNext[A]_": ["An", "Aa"],
+    "Clause[N+Case:nom]_": ["Nn"],
+    "Clause[Case:acc]_": ["Na", "Aa", "Sa"],
+}
 SIDES = {"Prev_": -1, "": 0, "Next_": 1}
 
 
 def random_condition(random, chosen):
     if random.random() < 0.15:
-        return f"{random.choice([*SIDES])}Lower {random.choice(['=', '!='])} {random.choice(WORDS)}"
+        name = random.choice([*(f"{side}Lower" for side in SIDES), "Clause[Case:acc]_Lower_2"])
+        return f"{name} {random.choice(['=', '!='])} {random.choice(WORDS)}"
     base = random.choice([*VALUES])
-    said = [f"{side}{base}_{k}" for side in (*SIDES, "Prev[V]_", "Next[N]_") for k in (1, 2)]
+    said = [f"{side}{base}_{k}" for side in (*SIDES, *LANDMARKS) for k in (1, 2)]
     own = [side + base for side in chosen]
     name = random.choice(own if own and random.random() < 0.75 else said)
     if random.random() < 0.3:
@@ -63,7 +78,7 @@ def random_rules(random):
 def random_text(random, sentences):
     def token():
         tags = random.choices([*CASES], k=2)
-        return random.choice(WORDS), tags[0], random.choice(tags)
+        return random.choice(WORDS).strip('"'), tags[0], random.choice(tags)
 
     return [[token() for _ in range(random.randint(1, 4))] for _ in range(sentences)]
 
@@ -85,10 +100,20 @@ def observed(text, number, place):
         if 0 <= at + offset < len(flat):
             word, *tags = flat[at + offset]
             features |= {f"{side}Lower": word} | of_tag(side, tags[0], "_1") | of_tag(side, tags[1], "_2")
-    for k in (1, 2):
-        for side, tokens in (("Prev[V]_", sentence[:place][::-1]), ("Next[N]_", sentence[place + 1 :])):
-            features |= of_tag(side, next((t[k] for t in tokens if t[k][0] == side[5]), None), f"_{k}")
+    for k, name in product((1, 2), LANDMARKS):
+        if token := landmark(sentence, place, name, k):
+            features |= of_tag(name, token[k], f"_{k}") | {f"{name}Lower_{k}": token[0]}
     return features
+
+
+def landmark(sentence, place, name, k):
+    sides = {"Prev": [-1], "Next": [1]}.get(name.partition("[")[0].removeprefix("Clause"), [-1, 1])
+    for distance, side in product(range(1, len(sentence)), sides):
+        if 0 <= (at := place + side * distance) < len(sentence) and sentence[at][k] in LANDMARKS[name]:
+            words = [word for word, *_ in sentence[min(at, place) : max(at, place) + 1]]
+            if "," not in words or not name.startswith("Clause"):
+                return sentence[at]
+    return None
 
 
 def holding(rules, kind, features):
@@ -192,6 +217,10 @@ def test_a_token_keeps_only_its_first_candidates(write):
         ("IF Prev[V]_Case_1 = nom THEN Tagger = Tagger1", "E020", "Prev[V]_Case_1"),
         ("IF POS = N THEN Case = @Prev[S]_Case_1", "E020", "Prev[S]_Case_1"),
         ("IF Case = @Prev[Q]_Case_1 THEN Score += 1", "E012", "Q"),
+        ("IF Case = @Clause[N+Case:nim]_Case_1 THEN Score += 1", "E012", "nim"),
+        ("IF Case = @Clause[N+Cose:nom]_Case_1 THEN Score += 1", "E011", "Cose"),
+        ("IF Case = @Clause[N+Word:a]_Case_1 THEN Score += 1", "E011", "Word"),
+        ("IF Case = @Near[N]_Case_1 THEN Score += 1", "E011", "Near[N]_Case_1"),
         ("IF Case = @Prev[V]_Case THEN Score += 1", "E011", "Prev[V]_Case"),
         ("IF Lower = a THEN Candidates += {Zz}", "E012", "Zz"),
         ("IF Lower = a THEN Score += 1", "W020", "IF Lower = a THEN Score += 1"),
@@ -201,6 +230,29 @@ def test_check_places_what_the_decoder_cannot_do(rule, code, place):
     source = f"{rule}\nELSE Tagger = Tagger2\nIF Tag = V THEN Score += 1\n{TABLE}"
     (found,) = check_source(source).diagnostics
     assert (found.code, rule[found.span.column - 1 : found.span.end_column - 1]) == (code, place)
+
+
+@pytest.mark.parametrize("name", LANDMARKS)
+def test_a_landmark_is_the_nearest_token_of_its_kind(write, name):
+    random = Random(0)
+    text = [first + second for first, second in zip(random_text(random, 200), random_text(random, 200))]
+    sample, names = (
+        read_sample(Texts([write("a.tg3", as_tg3(text))]), TagTable(ROWS, "table")),
+        [f"{name}Tag_2", f"{name}Lower_2"],
+    )
+    table = FeatureTable(sample, names)
+    found = [[table.values.named[n] for n in each] for each in table.answers(names, np.array(sample.rows))]
+    tokens = (
+        landmark(sentence, place, name, 2) or "000" for sentence in text for place in range(len(sentence))
+    )
+    assert list(zip(*found)) == [(tag, word) for word, _, tag in tokens]
+
+
+def test_a_module_knows_the_values_in_its_brackets(run, write):
+    rules = write("a.rules", "IF Tag = V AND Clause[Case:dat]_POS_1 = N THEN Score += 1\n")
+    run("compile", rules, "-o", "a.py")
+    corpus, table = write("a.tg3", "a\tV\tV\tV\n"), write("a.tbl", "\n".join(ROWS))
+    assert 'Case for "dat"' in run("eval", corpus, "--rules", "a.py", "--tagset", table, status=1).stderr
 
 
 def test_check_finds_too_many_candidates_and_no_weights():
