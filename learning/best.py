@@ -1,6 +1,5 @@
 """Learn weighted rules: a sparse conditional random field over the candidates of whole sentences."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import chain, pairwise
@@ -16,7 +15,7 @@ from ..runtime.lattice import Lattice, Scores
 from .crf import Lesson, fit
 from .folding import fold_rules
 from .ledger import Ledger
-from .patterns import patterns
+from .patterns import asks_the_taggers, patterns
 from .proposals import clues, learn_proposals
 from .sample import Sample
 from .table import FeatureTable
@@ -31,7 +30,7 @@ STEP = Decimal("0.05")
 
 def learn_best(sample: Sample, seed: int, progress: Callable[[str], None]) -> list[Statement]:
     taggers = _by_accuracy(sample)
-    forms = patterns(taggers, sample.troublesome, _by_frequency(sample))
+    forms = patterns(taggers, sample)
     table = FeatureTable(sample, list(chain(*forms, *clues(taggers))))
     words = np.array(sample.words, np.intp)
     lattices = list(_lattices(sample, table, taggers, words))
@@ -41,7 +40,8 @@ def learn_best(sample: Sample, seed: int, progress: Callable[[str], None]) -> li
     gold = np.full(len(sample.gold), -1)
     gold[words] = table.coder.column("tag0")[words]
     lessons = [Lesson(each, _wrong(each, gold), holds) for each, holds in zip(lattices, ledger.holds)]
-    steps = np.rint(fit(lessons, np.random.default_rng(seed)) / float(STEP)).astype(int)
+    unaided = ledger.flags(form for form in forms if not asks_the_taggers(form))
+    steps = np.rint(fit(lessons, unaided, np.random.default_rng(seed)) / float(STEP)).astype(int)
     weights = {number: Weigh(STEP * int(steps[number])) for number in np.flatnonzero(steps).tolist()}
     rules = fold_rules(ledger.rules(weights))
     progress(f"weighted rules: {len(rules):,}")
@@ -59,14 +59,6 @@ def _by_accuracy(sample: Sample) -> list[int]:
         return sum(tags[row] != gold[row] for row in sample.words)
 
     return sorted(range(1, sample.taggers + 1), key=errors)
-
-
-def _by_frequency(sample: Sample) -> list[str]:
-    """The parts of speech that can stand in a feature's name, the commonest first."""
-    counts = Counter[str]()
-    for tag, count in Counter(sample.gold[row] for row in sample.words).items():
-        counts[sample.tagset.describe(tag).get("POS", "")] += count
-    return [name for name, _ in counts.most_common() if name.isalpha() and name != "PUNCT"]
 
 
 def _lattices(sample: Sample, table: FeatureTable, taggers: Sequence[int], words: Codes) -> Iterator[Lattice]:

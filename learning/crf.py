@@ -12,7 +12,7 @@ from ..runtime.lattice import Lattice, Scores
 PASSES = 8
 #: What each unit of weight costs, which leaves most rules with none.
 PENALTY = 2.5
-RATE = 0.15
+RATE = 0.1
 #: Keeps the first steps of a rare rule short.
 DAMPING = 0.3
 #: A head start for wrong candidates in training, which makes right ones win by a margin.
@@ -31,13 +31,19 @@ class Lesson(NamedTuple):
     holds: csr_array
 
 
-def fit(lessons: Sequence[Lesson], random: np.random.Generator) -> NDArray[np.float32]:
-    """Each rule's weight, averaged over the last pass."""
+def fit(
+    lessons: Sequence[Lesson], unaided: NDArray[np.bool_], random: np.random.Generator
+) -> NDArray[np.float32]:
+    """Each rule's weight, averaged over the last pass.
+
+    The `unaided` rules must also do the whole job alone. Beside the taggers' votes, which settle most tokens,
+    they would learn only from the few that are left.
+    """
     weights, total = np.zeros((2, lessons[0].holds.shape[1]), np.float32)
     squares = np.full_like(weights, DAMPING)
     for remaining in reversed(range(PASSES)):
         for index in random.permutation(len(lessons)):
-            slope = gradient(lessons[index], weights)
+            slope = gradient(lessons[index], weights) + unaided * gradient(lessons[index], unaided * weights)
             squares += slope * slope
             rates = RATE / np.sqrt(squares)
             weights -= rates * slope

@@ -1,6 +1,6 @@
 """Every rule that the patterns give on the training lattices, numbered, and where each one holds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -46,6 +46,13 @@ class Ledger:
             ):
                 if all(map(can_say, pattern, row)):
                     yield Rule(tuple(map(condition, pattern, row)), weights[number])
+
+    def flags(self, patterns: Iterable[Pattern]) -> NDArray[np.bool_]:
+        """For each rule, whether it is of one of these patterns."""
+        flags = np.zeros(self.size, bool)
+        for own, _ in map(self._rules.__getitem__, patterns):
+            flags[own.start : own.stop] = True
+        return flags
 
     def _find(self, lattices: Sequence[Lattice], patterns: Sequence[Pattern], neighbour: int) -> list[_Found]:
         each = [lattice.sites(neighbour)[1] for lattice in lattices]

@@ -3,32 +3,40 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from ..runtime.features import parse_feature
+from ..runtime.program import features_of
+from .landmarks import Landmarks, find_landmarks
+from .sample import Sample
 from .table import Comparison, Question
 
-#: How many parts of speech are looked for along the sentence.
-LANDMARKS = 4
+#: How many parts of speech are looked for along the sentence, and how many in the clause.
+LANDMARKS, IN_CLAUSE = 4, 8
 
 #: The questions that a rule asks. Each combination of answers is a rule to weigh.
 Pattern = tuple[Question, ...]
 
 
-def patterns(
-    taggers: Sequence[int], attributes: Sequence[str], parts_of_speech: Sequence[str]
-) -> list[Pattern]:
-    """The best tagger comes first, as do the attribute most often wrong and the commonest part of speech."""
+def patterns(taggers: Sequence[int], sample: Sample) -> list[Pattern]:
+    """The best tagger comes first."""
     # In a language that inflects, the first three are those in which words agree.
-    agreeing, attributes = attributes[:3], attributes[:5]
+    agreeing, attributes = sample.troublesome[:3], sample.troublesome[:5]
     forms = [
         *_votes(taggers, attributes),
         *_words(taggers, attributes),
         *_paradigms(taggers[:2], agreeing),
-        *_neighbours(taggers[:2], agreeing),
+        *_neighbours(taggers[0], agreeing),
         *_pairs(taggers[:2], agreeing, attributes),
         *_phrases(taggers[:2], attributes),
-        *_landmarks(taggers[0], agreeing, parts_of_speech[:LANDMARKS]),
-        *_clauses(taggers[:2], agreeing, parts_of_speech[:LANDMARKS]),
     ]
+    if landmarks := find_landmarks(sample, agreeing):
+        forms += [*_landmarks(taggers[:2], agreeing, landmarks), *_clauses(taggers[:2], agreeing, landmarks)]
     return list({frozenset(pattern): pattern for pattern in map(_parse, forms) if pattern}.values())
+
+
+def asks_the_taggers(pattern: Pattern) -> bool:
+    """Whether it reads what a tagger said of the token, or of one beside it."""
+    features = (parse_feature(name) for question in pattern for name in features_of(question))
+    return any(f and f.tagger and not f.landmark and abs(f.source.offset) < 2 for f in features)
 
 
 def _parse(form: str) -> Pattern:
@@ -75,20 +83,18 @@ def _paradigms(taggers: Sequence[int], agreeing: Sequence[str]) -> Iterator[str]
         yield from (f"POS Suffix1 {_each(f'{{0}}_{k} {{0}}', [part, agreeing[-1]])}" for part in agreeing[:2])
 
 
-def _neighbours(taggers: Sequence[int], agreeing: Sequence[str]) -> Iterator[str]:
-    """The words on each side, and what the taggers said of them."""
-    best = taggers[0]
+def _neighbours(best: int, agreeing: Sequence[str]) -> Iterator[str]:
+    """The words on each side, and what the best tagger said of them."""
     yield f"POS Prev_POS_{best} Next_POS_{best}"
+    yield "POS Shape Prev_Shape Next_Shape"
     for side in ("Prev", "Next"):
         yield from (f"{part} {side}_Lower" for part in ("POS", *agreeing))
-        yield f"POS Shape {side}_Shape"
         yield f"POS {side}_POS_{best} {side}2_POS_{best}"
-        for part in agreeing:
-            yield f"POS {part} {side}2_Tag_{best}"
-            for k in taggers:
-                yield f"POS {side}_POS_{k} {part}={side}_{part}_{k}"
-                yield f"POS {side}_POS_{k} {side}2_POS_{k} {part}={side}2_{part}_{k}"
-                yield f"{side}2_POS_{k} {part}={side}2_{part}_{k}"
+        yield f"Tag {side}_Suffix2"
+        for first in agreeing[:1]:
+            yield f"{first} Suffix1 {side}_Suffix1"
+            yield f"POS {first} {side}2_Tag_{best}"
+            yield f"POS {side}_POS_{best} {side}2_POS_{best} {first}={side}2_{first}_{best}"
 
 
 def _phrases(taggers: Sequence[int], attributes: Sequence[str]) -> Iterator[str]:
@@ -118,31 +124,34 @@ def _pairs(taggers: Sequence[int], agreeing: Sequence[str], attributes: Sequence
             yield f"{both} {side}_POS_{taggers[0]} {first}=Prev_{first}"
 
 
-def _landmarks(k: int, agreeing: Sequence[str], parts_of_speech: Sequence[str]) -> Iterator[str]:
+def _landmarks(taggers: Sequence[int], agreeing: Sequence[str], landmarks: Landmarks) -> Iterator[str]:
     """The nearest noun, verb and so on, however far away: a word may agree with it, or be governed by it."""
-    first, *others = agreeing or ["POS"]
-    for side, part_of_speech in product(("Prev", "Next"), parts_of_speech):
+    k, (first, *others) = taggers[0], agreeing or ["POS"]
+    for side, part_of_speech in product(("Prev", "Next"), landmarks.common[:LANDMARKS]):
         far = f"{side}[{part_of_speech}]"
         agreement = _each(f"{{0}}={far}_{{0}}_{k}", others)
         yield f"POS {side}_POS_{k} {first}={far}_{first}_{k}"
-        yield f"POS {first}={far}_{first}_{k}"
-        yield f"POS {first} {far}_{first}_{k}"
         yield f"{first} {far}_Tag_{k}"
         yield f"POS {first} {agreement}"
-        yield f"POS {agreement}"
+    # A pronoun agrees with an earlier noun, and a noun with the one that a conjunction joins it to.
+    for side in ("Prev", "Next"):
+        far = f"{side}[{landmarks.common[0]}]"
+        yield f"Lower {_each(f'{{0}}={far}_{{0}}_{k}', others)}"
+        yield from (f"POS {side}_Lower {first}={far}_{first}_{each}" for each in taggers)
 
 
-def _clauses(
-    taggers: Sequence[int], agreeing: Sequence[str], parts_of_speech: Sequence[str]
-) -> Iterator[str]:
-    """Landmarks together with what else surrounds the token, and as the other tagger sees them."""
-    best, other = taggers[0], taggers[-1]
-    first, *others = agreeing or ["POS"]
-    for name in parts_of_speech:
-        before, after = f"Prev[{name}]_{first}_{best}", f"Next[{name}]_{first}_{best}"
-        yield f"{first} {before} {after}"
-        yield f"Prev_POS_{best} Prev2_POS_{best} {first}={before}"
-        for side in ("Prev", "Next"):
-            far, near = f"{side}[{name}]", f"{side}_POS_{best}"
-            yield f"{first} {near} {_each(f'{{0}}={far}_{{0}}_{best}', others)}"
-            yield f"POS {near} {_each(f'{{0}}={far}_{{0}}_{other}', agreeing)}"
+def _clauses(taggers: Sequence[int], agreeing: Sequence[str], landmarks: Landmarks) -> Iterator[str]:
+    """What else the clause holds. Its verb says much about the cases of its nouns."""
+    k, (first, *others) = taggers[0], agreeing or ["POS"]
+    common, governor, lexical, inflected = landmarks
+    yield from (f"{first} Clause[{kind}]_Lower_{k}" for kind in common[:IN_CLAUSE])
+    yield from (f"{own} Clause[{governor}]_Tag_{k}" for own in (first, f"POS {first}", "Tag"))
+    yield from (f"POS {first} Clause[{lexical}]_{base}_{k}" for base in ("Lower", "Prefix4"))
+    yield f"{first} {_each('{}', others)} Clause[{governor}]_Suffix2_{k}"
+    yield f"POS Lower Clause[{lexical}]_POS_{k}"
+    yield f"POS Next_POS_{k} Clause[{lexical}]_POS_{k} Clause[{governor}]_Lower_{k}"
+    yield f"{first} Clause[{inflected}]_POS_{k} {_each(f'Clause{{}}[{lexical}]_POS_{k}', ['Prev', 'Next'])}"
+    for far in (f"ClausePrev[{governor}]", f"ClauseNext[{governor}]", f"Clause[{inflected}]"):
+        yield f"POS {first} {_each(f'{{0}}={far}_{{0}}_{k}', others)}"
+    for part, tagger in product(others[-1:], taggers):
+        yield f"POS {first} {part}=Clause[{governor}]_{part}_{tagger} Clause[{governor}]_Tag_{tagger}"

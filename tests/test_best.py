@@ -13,6 +13,7 @@ from metatag.grammar.printer import format_rules
 from metatag.learning.best import learn_best
 from metatag.learning.crf import shares
 from metatag.learning.folding import fold_rules
+from metatag.learning.landmarks import find_landmarks
 from metatag.learning.sample import read_sample
 from metatag.learning.texts import Texts
 from metatag.runtime.lattice import Lattice
@@ -79,6 +80,12 @@ def test_on_real_text_the_printed_rules_are_sound_and_beat_both_taggers(jos, wri
     assert read(write("a.rules", text)).rules == RuleFile(tuple(statements)).rules
     alone = max(accuracy(test.columns[column], test) for column in ("tag1", "tag2"))
     assert accuracy(test.decide(statements).chosen_tags(), test) > alone + 0.03
+
+
+def test_landmarks_come_from_the_gold_tags(jos):
+    sample = read_sample(Texts([jos.repaired]), read_table(jos.table))
+    common, *verbs = find_landmarks(sample, sample.troublesome[:3])
+    assert common[:4] == [*"NVAS"] and verbs == ["V", "V+Type:main", "V+Form:participle"]
 
 
 def test_shares_are_the_probabilities_of_all_paths():
