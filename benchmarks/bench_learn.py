@@ -7,36 +7,21 @@ Accuracy is counted here, from the file that `metatag merge` writes with the com
 import random
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import METATAG, data, measure, race, show
-from inputs import JOS, TABLE, repeated_pair, shuffled_pair
+from harness import METATAG, data, lxml_baseline, measure, race, show
+from inputs import JOS, TABLE, Sentence, read_rows, repeated_pair, shuffled_pair, write_rows
 
 from metatag.learning.learn import Model, Settings, format_learned, learn
 from metatag.learning.sample import read_sample
 from metatag.learning.texts import Texts
 from metatag.runtime.tagset import TagTable, read_table
 
-#: A row holds the word, the gold tag, and each tagger's tag.
-Sentence = list[list[str]]
-
 CORPUS = JOS / "jos100k-en.repaired.tg3"
-BASELINE = [sys.executable, Path(__file__).with_name("baseline.py"), "msd"]
 OPTIONS: dict[Model, list[str]] = {"rules": [], "tree": ["--to", "tree"], "best": ["--best"]}
 FOLDS = 10
-
-
-def read_rows(path: Path) -> list[Sentence]:
-    blocks = path.read_text("utf-8").strip("\n").split("\n\n")
-    return [[line.split("\t") for line in block.split("\n")] for block in blocks]
-
-
-def write_rows(path: Path, sentences: Sequence[Sentence], columns: Sequence[int] = (0, 1, 2, 3)) -> Path:
-    blocks = ("".join("\t".join(row[k] for k in columns) + "\n" for row in rows) for rows in sentences)
-    path.write_text("\n".join(blocks), "utf-8")
-    return path
 
 
 def held_out(
@@ -144,7 +129,7 @@ def merging(folder: Path, models: list[Model]) -> None:
         for case, pair in cases.items():
             merge = [METATAG, "merge", *pair, "--rules", module, "-o", folder / "out.xml"]
             target = {"rules": "0.8", "tree": "", "best": "3.8"}[model]
-            show(f"{case}, 1.2 million tokens, {model}", *race([merge, [*BASELINE, *pair]]), target)
+            show(f"{case}, 1.2 million tokens, {model}", *race([merge, lxml_baseline("msd", pair)]), target)
 
 
 if __name__ == "__main__":

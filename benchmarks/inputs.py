@@ -14,7 +14,7 @@ TREE = JOS / "decision-tree.txt"
 TABLE = JOS / "josMSD-18-msd-canon-en.tbl"
 PAIR = [JOS / "jos100k-en-test-amebis.xml", JOS / "jos100k-en-test-tnt.xml"]
 
-
+#: A row holds the word, the gold tag, and each tagger's tag.
 Sentence = list[list[str]]
 
 
