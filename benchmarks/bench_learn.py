@@ -108,7 +108,7 @@ def learn_command(folder: Path, model: Model) -> list[object]:
 
 def learning(folder: Path, models: list[Model]) -> None:
     for model in models:
-        seconds, megabytes = measure(learn_command(folder, model))
+        seconds, megabytes, _ = measure(learn_command(folder, model))
         target = {"rules": "20 s", "tree": "", "best": "60 s"}[model]
         print(
             f"| Learning from jos100k, {model} | {seconds:.1f} s | {target} | {megabytes:.0f} MB |",

@@ -7,10 +7,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import METATAG, measure, race, show
+from harness import METATAG, lxml_baseline, measure, race, show
 from inputs import PAIR, TABLE, TREE, repeated_pair, shuffled_pair
-
-BASELINE = [sys.executable, Path(__file__).with_name("baseline.py"), "msd"]
 
 with TemporaryDirectory() as scratch:
     folder = Path(scratch)
@@ -19,7 +17,7 @@ with TemporaryDirectory() as scratch:
 
     def compare(case: str, pair: list[Path], target: str, rounds: int = 3, rules: Path = module) -> None:
         merge = [METATAG, "merge", *pair, "--rules", rules, "--tagset", TABLE, "-o", folder / "out.xml"]
-        show(case, *race([merge, [*BASELINE, *pair]], rounds), target)
+        show(case, *race([merge, lxml_baseline("msd", pair)], rounds), target)
 
     compare("The published pair, from a module", PAIR, "1.5", 21)
     compare("The published pair, from the tree", PAIR, "4", 11, TREE)
