@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..grammar.diagnostics import Diagnostic
 from ..grammar.nodes import Condition, Correct, OtherFeature, Propose, Rule, RuleFile, Text, Weigh
 from ..runtime.features import CHOSEN, parse_feature
-from ..runtime.program import MAX_CANDIDATES, Question, Table, features_of
+from ..runtime.rule_data import MAX_CANDIDATES, Question, Table, features_of
 
 Answer = str | tuple[str, ...]
 
@@ -134,5 +134,4 @@ def idle(rules: RuleFile) -> Iterator[Diagnostic]:
 
 
 def _names(conditions: Iterable[Condition]) -> Iterator[Text]:
-    for each in conditions:
-        yield from (each.feature, each.operand) if isinstance(each.operand, OtherFeature) else (each.feature,)
+    return (name for each in conditions for name in each.features)

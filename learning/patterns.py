@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from ..runtime.features import parse_feature
-from ..runtime.program import features_of
+from ..runtime.rule_data import features_of
 from .landmarks import Landmarks, find_landmarks
 from .sample import Sample
 from .table import Comparison, Question

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..grammar.nodes import Propose, Rule, Text
 from ..runtime.coding import Codes
-from ..runtime.program import MAX_CANDIDATES
+from ..runtime.rule_data import MAX_CANDIDATES
 from .table import FeatureTable
 
 #: A tag is proposed only if it was missed on this share of the tokens that the rule applies to.

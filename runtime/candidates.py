@@ -10,7 +10,7 @@ from .batches import Batch
 from .coding import Coder, Codes, Sites
 from .lattice import Lattice, spread
 from .matching import Matcher
-from .program import MAX_CANDIDATES, Table
+from .rule_data import MAX_CANDIDATES, Table
 from .tagset import Tagset, TagTable
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .cache import picker
 from .cursor import Columns
 from .features import CHOSEN, Describe, Describer, Feature, Landmark, Source, by_source
-from .program import Question, features_of
+from .rule_data import Question, features_of
 
 Codes = NDArray[np.intp]
 

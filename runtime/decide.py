@@ -12,7 +12,8 @@ from .corpus import Corpus
 from .cursor import Columns
 from .errors import InputError
 from .features import CHOSEN, Record, Source, by_source, majority, shared_describer
-from .program import Correction, Program, Stage
+from .program import Program, Stage
+from .rule_data import Correction
 from .screen import Screen
 from .tagset import ABSENT
 

@@ -9,7 +9,8 @@ from .batches import Batch
 from .coding import MAX_CELLS, Coder, Sites
 from .correct import Corrector
 from .features import Describer
-from .program import Correction, Program, Stage
+from .program import Program, Stage
+from .rule_data import Correction
 from .sieve import Sieve
 
 
@@ -25,7 +26,8 @@ class Lists:
         taggers: int,
     ) -> None:
         self._program, self._fixed, self._taggers = program, fixed, taggers
-        self._new_coder = partial(Coder, program.features, describer, spell)
+        features = [*program.features, *(rule.part for rule in program.corrections)]
+        self._new_coder = partial(Coder, features, describer, spell)
         self._start()
 
     def _start(self) -> None:

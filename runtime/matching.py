@@ -11,7 +11,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from .coding import Codes, Numbering
-from .program import Question, Table
+from .rule_data import Question, Table
 
 #: A level with more slots than this is searched rather than indexed.
 MAX_SLOTS = 1 << 20

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .decide import Decided, Decider, answer_of
 from .features import Record
-from .program import Correction, Program
+from .program import Program
+from .rule_data import Correction
 from .tagset import Tagset, TagTable
 
 if TYPE_CHECKING:

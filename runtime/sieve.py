@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .coding import Asker, Coder, Codes, PerCell
 from .features import Feature, by_source
-from .program import Question, Test
+from .rule_data import Question, Test
 
 #: A column of 64-bit words for each site or answer. Bit n stands for rule n.
 Bits = NDArray[np.uint64]

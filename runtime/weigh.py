@@ -11,7 +11,8 @@ from .coding import MAX_CELLS, Coder, Codes, Sites
 from .features import Describer
 from .lattice import Lattice, Scores
 from .matching import Matcher
-from .program import Program, Table
+from .program import Program
+from .rule_data import Table
 
 #: How many sites are scored at a time. Each holds a few hundred answers meanwhile.
 _CHUNK = 8_000

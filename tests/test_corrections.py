@@ -71,6 +71,14 @@ def test_a_rule_finds_all_its_matches_before_it_applies_any(corrected):
     assert corrected("IF Prev_Tag = A THEN Tag = B", "a/A b/A c/A d/A") == "A B B B"
 
 
+@pytest.mark.parametrize("steps", range(1, 24, 2))
+def test_changes_that_spread_along_a_sentence_keep_their_order(corrected, steps):
+    spread = "IF Prev_Tag = A AND Tag = B THEN Tag = A\n" * steps
+    last = "IF Tag = C AND Prev_Tag = B THEN Tag = D\n"
+    tags = corrected(spread + last, "a/A " + "b/B " * 20 + "c/C")
+    assert tags == ("A " * (1 + steps) + "B " * (20 - steps) + "D" if steps < 20 else "A " * 21 + "C")
+
+
 def test_chosen_tags_end_with_the_sentence(corrected):
     assert corrected("IF Prev2_Tag = 0 THEN Tag = Z", "a/A b/A c/A | d/A | e/A f/A") == "Z Z A | Z | Z Z"
     assert corrected("IF Next_Tag = B THEN Tag = Z", "a/A | b/B c/A d/B") == "A | B Z B"

@@ -24,7 +24,7 @@ from metatag.learning.table import FeatureTable
 from metatag.learning.texts import Texts
 from metatag.runtime import matching, weigh
 from metatag.runtime.merge import merge
-from metatag.runtime.program import MAX_CANDIDATES
+from metatag.runtime.rule_data import MAX_CANDIDATES
 from metatag.runtime.tagset import TagTable
 from metatag.runtime.trace import tracing
 
