@@ -50,9 +50,10 @@ class PerCell:
         """The array, up to date. It may end in spare columns."""
         if self._known < len(self._cells):
             new = slice(self._known, len(self._cells))
-            if new.stop > self._array.shape[1]:
-                self._array = np.pad(self._array, [(0, 0), (0, new.stop)])
-            self._array[:, new], self._known = self._compute(new), new.stop
+            if new.stop > self._array.shape[-1]:
+                spare = np.empty_like(self._array, shape=(*self._array.shape[:-1], new.stop))
+                self._array = np.append(self._array, spare, -1)
+            self._array[..., new], self._known = self._compute(new), new.stop
         return self._array
 
 
@@ -75,6 +76,9 @@ class Coder:
         describer: Describer,
         spell: Callable[[bytes], str],
     ) -> None:
+        # glibc gives freed memory back once it passes twice the largest block yet freed. Without this
+        # block, up to a third of the time goes to faulting the same pages in again.
+        np.empty(30_000_000, np.uint8)
         self.values = Numbering(["no", "yes"])
         self.features: dict[str, Feature] = {}
         # For each kind of cell, one feature for all that differ only in where they look.

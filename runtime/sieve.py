@@ -4,9 +4,9 @@ Calling a hundred rules on a token takes longer than reading it. Here each quest
 for every answer a bit for each rule that the answer leaves possible. A site is then a few bitwise ANDs.
 """
 
-from collections.abc import Mapping, Sequence
-from functools import partial, reduce
-from operator import and_
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,8 @@ from .coding import Asker, Coder, Codes, PerCell
 from .features import Feature, by_source
 from .rule_data import Question, Test
 
-#: A column of 64-bit words for each site or answer. Bit n stands for rule n.
-Bits = NDArray[np.uint64]
+#: For each site or answer, one item of some 64-bit words, which is gathered in one go. Bit n is rule n.
+Bits = NDArray[np.void]
 #: The answers that pass a test or, if it is negated, those that fail it.
 _Passing = tuple[set[str], bool]
 
@@ -32,7 +32,7 @@ class Sieve:
     def __init__(self, rules: Sequence[Sequence[Test]], coder: Coder) -> None:
         self._coder = coder
         # After the last rule comes one that always holds.
-        self._every, self._words = (2 << len(rules)) - 1, len(rules) // 64 + 1
+        self._every, self._size = (2 << len(rules)) - 1, (len(rules) // 64 + 1) * _WORD.itemsize
         self._onward = self._pack([self._every >> turn << turn for turn in range(len(rules) + 1)])
         asked: dict[Question, dict[int, _Passing]] = {}
         for turn, tests in enumerate(rules):
@@ -51,34 +51,40 @@ class Sieve:
         }
 
     def _gate(self, tests: dict[int, _Passing]) -> Bits:
-        """The last column serves every answer that no test names."""
+        """The last item serves every answer that no test names."""
         otherwise = self._every - sum(1 << turn for turn, (_, negated) in tests.items() if not negated)
         named: dict[int, int] = {}
         for turn, (answers, _) in tests.items():
             for code in map(self._coder.values.__getitem__, sorted(answers)):
                 named[code] = named.get(code, otherwise) ^ 1 << turn
-        gate = self._pack([otherwise]).repeat(max(named, default=0) + 2, axis=1)
-        gate[:, list(named)] = self._pack(list(named.values()))
+        gate = self._pack([otherwise]).repeat(max(named, default=0) + 2)
+        gate[list(named)] = self._pack(list(named.values()))
         return gate
 
-    def _pack(self, columns: Sequence[int]) -> Bits:
-        data = b"".join(bits.to_bytes(8 * self._words, "little") for bits in columns)
-        return np.frombuffer(data, _WORD).reshape(-1, self._words).T.copy()
+    def _pack(self, items: Sequence[int]) -> Bits:
+        return np.frombuffer(
+            b"".join(bits.to_bytes(self._size, "little") for bits in items), f"V{self._size}"
+        )
 
     def __call__(self, ask: Asker, since: Codes) -> Codes:
         """For each site, the first rule from its `since` on that holds, or else the number of rules."""
-        bits = self._onward.take(since, 1)
-        for source, joined in self._joined.items():
-            cells = ask.cells(source)
-            bits &= joined().take(cells, 1, mode="clip")
-        for question in self._apart:
-            bits &= self._gates[question].take(ask(question), 1, mode="clip")
-        return _lowest(bits)
+        joined = ((ask.cells(source), gate()) for source, gate in self._joined.items())
+        apart = ((ask(question), self._gates[question]) for question in self._apart)
+        return _lowest(_through(chain([(since, self._onward)], joined, apart)))
+
+
+def _through(gates: Iterable[tuple[Codes, Bits]]) -> Bits:
+    """What is left at each site, given its answer at each gate."""
+    each = (gate.take(answers, mode="clip") for answers, gate in gates)
+    bits = next(each)
+    words = bits.view(_WORD)
+    for more in each:
+        words &= more.view(_WORD)
+    return bits
 
 
 def _join(coder: Coder, gates: Mapping[Question, Bits], features: list[Feature], cells: slice) -> Bits:
-    names = (feature.name for feature in features)
-    return reduce(and_, (gates[name].take(coder.lookup(name)[cells], 1, mode="clip") for name in names))
+    return _through((coder.lookup(feature.name)[cells], gates[feature.name]) for feature in features)
 
 
 def _both(one: _Passing, other: _Passing) -> _Passing:
@@ -90,8 +96,10 @@ def _both(one: _Passing, other: _Passing) -> _Passing:
 
 
 def _lowest(bits: Bits) -> Codes:
+    words = bits.view(_WORD)
     # Less one, the lowest set bit leaves as many ones as its place. A word of zeros leaves 64.
-    places = np.bitwise_count(~bits & (bits - np.uint64(1))).astype(np.intp)
+    counts = np.bitwise_count(~words & (words - np.uint64(1)))
+    places = counts.reshape(-1, bits.itemsize // _WORD.itemsize).T.astype(np.intp, order="C")
     lowest: Codes = places[-1]
     for place in places[-2::-1]:
         lowest = place + (place >> 6) * lowest

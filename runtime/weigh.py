@@ -66,9 +66,6 @@ class Weigher:
         self._describer, self._spell = describer, spell
         self._fixed = fixed
         self.taggers = taggers
-        # glibc gives freed memory back once it passes twice the largest block yet freed. Without this
-        # block, a third of the time goes to faulting the same pages in again.
-        np.empty(30_000_000, np.uint8)
         self._start()
 
     def _start(self) -> None:
