@@ -1,6 +1,6 @@
 """Accuracy, learning time and merging time of each kind of learned rules.
 
-Name parts to run only those: folds, ud, learning, merging; and models: rules, tree, best.
+Name parts to run only those: folds, ud, learning, merging, memory; and models: rules, tree, best.
 Accuracy is counted here, from the file that `metatag merge` writes with the compiled rules.
 """
 
@@ -8,6 +8,7 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -116,24 +117,42 @@ def learning(folder: Path, models: list[Model]) -> None:
         )
 
 
+def merge_command(folder: Path, model: Model, pair: list[Path]) -> list[object]:
+    """Learns and compiles the model first, if no other part has."""
+    rules, module = folder / f"{model}.rules", folder / f"{model}.py"
+    if not rules.exists():
+        measure(learn_command(folder, model))
+    if not module.exists():
+        measure([METATAG, "compile", rules, "--tagset", TABLE, "-o", module])
+    return [METATAG, "merge", *pair, "--rules", module, "-o", folder / "out.xml"]
+
+
 def merging(folder: Path, models: list[Model]) -> None:
     cases = {
-        "The pair 100 times": repeated_pair(folder, 100),
-        "Shuffled text": shuffled_pair(folder, 1_200_000),
+        "The pair 100 times": partial(repeated_pair, folder, 100),
+        "Shuffled text with ids": partial(shuffled_pair, folder, 1_200_000),
+        "The same without ids": partial(shuffled_pair, folder, 1_200_000, ids=False),
+        "With ids, and one word in twenty new": partial(shuffled_pair, folder, 1_200_000, new=20),
     }
-    for model in models:
-        rules, module = folder / f"{model}.rules", folder / f"{model}.py"
-        if not rules.exists():
-            measure(learn_command(folder, model))
-        measure([METATAG, "compile", rules, "--tagset", TABLE, "-o", module])
-        for case, pair in cases.items():
-            merge = [METATAG, "merge", *pair, "--rules", module, "-o", folder / "out.xml"]
-            target = {"rules": "0.8", "tree": "", "best": "3.8"}[model]
-            show(f"{case}, 1.2 million tokens, {model}", *race([merge, lxml_baseline("msd", pair)]), target)
+    for case, write in cases.items():
+        pair = write()
+        *runs, baseline = race(
+            [*(merge_command(folder, each, pair) for each in models), lxml_baseline("msd", pair)]
+        )
+        for model, run in zip(models, runs):
+            show(f"{case}, {model}", run, baseline, {"rules": "0.8", "tree": "", "best": "3.8"}[model])
+
+
+def memory(folder: Path, models: list[Model]) -> None:
+    for tokens in (3_000_000, 12_000_000):
+        pair = shuffled_pair(folder, tokens, new=20)
+        for model in models:
+            peak = measure(merge_command(folder, model, pair)).megabytes
+            print(f"| {tokens:,} tokens, one word in twenty new, {model} | {peak:.0f} MB |", flush=True)
 
 
 if __name__ == "__main__":
-    parts = [folds, ud, learning, merging]
+    parts = [folds, ud, learning, merging, memory]
     if unknown := set(sys.argv[1:]) - {*OPTIONS, *(part.__name__ for part in parts)}:
         sys.exit(f"{min(unknown)} is neither a part nor a model.\n{__doc__}")
     with TemporaryDirectory() as scratch:

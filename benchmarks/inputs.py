@@ -13,6 +13,7 @@ JOS = data() / "jos"
 TREE = JOS / "decision-tree.txt"
 TABLE = JOS / "josMSD-18-msd-canon-en.tbl"
 PAIR = [JOS / "jos100k-en-test-amebis.xml", JOS / "jos100k-en-test-tnt.xml"]
+_LETTERS = str.maketrans("0123456789", "aeiklmnost")
 
 #: A row holds the word, the gold tag, and each tagger's tag.
 Sentence = list[list[str]]
@@ -44,8 +45,11 @@ def repeated_pair(folder: Path, times: int) -> list[Path]:
     return [repeat(path.read_bytes(), folder / path.name, times, b"<p>", b"</p>") for path in PAIR]
 
 
-def shuffled_pair(folder: Path, tokens: int, ids: bool = True, drop: float = 0) -> list[Path]:
-    """All of jos100k's sentences, drawn at random. The second file may drop a share of the tokens."""
+def shuffled_pair(folder: Path, tokens: int, ids: bool = True, drop: float = 0, new: int = 0) -> list[Path]:
+    """All of jos100k's sentences, drawn at random.
+
+    The second file may `drop` a share of the tokens. One word in every `new` is made one that is seen once.
+    """
     sentences = read_rows(JOS / "jos100k-en.repaired.tg3")
     paths = [folder / "shuffled1.xml", folder / "shuffled2.xml"]
     for column, path in enumerate(paths, 2):
@@ -56,8 +60,10 @@ def shuffled_pair(folder: Path, tokens: int, ids: bool = True, drop: float = 0) 
             while number < tokens:
                 file.write("<s>\n")
                 for row, number in zip(order.choice(sentences), numbers):
+                    is_new = new and not number % new and row[0].isalpha()
+                    word = row[0] + str(number).translate(_LETTERS) if is_new else row[0]
                     if column == 2 or dropping.random() >= drop:
-                        file.write(tei_token(row[0], row[column], f' xml:id="t{number}"' if ids else ""))
+                        file.write(tei_token(word, row[column], f' xml:id="t{number}"' if ids else ""))
                 file.write("</s>\n")
             file.write("</p></body></text></TEI>\n")
     return paths
