@@ -145,10 +145,10 @@ def merging(folder: Path, models: list[Model]) -> None:
 
 def memory(folder: Path, models: list[Model]) -> None:
     for tokens in (3_000_000, 12_000_000):
-        pair = shuffled_pair(folder, tokens, new=20)
+        pair = shuffled_pair(folder, tokens, ids=False, new=5)
         for model in models:
             peak = measure(merge_command(folder, model, pair)).megabytes
-            print(f"| {tokens:,} tokens, one word in twenty new, {model} | {peak:.0f} MB |", flush=True)
+            print(f"| {tokens:,} tokens, one word in five new, {model} | {peak:.0f} MB |", flush=True)
 
 
 if __name__ == "__main__":
