@@ -3,6 +3,7 @@
 import gzip
 import re
 import tracemalloc
+from codecs import BOM_UTF8
 from random import Random
 from unicodedata import normalize
 
@@ -225,7 +226,10 @@ def test_a_damaged_file_gives_some_of_its_lines_or_a_located_error(seeds, write,
             assert re.search(r"in(:\d+: |: the file is empty|: this is no alignment)", str(error)), seed
             continue
         if encoding != "utf-16" and not debug:
-            said, lines = (tmp_path / "out").read_bytes().splitlines(), iter(data.splitlines())
+            # A byte-order mark belongs to the file, and not to its first line, which may be dropped.
+            out, mark = (tmp_path / "out").read_bytes(), BOM_UTF8 * data.startswith(BOM_UTF8)
+            assert out.startswith(mark), seed
+            said, lines = out[len(mark) :].splitlines(), iter(data[len(mark) :].splitlines())
             markers = [each for each in said if re.match(rb"</?ALT\d*>", each)]
             assert not markers and all(each in lines for each in said), seed
 
