@@ -7,8 +7,9 @@ Accuracy is counted here, from the file that `metatag merge` writes with the com
 import random
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -43,7 +44,7 @@ def held_out(
 
 
 def show_accuracy(
-    case: str, tokens: list[tuple[str, ...]], is_word: Callable[[str], bool], target: str
+    case: str, tokens: Iterable[tuple[str, ...]], is_word: Callable[[str], bool], target: str
 ) -> None:
     words = [tags for tags in tokens if is_word(tags[0])]
     right = Counter(k for gold, *tags in words for k, tag in enumerate(tags) if tag == gold)
@@ -54,14 +55,15 @@ def show_accuracy(
 def folds(folder: Path, models: list[Model]) -> None:
     sentences, table = read_rows(CORPUS), read_table(TABLE)
     for model in models:
-        tokens = []
+        each = []
         for fold in range(FOLDS):
             parts: tuple[list[Sentence], list[Sentence]] = [], []
             for index, sentence in enumerate(sentences):
                 parts[FOLDS * index // len(sentences) == fold].append(sentence)
-            tokens += held_out(folder, model, *parts, table)
+            each.append(held_out(folder, model, *parts, table))
         target = {"rules": "91.7 %", "tree": "90.9 %", "best": "93.5 %"}[model]
-        show_accuracy(f"jos100k, standard folds, {model}", tokens, table.tags.__contains__, target)
+        show_accuracy(f"jos100k, standard folds, {model}", chain(*each), table.tags.__contains__, target)
+        show_accuracy(f"The last two folds, {model}", chain(*each[-2:]), table.tags.__contains__, "")
 
 
 def read_treebank(part: str) -> list[list[tuple[str, str]]]:
