@@ -99,7 +99,8 @@ class _Judge:
         rule, box = self._rules[number], self._index.boxes[number]
         # A learned rule often stands behind tests for every known value, to catch the unknown ones.
         if rule.confidence is None and len(self._rules) <= SHORT:
-            box = meet(box, self._bounds) or box
+            known = meet(box, self._bounds)
+            box = known if known and example(known) is not None else box
         try:
             if self._index.escape(box, before(number), max(STEPS // len(self._rules), 2)) is not None:
                 return None

@@ -73,9 +73,9 @@ def _collector_paused() -> Iterator[None]:
 @_collector_paused()
 def parse_leniently(source: str, path: str = "<rules>") -> tuple[RuleFile, list[Diagnostic]]:
     """The statements that could be read, and a diagnostic for each that could not."""
-    source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    source = source.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     # Files that were joined bring their marks along.
-    source = source.replace("\n\ufeff", "\n")
+    source = re.sub("\n\ufeff+", "\n", source)
     first = _FIRST_LINE.search(source)
     is_tree = bool(first and not _KEYWORD.match(first[1]) and _NODE.search(source))
     if first and not is_tree and (kind := _other_kind(source, first[1])):

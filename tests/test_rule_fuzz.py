@@ -33,7 +33,7 @@ from metatag.runtime.tagset import read_table
 HANG = 10
 FEATURES = """Word Lower Prev_Word Suffix2 Shape First Next2_Last POS_1 POS_2 Case_1 Prev_Case_2 Agree_Case
     Tag_1 Lemma_2 Votes_3 Majority_1 Tag POS Case Prev_Case Next_POS Prev[V]_Case_2
-    Next[S]_Tag_1 Gender[psor]_1"""
+    Next[S]_Tag_1 Gender[psor]_1 Clause[N+Case:dative]_Lower_2 ClauseNext[Case:Gen]_POS_1"""
 VALUES = (
     r"""0 a N V S dative locative Gen yes no 2 title Sl Ncfdn IN if čas "," "#" "\"" "a b" "" "\u0000" A"""
 )
@@ -191,6 +191,17 @@ def case(seed, tree):
 @cache
 def known_table():
     return read_table(TABLE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "IF POS_1 = @Case_2 AND POS_1 IN {N, A} AND Shape = @Case_2 THEN Tagger = Tagger1",
+        "\ufeff\ufeff\ufeffPOS_1 = V => Tagger2 (0.750)\n\ufeff\ufeffPOS_1 = N => Tagger1 (1)",
+    ],
+)
+def test_rare_texts_survive(text):
+    assert survive(text, None, Random(0)) == "compiled"
 
 
 @pytest.mark.parametrize("tree", [False, True], ids=["rules", "tree"])
