@@ -21,6 +21,7 @@ _DENSE = 1 << 22
 
 #: A row for each pattern and a column for each site: the rule that holds there, or -1.
 _Found = NDArray[np.int32]
+_Ranks = NDArray[np.unsignedinteger]
 
 
 class Ledger:
@@ -33,7 +34,12 @@ class Ledger:
         self._rules: dict[Pattern, tuple[range, list[Codes]]] = {}
         at_nodes, at_links = (self._find(lattices, patterns, neighbour) for neighbour in (0, -1))
         #: For each lattice: a row for each node and then for each link, and a column for each rule.
-        self.holds = [self._matrix(*parts) for parts in zip(lattices, at_nodes, at_links)]
+        self.holds: list[csr_array] = []
+        # The matrices are most of learning's memory, so they share their ones, and replace what was found.
+        ones = np.ones(max(nodes.size + links.size for nodes, links in zip(at_nodes, at_links)), np.float32)
+        for lattice in lattices:
+            columns, ends = _rows(lattice, at_nodes.pop(0), at_links.pop(0))
+            self.holds.append(csr_array((ones[: len(columns)], columns, ends), (len(ends) - 1, self.size)))
 
     def rules(self, weights: Mapping[int, Weigh]) -> Iterator[Rule]:
         """The rules that have a weight, in the order of their numbers."""
@@ -58,8 +64,8 @@ class Ledger:
         each = [lattice.sites(neighbour)[1] for lattice in lattices]
         rows = np.concatenate([sites.rows for sites in each])
         seen = {at: np.concatenate([sites.candidates[at] for sites in each]) for at in {0, neighbour}}
-        ask = self._table.coder.asker(Sites(rows, seen))
-        answers = cache(lambda question: _renumber(ask(question)))
+        # An asker would keep every feature that it has read, in eight bytes for each site.
+        answers = cache(lambda question: _renumber(self._table.coder.asker(Sites(rows, seen))(question)))
         own = [pattern for pattern in patterns if neighbour_of(pattern) == neighbour]
         found = [np.empty((len(own), len(sites.rows)), np.int32) for sites in each]
         ends = np.cumsum([len(sites.rows) for sites in each])
@@ -69,7 +75,7 @@ class Ledger:
                 table[index] = part
         return found
 
-    def _enter(self, pattern: Pattern, answers: Sequence[tuple[NDArray[np.int32], Codes]]) -> Codes:
+    def _enter(self, pattern: Pattern, answers: Sequence[tuple[_Ranks, Codes]]) -> Codes:
         """Number the pattern's rules, and return the one that holds at each site."""
         keys = np.zeros(len(answers[0][0]), np.intp)
         for codes, values in answers:
@@ -85,25 +91,27 @@ class Ledger:
         self.size = own.stop
         return np.where(frequent, own.start + frequent.cumsum() - 1, -1)[groups]
 
-    def _matrix(self, lattice: Lattice, at_nodes: _Found, at_links: _Found) -> csr_array:
-        counts = np.zeros(1 + len(lattice.rows) + len(lattice.left), np.int32)
-        counts[1 + lattice.contested] = (at_nodes >= 0).sum(axis=0)
-        counts[1 + len(lattice.rows) + lattice.sites(-1)[0]] = (at_links >= 0).sum(axis=0)
-        columns = np.concatenate([at_nodes.T.ravel(), at_links.T.ravel()])
-        columns = columns[columns >= 0]
-        parts = np.ones(len(columns), np.float32), columns, counts.cumsum(dtype=np.int32)
-        return csr_array(parts, (len(counts) - 1, self.size))
+
+def _rows(
+    lattice: Lattice, at_nodes: _Found, at_links: _Found
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """The rules that hold at each node and then at each link, end to end, and where each one's end."""
+    counts = np.zeros(1 + len(lattice.rows) + len(lattice.left), np.int32)
+    counts[1 + lattice.contested] = (at_nodes >= 0).sum(axis=0)
+    counts[1 + len(lattice.rows) + lattice.sites(-1)[0]] = (at_links >= 0).sum(axis=0)
+    columns = np.concatenate([at_nodes.T.ravel(), at_links.T.ravel()])
+    return columns[columns >= 0], counts.cumsum(dtype=np.int32)
 
 
-def _renumber(keys: Codes) -> tuple[NDArray[np.int32], Codes]:
+def _renumber(keys: Codes) -> tuple[_Ranks, Codes]:
     """Each key's rank among the different keys, and those keys."""
     size = keys.max(initial=0) + 1
     if size > 2 * _DENSE:
         distinct, ranks = np.unique(keys, return_inverse=True)
-        return ranks.astype(np.int32), distinct
+        return ranks.astype(np.uint32), distinct
     seen = np.zeros(size, bool)
     seen[keys] = True
     distinct = np.flatnonzero(seen)
-    numbers = np.empty(size, np.int32)
+    numbers = np.empty(size, np.min_scalar_type(len(distinct)))
     numbers[distinct] = np.arange(len(distinct))
     return numbers[keys], distinct
