@@ -3,13 +3,16 @@
 import gc
 from argparse import ArgumentParser
 from collections import Counter
+from contextlib import chdir
 from functools import partial
 from itertools import chain
+from tempfile import TemporaryDirectory
 from time import process_time
 
 from harness import data
 from nltk.tag import AffixTagger, BrillTaggerTrainer, DefaultTagger, UnigramTagger, brill, tnt
 
+import metatag
 from metatag.learning.taggers.brill import Brill
 from metatag.learning.taggers.gold import read_gold, splits, words_of
 from metatag.learning.taggers.hmm import Hmm
@@ -86,6 +89,22 @@ def measure(name, parts, table, long_text):
     print(f"| {name} | {100 * sum(right) / len(right):.2f} % | {training / len(parts):.2f} s | {speeds} |")
 
 
+def merged_on_ud():
+    """From the treebank's development part alone to a merge of its test part."""
+    gold, text = (data() / f"ud/sl_ssj-ud-{part}.conllu" for part in ("dev", "test"))
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        metatag.write_folds(gold, "folds.tg3", folds=5)
+        metatag.learn("folds.tg3", "merge.rules")
+        for kind in ("hmm", "brill"):
+            metatag.train_tagger(gold, kind, kind=kind)
+            metatag.tag_file(kind, text, f"{kind}.conllu")
+        tags = metatag.evaluate(["hmm.conllu", "brill.conllu"], "merge.rules", gold=text).tags
+    shares = " | ".join(
+        f"{100 * right / tags.words:.2f} %" for right in (*tags.taggers.values(), tags.correct)
+    )
+    print(f"\n| Words | HMM | Brill | Merged |\n|---|---|---|---|\n| {tags.words:,} | {shares} |")
+
+
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--folds", type=int, nargs="+", choices=range(10), default=range(10))
@@ -99,3 +118,4 @@ if __name__ == "__main__":
     print("|---|---|---|---|---|")
     for name in args.taggers:
         measure(name, [parts[fold] for fold in args.folds], table, in_batches(words_of(ssj)))
+    merged_on_ud()
