@@ -12,16 +12,14 @@ from ..grammar.nodes import Rule, Weigh
 from ..runtime.coding import Codes, Sites
 from ..runtime.lattice import Lattice
 from .patterns import Pattern
+from .ranks import DENSE, Ranks, renumber
 from .table import FeatureTable
 
 #: A rule that holds at fewer sites than this is not worth weighing.
 MIN_SITES = 3
-#: Keys below this are numbered through an array, which is quicker than sorting them.
-_DENSE = 1 << 22
 
 #: A row for each pattern and a column for each site: the rule that holds there, or -1.
 _Found = NDArray[np.int32]
-_Ranks = NDArray[np.unsignedinteger]
 
 
 class Ledger:
@@ -65,7 +63,7 @@ class Ledger:
         rows = np.concatenate([sites.rows for sites in each])
         seen = {at: np.concatenate([sites.candidates[at] for sites in each]) for at in {0, neighbour}}
         # An asker would keep every feature that it has read, in eight bytes for each site.
-        answers = cache(lambda question: _renumber(self._table.coder.asker(Sites(rows, seen))(question)))
+        answers = cache(lambda question: renumber(self._table.coder.asker(Sites(rows, seen))(question)))
         own = [pattern for pattern in patterns if neighbour_of(pattern) == neighbour]
         found = [np.empty((len(own), len(sites.rows)), np.int32) for sites in each]
         ends = np.cumsum([len(sites.rows) for sites in each])
@@ -75,14 +73,14 @@ class Ledger:
                 table[index] = part
         return found
 
-    def _enter(self, pattern: Pattern, answers: Sequence[tuple[_Ranks, Codes]]) -> Codes:
+    def _enter(self, pattern: Pattern, answers: Sequence[tuple[Ranks, Codes]]) -> Codes:
         """Number the pattern's rules, and return the one that holds at each site."""
         keys = np.zeros(len(answers[0][0]), np.intp)
         for codes, values in answers:
-            if keys.max(initial=0) * len(values) > _DENSE:
-                keys = _renumber(keys)[0].astype(np.intp)
+            if keys.max(initial=0) * len(values) > DENSE:
+                keys = renumber(keys)[0].astype(np.intp)
             keys = keys * len(values) + codes
-        groups = _renumber(keys)[0].astype(np.intp)
+        groups = renumber(keys)[0].astype(np.intp)
         frequent = np.bincount(groups) >= MIN_SITES
         examples = np.empty(len(frequent), np.intp)
         examples[groups] = np.arange(len(groups))
@@ -101,17 +99,3 @@ def _rows(
     counts[1 + len(lattice.rows) + lattice.sites(-1)[0]] = (at_links >= 0).sum(axis=0)
     columns = np.concatenate([at_nodes.T.ravel(), at_links.T.ravel()])
     return columns[columns >= 0], counts.cumsum(dtype=np.int32)
-
-
-def _renumber(keys: Codes) -> tuple[_Ranks, Codes]:
-    """Each key's rank among the different keys, and those keys."""
-    size = keys.max(initial=0) + 1
-    if size > 2 * _DENSE:
-        distinct, ranks = np.unique(keys, return_inverse=True)
-        return ranks.astype(np.uint32), distinct
-    seen = np.zeros(size, bool)
-    seen[keys] = True
-    distinct = np.flatnonzero(seen)
-    numbers = np.empty(size, np.min_scalar_type(len(distinct)))
-    numbers[distinct] = np.arange(len(distinct))
-    return numbers[keys], distinct

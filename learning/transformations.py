@@ -8,6 +8,7 @@ would be slow, so they wait in a heap, under what they were last worth, and only
 import heapq
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache, partial
 from itertools import repeat
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from ..runtime.features import CHOSEN, OFFSETS, by_source
 from ..runtime.retag import Retagger
 from .cases import Values, measured
 from .conjunctions import Conjunction, Facts, Search, Test
+from .ranks import renumber
 from .sample import Sample
 from .table import Comparison, FeatureTable, Question
 
@@ -111,10 +113,12 @@ class _Text:
         self._facts = Facts(table, tested, table.answers(tested, rows, self._tags))
         self._search = Search(self._facts, self._novelty())
         self._changing = [question for question in dict.fromkeys(tested + read) if _reads_chosen(question)]
-        retag, names, values = Retagger(sample.tagset), table.tags.named, table.values.named
-        self._retagged: Cache[tuple[str, int, int], int] = Cache(
-            lambda key: table.tags[retag(names[key[1]], key[0], values[key[2]])]
-        )
+        self._retagger = Retagger(sample.tagset)
+        self._retagged = {part: cache(partial(self._retag, part)) for part in parts}
+
+    def _retag(self, part: str, value: int, tag: int) -> int:
+        table = self._table
+        return table.tags[self._retagger(table.tags.named[tag], part, table.values.named[value])]
 
     def _novelty(self) -> Values:
         """What fixing each token earns. All the like errors on one word in one passage earn 1 together.
@@ -136,12 +140,11 @@ class _Text:
     def _changes(self, tokens: Codes, part: str, values: Codes) -> tuple[Codes, Codes]:
         """Those of the tokens whose tags change when the part gets these values, and their new tags."""
         differs = values != self._read[part][tokens]
-        tokens, size = tokens[differs], len(self._table.values)
-        keys = self._chosen[tokens] * size + values[differs]
-        distinct = np.sort(keys)
-        distinct = distinct[np.diff(distinct, prepend=-1) > 0]
-        changes = zip(repeat(part), (distinct // size).tolist(), (distinct % size).tolist())
-        new = np.array(self._retagged.each(changes), np.intp)[distinct.searchsorted(keys)]
+        tokens, size = tokens[differs], len(self._table.tags)
+        ranks, wanted = renumber(values[differs])
+        ranks, pairs = renumber(ranks.astype(np.intp) * size + self._chosen[tokens])
+        retagged = map(self._retagged[part], wanted[pairs // size].tolist(), (pairs % size).tolist())
+        new = np.fromiter(retagged, np.intp).take(ranks)
         differs = new != self._chosen[tokens]
         return tokens[differs], new[differs]
 
