@@ -20,8 +20,9 @@ from .tagset import ABSENT
 if TYPE_CHECKING:
     from .contests import Contests
 
-#: The tokens in a batch where numpy decides, which spreads the cost of each of its calls.
-_LARGE_BATCH = 8_000
+#: The tokens in a batch where numpy decides, which spreads the cost of each of its calls. Weighing a token
+#: takes far more memory than correcting it.
+_WEIGHED, _CORRECTED = 8_000, 16_000
 
 
 class Choices(NamedTuple):
@@ -235,9 +236,8 @@ class Decider(Judge):
         self.screen = Screen(corpus, program, legacy)
 
     def __call__(self, table: Iterable[Columns]) -> Iterator[Decided]:
-        return map(
-            self.decide, batches(self.screen(table), _LARGE_BATCH if self._lists or self.weigher else 1)
-        )
+        size = _WEIGHED if self.weigher else _CORRECTED if self._lists else 1
+        return map(self.decide, batches(self.screen(table), size))
 
 
 def gather(
