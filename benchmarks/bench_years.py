@@ -1,10 +1,10 @@
-"""The year tagger's accuracy on the GUM sample, and the time and memory of `years`."""
+"""The year tagger's accuracy on the GUM sample."""
 
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import METATAG, data, measure
+from harness import data
 
 from metatag.learning.years.files import examples, fit
 from metatag.learning.years.settings import DEFAULT, ORIGINAL
@@ -59,18 +59,6 @@ def accuracy(folder: Path) -> None:
     print("| Four digits from 1000 to 2100 | {} | {} |".format(*shares))
 
 
-def speed(folder: Path) -> None:
-    model, large, out = folder / "model", folder / "large.tsv", folder / "out"
-    print("\n| Case | Time | Memory |\n|---|---|---|")
-    for times in (5, 50):
-        large.write_bytes(TRAIN.read_bytes() * times)
-        tokens = large.read_bytes().count(b"\t") // 3
-        for action, *files in (["train", large, "-o", model], ["tag", model, large, "-o", out]):
-            run = measure([METATAG, "years", action, *files, "--columns", PENN])
-            print(f"| `years {action}`, {tokens:,} tokens | {run.seconds:.2f} s | {run.megabytes:.0f} MB |")
-
-
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         accuracy(Path(scratch))
-        speed(Path(scratch))
