@@ -18,7 +18,10 @@ FOLDERS = {
     # What features and modules are, and how to write a file: nothing that reads or merges a corpus.
     "compiler": [
         "grammar",
-        *(f"runtime.{name}" for name in ("errors", "features", "output", "program", "tagset", "universal")),
+        *(
+            f"runtime.{name}"
+            for name in ("errors", "features", "output", "program", "rule_data", "tagset", "universal")
+        ),
     ],
     "learning": ["grammar", "runtime", "compiler"],
     "cli": ["grammar", "runtime", "compiler", "learning"],
