@@ -5,13 +5,14 @@ from random import Random
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from metatag.compiler.check import check_source
 from metatag.grammar.nodes import RuleFile
 from metatag.grammar.parser import read
 from metatag.grammar.printer import format_rules
 from metatag.learning.best import learn_best
-from metatag.learning.crf import shares
+from metatag.learning.crf import Lesson, fit, shares
 from metatag.learning.folding import fold_rules
 from metatag.learning.landmarks import find_landmarks
 from metatag.learning.sample import read_sample
@@ -80,6 +81,16 @@ def test_on_real_text_the_printed_rules_are_sound_and_beat_both_taggers(jos, wri
     assert read(write("a.rules", text)).rules == RuleFile(tuple(statements)).rules
     alone = max(accuracy(test.columns[column], test) for column in ("tag1", "tag2"))
     assert accuracy(test.decide(statements).chosen_tags(), test) > alone + 0.03
+
+
+def test_of_two_rules_that_say_the_same_the_unaided_one_gets_more_weight():
+    rows = np.arange(3, 203)
+    lattice = Lattice(rows.repeat(2), np.tile([1, 2], len(rows)), rows)
+    holds = np.zeros((len(lattice.rows) + len(lattice.left), 2), np.float32)
+    holds[np.flatnonzero(lattice.tags == 1)] = 1
+    lesson = Lesson(lattice, (lattice.tags == 2).astype(float), csr_array(holds))
+    aided, unaided = fit([lesson] * 20, np.array([False, True]), np.random.default_rng(0))
+    assert unaided > aided > 0
 
 
 def test_landmarks_come_from_the_gold_tags(jos):
