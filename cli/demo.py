@@ -34,25 +34,30 @@ def demo(output: str | PathLike[str] | None = None) -> str:
     from contextlib import chdir
     from tempfile import TemporaryDirectory
 
-    from .eval import evaluate, format_totals
-    from .explain import explain, format_explanation
-    from .merge import merge
+    from ..learning.explain import explain
+    from ..learning.rulebook import Rulebook
+    from ..learning.score import evaluate
+    from ..learning.texts import Texts
+    from ..runtime.merge import merge
+    from .eval import format_totals
+    from .explain import format_explanation
 
     example = Path(__file__).resolve().parent.parent / "examples"
-    inputs, rules, gold = ["tagger1.xml", "tagger2.xml"], "slovene.rules", "gold.xml"
+    inputs = ["tagger1.xml", "tagger2.xml"]
     with TemporaryDirectory() as scratch, chdir(example):
         merged = Path(scratch, "merged.xml")
-        lines = [f"$ metatag merge {' '.join(inputs)} --rules {rules} -o merged.xml"]
-        lines.append(str(merge(inputs, rules, merged)))
+        rules, texts = Rulebook("slovene.rules"), Texts(inputs, "gold.xml")
+        lines = [f"$ metatag merge {' '.join(inputs)} --rules slovene.rules -o merged.xml"]
+        lines.append(str(merge(inputs, rules.program, merged)))
         files = {path.name: path.read_bytes() for path in [*map(Path, FILES), merged]}
         for word in _SHOWN:
-            found = explain(inputs, rules, word=word, gold=gold)
-            lines += ["", *format_explanation(found[0], found.rules)]
+            for explanation in explain(texts, rules, word=word):
+                lines += ["", *format_explanation(explanation, rules)]
         lines += ["", "Against the example's gold tags, which are model-labelled:"]
-        lines += format_totals(evaluate(inputs, rules, gold=gold))
+        lines += format_totals(evaluate(texts, rules.program))
     if output:
         _copy({Path(output, name): content for name, content in files.items()})
-        review = f"metatag report {' '.join(inputs)} --gold {gold} --rules {rules} -o report.html"
+        review = f"metatag report {' '.join(inputs)} --gold gold.xml --rules slovene.rules -o report.html"
         return "\n".join(
             [*lines, "", f"The example and merged.xml are in {output}. There, try:", f"  {review}"]
         )
