@@ -79,7 +79,7 @@ class English:
         part_of_speech = kind.pop("POS", "token")
         words = ["the nearest", self._categories.get(part_of_speech, part_of_speech)]
         if kind:
-            values = [f"{part.replace('_', ' ').lower()} {value}" for part, value in kind.items()]
+            values = [f"{_noun(_feature(part))} {value}" for part, value in kind.items()]
             words.append(f"of {_series(values, 'and')}")
         if landmark.side:
             words.append(f"{'before' if landmark.side < 0 else 'after'} this token")

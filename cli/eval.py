@@ -8,7 +8,7 @@ from .arguments import natural
 from .guard import note
 from .layout import counted, percent, table
 from .review import INPUTS, RULES, add_json, add_review, finish, review_options
-from .training import Form, add_learning, learning_options, open_sample
+from .training import Form, add_learning, learning_options, open_sample, open_texts
 
 if TYPE_CHECKING:
     from ..learning.learn import Progress
@@ -64,9 +64,8 @@ def cross_validate(
 ) -> "Score":
     """Score each fold under the rules that `learn` would get from the others."""
     from ..learning import validation
-    from ..learning.texts import Texts
 
-    texts = Texts(inputs, gold, options, strict=strict, rules=[path for path in (keep, tagset) if path])
+    texts = open_texts(inputs, keep, gold=gold, tagset=tagset, strict=strict, options=options)
     sample, settings = open_sample(texts, tagset, max_rules, best, to, keep, seed)
     score = validation.cross_validate(sample, settings, folds, progress)
     score.texts = texts
@@ -75,12 +74,11 @@ def cross_validate(
 
 def run(args: Namespace) -> int:
     from ..runtime.errors import UsageError
-    from ..runtime.output import protect
 
     learning = learning_options(args)
     if args.folds:
         # `finish` would refuse the output too, but only after all the learning.
-        protect([*args.inputs, args.gold, args.keep, args.tagset], args.output)
+        open_texts(args.inputs, args.keep, **review_options(args)).protect(args.output)
         score = cross_validate(args.inputs, args.folds, progress=note, **learning, **review_options(args))
     elif learning:
         raise UsageError("the options for learning go with --folds")

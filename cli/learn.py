@@ -7,7 +7,7 @@ from .eval import format_totals
 from .guard import note
 from .layout import counted
 from .review import INPUTS, add_review, review_options, say_notes
-from .training import Form, add_learning, learning_options, open_sample
+from .training import Form, add_learning, learning_options, open_sample, open_texts
 
 if TYPE_CHECKING:
     from ..learning.learn import Progress
@@ -38,9 +38,7 @@ def learn(
     progress: "Progress" = lambda message: None,
 ) -> "Learned":
     """Write the rules that all of the text teaches, and then test the method on its last tenth."""
-    from ..learning.texts import Texts
-
-    texts = Texts(inputs, gold, options, strict=strict, rules=[path for path in (keep, tagset) if path])
+    texts = open_texts(inputs, keep, gold=gold, tagset=tagset, strict=strict, options=options)
     texts.protect(output)
     sample, settings = open_sample(texts, tagset, max_rules, best, to, keep, seed)
     from ..learning import learn as learner

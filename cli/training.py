@@ -8,7 +8,7 @@ from .arguments import natural
 if TYPE_CHECKING:
     from ..learning.learn import Settings
     from ..learning.sample import Sample
-    from ..learning.texts import Texts
+    from ..learning.texts import Paths, Reading, Texts
     from ..runtime.errors import Pathname
 
 Form = Literal["rules", "tree"]
@@ -31,6 +31,21 @@ def learning_options(args: Namespace) -> dict[str, Any]:
     given = {name: getattr(args, name) for name in ("max_rules", "to", "keep", "seed")}
     given["best"] = args.best or None
     return {name: value for name, value in given.items() if value is not None}
+
+
+def open_texts(
+    inputs: "Paths",
+    keep: "Pathname | None",
+    *,
+    gold: "Pathname | None",
+    tagset: "Pathname | None",
+    strict: bool,
+    options: "Reading | None",
+) -> "Texts":
+    """The texts to learn from, which know every file that no output may replace."""
+    from ..learning.texts import Texts
+
+    return Texts(inputs, gold, options, strict=strict, rules=[path for path in (keep, tagset) if path])
 
 
 def open_sample(

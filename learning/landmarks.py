@@ -1,7 +1,6 @@
 """Which kinds of token a weighted rule looks for along the sentence, as the gold tags of a sample suggest."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from .sample import Sample
@@ -23,12 +22,12 @@ class Landmarks(NamedTuple):
     inflected: str
 
 
-def find_landmarks(sample: Sample, agreeing: Sequence[str]) -> Landmarks | None:
+def find_landmarks(sample: Sample) -> Landmarks | None:
     """None where no part of speech can stand in a feature's name."""
     tokens, governed = Counter[str](), Counter[str]()
     words: dict[str, set[bytes]] = defaultdict(set)
     having: dict[str, set[str]] = {}
-    gold, spellings = sample.gold, sample.columns["word"]
+    gold, spellings, agreeing = sample.gold, sample.columns["word"], sample.agreeing
     for (tag, word), count in Counter((gold[row], spellings[row]) for row in sample.words).items():
         values = sample.tagset.describe(tag)
         if not (pos := values.get("POS", "")).isalpha() or pos == "PUNCT":

@@ -93,7 +93,7 @@ class Ledger:
 def _rows(
     lattice: Lattice, at_nodes: _Found, at_links: _Found
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """The rules that hold at each node and then at each link, end to end, and where each one's end."""
+    """The rules that hold at each node and then at each link, end to end, and the offsets between them."""
     counts = np.zeros(1 + len(lattice.rows) + len(lattice.left), np.int32)
     counts[1 + lattice.contested] = (at_nodes >= 0).sum(axis=0)
     counts[1 + len(lattice.rows) + lattice.sites(-1)[0]] = (at_links >= 0).sum(axis=0)

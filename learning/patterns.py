@@ -18,8 +18,7 @@ Pattern = tuple[Question, ...]
 
 def patterns(taggers: Sequence[int], sample: Sample) -> list[Pattern]:
     """The best tagger comes first."""
-    # In a language that inflects, the first three are those in which words agree.
-    agreeing, attributes = sample.troublesome[:3], sample.troublesome[:5]
+    agreeing, attributes = sample.agreeing, sample.troublesome[:5]
     forms = [
         *_votes(taggers, attributes),
         *_words(taggers, attributes),
@@ -28,7 +27,7 @@ def patterns(taggers: Sequence[int], sample: Sample) -> list[Pattern]:
         *_pairs(taggers[:2], agreeing, attributes),
         *_phrases(taggers[:2], attributes),
     ]
-    if landmarks := find_landmarks(sample, agreeing):
+    if landmarks := find_landmarks(sample):
         forms += [*_landmarks(taggers[:2], agreeing, landmarks), *_clauses(taggers[:2], agreeing, landmarks)]
     return list({frozenset(pattern): pattern for pattern in map(_parse, forms) if pattern}.values())
 

@@ -4,14 +4,12 @@ from .sample import Sample
 from .table import Comparison, Question
 from .transformations import Template
 
-#: How many attributes are compared with the neighbours'.
-_AGREEING = 3
 _SIDES = ("Prev_", "Next_")
 
 
 def choosing_questions(sample: Sample) -> list[Question]:
     numbers = range(1, sample.taggers + 1)
-    agreeing = sample.troublesome[:_AGREEING]
+    agreeing = sample.agreeing
     own = ["POS", *sample.attributes, "Tag"]
     far = ["POS", *agreeing]
     questions: list[Question] = [f"{base}_{k}" for base in own for k in numbers]
@@ -39,7 +37,7 @@ def choosing_questions(sample: Sample) -> list[Question]:
 
 def correcting_templates(sample: Sample) -> list[Template]:
     templates = [Template("Tag", (question,)) for question in ("Tag", "POS", "Lower")]
-    for part in sample.troublesome[:_AGREEING]:
+    for part in sample.agreeing:
         templates += [Template(part, ("POS", part)), Template(part, (part,))]
         templates += [Template(part, ("POS",), copy=side + part) for side in _SIDES]
     for k in range(1, sample.taggers + 1):
@@ -50,7 +48,7 @@ def correcting_templates(sample: Sample) -> list[Template]:
 def correcting_questions(sample: Sample) -> list[Question]:
     """They are fewer than for choosing, since each gives the search more flukes to find."""
     numbers = range(1, sample.taggers + 1)
-    agreeing = sample.troublesome[:_AGREEING]
+    agreeing = sample.agreeing
     first = agreeing[:1]
     questions: list[Question] = ["POS", *agreeing, "Tag", "Agree_Tag", "Agree_POS"]
     questions += [Comparison("Tag", f"Tag_{k}") for k in numbers]

@@ -72,6 +72,11 @@ class Sample:
         return sorted(filter(self.tagset.has, errors), key=lambda name: (-errors[name], name))
 
     @property
+    def agreeing(self) -> list[str]:
+        """The three most troublesome. In a language that inflects, these are those in which words agree."""
+        return self.troublesome[:3]
+
+    @property
     def batch(self) -> Batch:
         return Batch(self.columns, self.rows.start, self.rows.stop, 0)
 

@@ -19,11 +19,12 @@ from ..runtime.cache import Cache
 from ..runtime.coding import Codes
 from ..runtime.features import CHOSEN, OFFSETS, by_source
 from ..runtime.retag import Retagger
+from ..runtime.rule_data import features_of
 from .cases import Values, measured
 from .conjunctions import Conjunction, Facts, Search, Test
 from .ranks import renumber
 from .sample import Sample
-from .table import Comparison, FeatureTable, Question
+from .table import FeatureTable, Question
 
 #: The fewest errors that make a draft, and the least that a rule must be worth, in tokens.
 MIN_ERRORS, MIN_WORTH = 4, 1.0
@@ -200,5 +201,4 @@ class _Text:
 
 
 def _reads_chosen(question: Question) -> bool:
-    names = question if isinstance(question, Comparison) else [question]
-    return any(source.column == CHOSEN for source in by_source(names))
+    return any(source.column == CHOSEN for source in by_source(features_of(question)))

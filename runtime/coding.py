@@ -162,7 +162,9 @@ class Coder:
     def at_landmark(self, landmark: Landmark, column: str) -> Codes:
         """For each row, a column's cell at its landmark."""
         if (name := f"{column} {landmark}") not in self._coded:
-            rows = self._find(landmark)
+            if (found := str(landmark)) not in self._coded:
+                self._coded[found] = self._find(landmark)
+            rows = self._coded[found]
             self._coded[name] = np.where(rows, self.column(column).take(rows), NO_CELL)
         return self._coded[name]
 

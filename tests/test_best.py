@@ -95,7 +95,7 @@ def test_of_two_rules_that_say_the_same_the_unaided_one_gets_more_weight():
 
 def test_landmarks_come_from_the_gold_tags(jos):
     sample = read_sample(Texts([jos.repaired]), read_table(jos.table))
-    common, *verbs = find_landmarks(sample, sample.troublesome[:3])
+    common, *verbs = find_landmarks(sample)
     assert common[:4] == [*"NVAS"] and verbs == ["V", "V+Type:main", "V+Form:participle"]
 
 
