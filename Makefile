@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-SOURCE = __init__.py __main__.py cli compiler grammar learning runtime
+SOURCE = __init__.py __main__.py cli companions compiler editors grammar learning review runtime
 
 .PHONY: demo test lint docs bench
 
@@ -9,7 +9,7 @@ demo: $(VENV)/installed
 	$(BIN)/metatag demo
 
 test: $(VENV)/installed-dev
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n auto
 
 # mypy must see the checkout under the name that it is installed by.
 lint: $(VENV)/installed-dev
@@ -19,7 +19,7 @@ lint: $(VENV)/installed-dev
 	MYPYPATH="$$view" $(BIN)/mypy --strict --explicit-package-bases $(addprefix "$$view"/metatag/,$(SOURCE))
 
 docs: $(VENV)/installed-dev
-	$(BIN)/python tests/commands_page.py
+	$(BIN)/python tests/support/commands_page.py
 
 # Timings are of an ordinary install, since an editable one starts more slowly.
 bench:

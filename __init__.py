@@ -7,48 +7,48 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .cli.demo import demo as demo
-    from .cli.diff import diff as diff
-    from .cli.eval import cross_validate as cross_validate
-    from .cli.eval import evaluate as evaluate
-    from .cli.explain import explain as explain
-    from .cli.fmt import format_file as format_file
-    from .cli.learn import learn as learn
-    from .cli.merge import merge as merge
-    from .cli.report import report as report
-    from .cli.rules import convert_rules as convert_rules
+    from .companions.alt.select import select_alternatives as select_alternatives
+    from .companions.taggers.tag import tag_file as tag_file
+    from .companions.taggers.train import train_tagger as train_tagger
+    from .companions.taggers.train import write_folds as write_folds
+    from .companions.years.commands import tag_years as tag_years
+    from .companions.years.commands import train_years as train_years
     from .compiler.build import compile_rules as compile_rules
-    from .compiler.check import check_file as check_file
-    from .learning.alt.blocks import select_alternatives as select_alternatives
-    from .learning.dataset import write_dataset as write_dataset
-    from .learning.taggers.tagging import tag_file as tag_file
-    from .learning.taggers.training import train_tagger as train_tagger
-    from .learning.taggers.training import write_folds as write_folds
-    from .learning.years.files import tag_years as tag_years
-    from .learning.years.files import train_years as train_years
+    from .compiler.checks.check import check_file as check_file
+    from .compiler.convert import convert_rules as convert_rules
+    from .compiler.convert import format_file as format_file
+    from .learning.commands import cross_validate as cross_validate
+    from .learning.commands import learn as learn
+    from .learning.orange import write_dataset as write_dataset
+    from .review.demo import demo as demo
+    from .review.diff import diff as diff
+    from .review.explain import explain as explain
+    from .review.merge import merge as merge
+    from .review.report.page import report as report
+    from .review.score import evaluate as evaluate
     from .runtime.formats.reader import Options as Options
 
 _HOMES = {
     "Options": "runtime.formats.reader",
-    "check_file": "compiler.check",
+    "check_file": "compiler.checks.check",
     "compile_rules": "compiler.build",
-    "convert_rules": "cli.rules",
-    "cross_validate": "cli.eval",
-    "demo": "cli.demo",
-    "diff": "cli.diff",
-    "evaluate": "cli.eval",
-    "explain": "cli.explain",
-    "format_file": "cli.fmt",
-    "learn": "cli.learn",
-    "merge": "cli.merge",
-    "report": "cli.report",
-    "select_alternatives": "learning.alt.blocks",
-    "tag_file": "learning.taggers.tagging",
-    "tag_years": "learning.years.files",
-    "train_tagger": "learning.taggers.training",
-    "train_years": "learning.years.files",
-    "write_dataset": "learning.dataset",
-    "write_folds": "learning.taggers.training",
+    "convert_rules": "compiler.convert",
+    "cross_validate": "learning.commands",
+    "demo": "review.demo",
+    "diff": "review.diff",
+    "evaluate": "review.score",
+    "explain": "review.explain",
+    "format_file": "compiler.convert",
+    "learn": "learning.commands",
+    "merge": "review.merge",
+    "report": "review.report.page",
+    "select_alternatives": "companions.alt.select",
+    "tag_file": "companions.taggers.tag",
+    "tag_years": "companions.years.commands",
+    "train_tagger": "companions.taggers.train",
+    "train_years": "companions.years.commands",
+    "write_dataset": "learning.orange",
+    "write_folds": "companions.taggers.train",
 }
 
 

@@ -16,10 +16,10 @@ from tempfile import TemporaryDirectory
 from harness import METATAG, data, lxml_baseline, measure, race, show
 from inputs import JOS, TABLE, Sentence, read_rows, repeated_pair, shuffled_pair, write_rows
 
-from metatag.learning.learn import Model, Settings, format_learned, learn
-from metatag.learning.sample import read_sample
-from metatag.learning.texts import Texts
-from metatag.runtime.tagset import TagTable, read_table
+from metatag.learning.learn import Model, Settings, format_learned, learn_rules
+from metatag.learning.training_set import read_training_set
+from metatag.review.inputs import Inputs
+from metatag.runtime.tags.tagset import TagTable, read_table
 
 CORPUS = JOS / "jos100k-en.repaired.tg3"
 OPTIONS: dict[Model, list[str]] = {"rules": [], "tree": ["--to", "tree"], "best": ["--best"]}
@@ -31,11 +31,11 @@ def held_out(
 ) -> list[tuple[str, ...]]:
     """For each test token: its gold tag, its merged tag and each tagger's. The merge sees no gold tag."""
     sample, settings = (
-        read_sample(Texts([write_rows(folder / "train.tg3", training)]), table),
+        read_training_set(Inputs([write_rows(folder / "train.tg3", training)]), table),
         Settings(model),
     )
     rules, module, merged = folder / "learned.rules", folder / "learned.py", folder / "merged.tsv"
-    rules.write_text(format_learned(learn(sample, settings), sample, settings), "utf-8")
+    rules.write_text(format_learned(learn_rules(sample, settings), sample, settings), "utf-8")
     measure([METATAG, "compile", rules, *(["--tagset", TABLE] if table else []), "-o", module])
     pair = [write_rows(folder / f"{k}.tsv", test, (0, k)) for k in (2, 3)]
     measure([METATAG, "merge", *pair, "--rules", module, "-o", merged])

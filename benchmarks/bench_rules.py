@@ -10,7 +10,7 @@ from timeit import repeat
 from harness import METATAG, race, show
 from inputs import TABLE, TREE
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))
+sys.path.append(str(Path(__file__).parent.parent / "tests/support"))
 from rule_cases import SHAPES, many_rules
 
 COUNTS = (500, 5_000, 50_000)

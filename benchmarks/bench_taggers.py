@@ -13,13 +13,13 @@ from harness import data
 from nltk.tag import AffixTagger, BrillTaggerTrainer, DefaultTagger, UnigramTagger, brill, tnt
 
 import metatag
-from metatag.learning.taggers.brill import Brill
-from metatag.learning.taggers.gold import read_gold, splits, words_of
-from metatag.learning.taggers.hmm import Hmm
-from metatag.learning.taggers.lexicon import Lexicon
-from metatag.learning.taggers.model import MAX_RULES
-from metatag.learning.taggers.tagging import BATCH
-from metatag.runtime.tagset import read_table
+from metatag.companions.taggers.brill import Brill
+from metatag.companions.taggers.gold import read_gold, splits, words_of
+from metatag.companions.taggers.hmm import Hmm
+from metatag.companions.taggers.lexicon import Lexicon
+from metatag.companions.taggers.model_file import MAX_RULES
+from metatag.companions.taggers.tag import BATCH
+from metatag.runtime.tags.tagset import read_table
 
 #: Tagging is repeated until it has taken this long, or has been done five times.
 ENOUGH = 0.5

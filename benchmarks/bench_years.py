@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 from harness import data
 
-from metatag.learning.years.files import examples, fit
-from metatag.learning.years.settings import DEFAULT, ORIGINAL
+from metatag.companions.years.commands import examples, fit
+from metatag.companions.years.settings import DEFAULT, ORIGINAL
 from metatag.runtime.formats.reader import Options
 
 TRAIN, TEST = (data() / "years" / name for name in ("train.tsv", "test.tsv"))

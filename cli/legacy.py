@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 
-from .guard import guarded, note
+from .exits import guarded, note
 
 _TAG_USAGE = """usage: MetaTaggerTag [-v] [-!c] TAGS1.xml TAGS2.xml TABLE.tbl TREE.txt OUT.xml
   -v   print a line for each step
@@ -24,7 +24,7 @@ def train(argv: Sequence[str] | None = None) -> int:
 
 def _tag(paths: list[str], options: set[str], say: _Say) -> None:
     from ..compiler.load import load_rules
-    from ..runtime.merge import merge
+    from ..runtime.merge.files import merge
 
     first, second, table, tree, output = paths
     say(f"Reading {table} and {tree}")
@@ -35,7 +35,7 @@ def _tag(paths: list[str], options: set[str], say: _Say) -> None:
 
 
 def _train(paths: list[str], options: set[str], say: _Say) -> None:
-    from ..learning.dataset import write_dataset
+    from ..learning.orange import write_dataset
 
     table, corpus, output = paths
     say(f"Reading {table} and {corpus}")

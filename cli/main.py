@@ -5,10 +5,10 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
 
-from .guard import guarded
+from .exits import guarded
 from .usage import Parser, did_you_mean
 
-#: Each command has a module of its name here, with `configure(parser)` and `run(args)`.
+#: Each command has a module of its name in `commands`, with `configure(parser)` and `run(args)`.
 _GROUPS = {
     "merging": {
         "demo": "merge the bundled example and show a few decisions",
@@ -43,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def command_parser(name: str) -> ArgumentParser:
-    command = import_module(f".{name}", __package__)
+    command = import_module(f".commands.{name}", __package__)
     parser = Parser(prog=f"metatag {name}", description=command.__doc__, allow_abbrev=False)
     command.configure(parser)
     parser.set_defaults(run=command.run)

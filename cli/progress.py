@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from .guard import note
+from .exits import note
 
 
 @contextmanager

@@ -5,12 +5,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from ..review.wording import printable
 from .arguments import add_output, add_reading, add_tagset, reading_options
-from .guard import note
-from .layout import printable
+from .exits import note
 
 if TYPE_CHECKING:
-    from ..learning.texts import Texts
+    from ..review.inputs import Inputs
 
 INPUTS = "a TG3-style file, or each tagger's file or folder"
 RULES = "a tree, an IF/THEN file or a compiled module"
@@ -33,7 +33,7 @@ def review_options(args: Namespace) -> dict[str, Any]:
     return {"gold": args.gold, "tagset": args.tagset, "strict": args.strict, "options": reading_options(args)}
 
 
-def finish(args: Namespace, texts: "Texts | None", lines: Sequence[str], data: object) -> int:
+def finish(args: Namespace, texts: "Inputs | None", lines: Sequence[str], data: object) -> int:
     """Write the lines, or the data where JSON was asked for. Returns the exit status."""
     from ..runtime.output import open_output
 
@@ -45,7 +45,7 @@ def finish(args: Namespace, texts: "Texts | None", lines: Sequence[str], data: o
     return say_notes(texts)
 
 
-def say_notes(texts: "Texts") -> int:
+def say_notes(texts: "Inputs") -> int:
     """Say what the figures leave out. Returns the exit status, which is 1 where a file was skipped."""
     for line in texts.notes():
         note(f"note: {printable(line)}")

@@ -1,17 +1,9 @@
-"""What `learn` and `eval --folds` share: the options that say what to learn, and reading the sample."""
+"""What `learn` and `eval --folds` share: the options that say what to learn."""
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any
 
 from .arguments import natural
-
-if TYPE_CHECKING:
-    from ..learning.learn import Settings
-    from ..learning.sample import Sample
-    from ..learning.texts import Paths, Reading, Texts
-    from ..runtime.errors import Pathname
-
-Form = Literal["rules", "tree"]
 
 
 def add_learning(parser: ArgumentParser) -> None:
@@ -31,43 +23,3 @@ def learning_options(args: Namespace) -> dict[str, Any]:
     given = {name: getattr(args, name) for name in ("max_rules", "to", "keep", "seed")}
     given["best"] = args.best or None
     return {name: value for name, value in given.items() if value is not None}
-
-
-def open_texts(
-    inputs: "Paths",
-    keep: "Pathname | None",
-    *,
-    gold: "Pathname | None",
-    tagset: "Pathname | None",
-    strict: bool,
-    options: "Reading | None",
-) -> "Texts":
-    """The texts to learn from, which know every file that no output may replace."""
-    from ..learning.texts import Texts
-
-    return Texts(inputs, gold, options, strict=strict, rules=[path for path in (keep, tagset) if path])
-
-
-def open_sample(
-    texts: "Texts",
-    tagset: "Pathname | None",
-    max_rules: int | None,
-    best: bool,
-    to: Form,
-    keep: "Pathname | None",
-    seed: int,
-) -> "tuple[Sample, Settings]":
-    from ..runtime.errors import UsageError
-
-    if to not in ("rules", "tree"):
-        raise UsageError(f'the form to learn is "rules" or "tree", not {to!r}')
-    if best and to == "tree":
-        raise UsageError("a tree cannot hold the weighted rules of --best")
-    if max_rules is not None and (best or max_rules < 1):
-        raise UsageError("--max-rules takes a whole number from 1, and does not go with --best")
-    from ..learning.keep import read_kept
-    from ..learning.learn import Settings
-    from ..learning.sample import read_sample
-
-    kept, table = read_kept(keep, tagset)
-    return read_sample(texts, table), Settings("best" if best else to, max_rules, seed, kept)

@@ -11,12 +11,12 @@ from ..grammar.parser import read
 from ..runtime.errors import InputError, Pathname
 from ..runtime.output import protect, write_text
 from ..runtime.program import Program, UnknownValue
-from ..runtime.tagset import Tagset, TagTable, read_table
-from .errors import find_errors
-from .generate import generate
+from ..runtime.tags.tagset import Tagset, TagTable, read_table
+from .checks.names import find_errors
 from .load import is_module
-from .prune import prune
-from .tables import named_tables, tagset_of
+from .passes.prune import prune
+from .tagsets import named_tables, tagset_of
+from .targets.module import generate
 
 
 def checked_tagset(rules: RuleFile, table: TagTable | None) -> Tagset | None:

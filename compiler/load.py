@@ -4,7 +4,7 @@ import os
 
 from ..runtime.errors import Pathname
 from ..runtime.program import Program, load_module
-from ..runtime.tagset import read_table
+from ..runtime.tags.tagset import read_table
 
 
 def is_module(rules: Pathname) -> bool:

@@ -16,7 +16,6 @@ from lark.lexer import LineCounter
 
 from .comments import attach_comments
 from .diagnostics import Diagnostic
-from .mistakes import explain_action, explain_addition, explain_syntax
 from .nodes import (
     MAJORITY,
     Action,
@@ -36,6 +35,7 @@ from .nodes import (
     Weigh,
     as_span,
 )
+from .syntax_errors import explain_action, explain_addition, explain_syntax
 
 #: How many spellings of names, values and tests are kept. Rule files repeat them.
 _REMEMBERED = 1 << 14

@@ -1,1 +1,1 @@
-"""Datasets, learners and scoring."""
+"""Learn rules from gold tags."""

@@ -6,19 +6,19 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..compiler.to_tree import format_tree
+from ..compiler.targets.tree import format_tree
 from ..grammar.nodes import Choose, Comment, Rule, RuleFile, Statement
 from ..grammar.printer import format_rules
-from ..runtime.decide import Choices, Decided
+from ..runtime.engine.decide import Choices, Decided
 from ..runtime.errors import InputError
-from .best import learn_best
-from .cases import Cases, find_cases, measured
-from .choices import learn_choices
-from .keep import Kept
-from .questions import correcting_questions, correcting_templates
-from .sample import Sample
-from .transformations import learn_corrections
-from .tree import learn_tree
+from .choices.disagreements import Cases, find_cases, measured
+from .choices.learn import learn_choices
+from .choices.tree import learn_tree
+from .corrections.learn import learn_corrections
+from .feature_sets import correcting_questions, correcting_templates
+from .kept_rules import Kept
+from .training_set import TrainingSet
+from .weighted.learn import learn_best
 
 MAX_RULES = 300
 #: The fewest disagreements to learn from.
@@ -49,7 +49,9 @@ class Settings(NamedTuple):
 DEFAULTS = Settings()
 
 
-def learn(sample: Sample, settings: Settings = DEFAULTS, progress: Progress = quiet) -> list[Statement]:
+def learn_rules(
+    sample: TrainingSet, settings: Settings = DEFAULTS, progress: Progress = quiet
+) -> list[Statement]:
     """The statements that go below the kept rules."""
     learner = _Learner(sample, settings, progress)
     if settings.model == "tree":
@@ -65,7 +67,7 @@ def learn(sample: Sample, settings: Settings = DEFAULTS, progress: Progress = qu
     return statements + learner.lemmas(statements, for_lemmas)
 
 
-def format_learned(statements: Sequence[Statement], sample: Sample, settings: Settings) -> str:
+def format_learned(statements: Sequence[Statement], sample: TrainingSet, settings: Settings) -> str:
     """The whole file: the kept rules, the learned ones, and the tagset."""
     kept = settings.kept
     if settings.model == "tree":
@@ -82,7 +84,7 @@ def format_learned(statements: Sequence[Statement], sample: Sample, settings: Se
 class _Learner:
     """Each method learns one part of the file, around the decisions of the kept rules."""
 
-    def __init__(self, sample: Sample, settings: Settings, progress: Progress) -> None:
+    def __init__(self, sample: TrainingSet, settings: Settings, progress: Progress) -> None:
         self._sample, self._settings, self._progress = sample, settings, progress
         self._top = settings.kept.top
         self._written = len(RuleFile(tuple(self._top)).rules)
@@ -149,7 +151,7 @@ def _section(title: str, statements: Sequence[Statement]) -> list[Statement]:
     return [Comment((f"# {title}",), detached=True), *statements] if statements else []
 
 
-def _require_enough(sample: Sample, cases: Cases) -> None:
+def _require_enough(sample: TrainingSet, cases: Cases) -> None:
     first, *others = (sample.columns[f"tag{k}"] for k in range(1, sample.taggers + 1))
     if not sample.words:
         raise TooLittleData(f"{sample.name}: there is nothing to learn: no word has a known gold tag")

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..runtime.coding import Codes
+from ..runtime.features.arrays import Codes
 
 #: Keys below this are numbered through an array.
 DENSE = 1 << 22

@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass, field
 
+from ..review.inputs import Inputs, Reviewed
+from ..review.score import Score, Scorer
 from ..runtime.errors import UsageError
-from .learn import Progress, Settings, TooLittleData, learn, quiet
-from .sample import Sample
-from .score import Score, Scorer
-from .texts import Reviewed, Texts
+from .learn import Progress, Settings, TooLittleData, learn_rules, quiet
+from .training_set import TrainingSet
 
 
 @dataclass
 class Learned(Reviewed):
     #: None where there is too little data to hold some out.
     estimate: Score | None
-    texts: Texts = field(repr=False)
+    texts: Inputs = field(repr=False)
 
 
-def cross_validate(sample: Sample, settings: Settings, folds: int = 10, progress: Progress = quiet) -> Score:
+def score_folds(
+    sample: TrainingSet, settings: Settings, folds: int = 10, progress: Progress = quiet
+) -> Score:
     """Each of the standard folds, as decided by rules that were learned from the others."""
     if folds < 2:
         raise UsageError("cross-validation needs two folds or more")
@@ -31,7 +33,7 @@ def cross_validate(sample: Sample, settings: Settings, folds: int = 10, progress
     return scorer.result(sample.name)
 
 
-def estimate(sample: Sample, settings: Settings, progress: Progress = quiet) -> Score | None:
+def estimate(sample: TrainingSet, settings: Settings, progress: Progress = quiet) -> Score | None:
     """The last of ten folds alone, or None where there is too little to hold it out."""
     # With fewer than ten sentences, a tenth fold would be empty.
     folds = min(10, len(sample.sentences))
@@ -46,8 +48,10 @@ def estimate(sample: Sample, settings: Settings, progress: Progress = quiet) -> 
     return scorer.result(sample.name)
 
 
-def _test(scorer: Scorer, training: Sample, held_out: Sample, settings: Settings, progress: Progress) -> None:
-    decided = held_out.decide([*settings.kept.top, *learn(training, settings, progress)])
+def _test(
+    scorer: Scorer, training: TrainingSet, held_out: TrainingSet, settings: Settings, progress: Progress
+) -> None:
+    decided = held_out.decide([*settings.kept.top, *learn_rules(training, settings, progress)])
     rows = slice(held_out.rows.start, held_out.rows.stop)
     columns, taggers = held_out.columns, range(1, held_out.taggers + 1)
     said = [columns[f"said{k}"][rows] for k in taggers]

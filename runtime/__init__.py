@@ -1,1 +1,1 @@
-"""Tagsets, features, corpus formats, alignment and merging."""
+"""Run compiled rules on corpora."""

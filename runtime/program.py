@@ -9,10 +9,10 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from .errors import InputError, Pathname
-from .features import Feature, Source, by_source
-from .rule_data import CorrectionRule, Table, Test, features_of
-from .tagset import ABSENT, OpenTagset, Tagset, TagTable, require_same_table
-from .universal import is_ud_value
+from .features.registry import Feature, Source, by_source
+from .ir import CorrectionRule, Table, Test, features_of
+from .tags.tagset import ABSENT, OpenTagset, Tagset, TagTable, require_same_table
+from .tags.ud import is_ud_value
 
 #: The version of a compiled module's interface. Every later release must load every earlier version.
 FORMAT = 1

@@ -39,7 +39,7 @@ def chunked(monkeypatch):
 
     def chunked(seed):
         size = random.Random(seed).choice([1, 7, 60, 300, 50_000])
-        monkeypatch.setattr("metatag.runtime.formats.tei._SAMPLE", 1)
+        monkeypatch.setattr("metatag.runtime.formats.tei.reader._SAMPLE", 1)
         monkeypatch.setattr("metatag.runtime.formats.reader.CHUNK", size)
         monkeypatch.setattr("metatag.runtime.formats.reader._FIRST_CHUNK", size)
 

@@ -1,6 +1,6 @@
 """Passes that shorten a rule."""
 
-from ..logic import ANY, NONE
+from ..analysis.regions import ANY, NONE
 from .draft import Draft
 
 

@@ -1,6 +1,6 @@
 """Passes that drop whole rules."""
 
-from ..logic import ANY, unsettled
+from ..analysis.regions import ANY, unsettled
 from .draft import Draft
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import reduce
 from operator import or_
 
-from ..logic import Key, Values
-from ..search import before
+from ..analysis.regions import Key, Values
+from ..analysis.solver import before
 from .draft import Draft
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ...grammar.nodes import Condition, OtherFeature, Rule, RuleFile, Text
-from ..logic import Box, Key, Values, as_test
+from ..analysis.regions import Box, Key, Values, as_test
 
 
 def reword(file: RuleFile, rule: Rule, box: Box) -> Rule:

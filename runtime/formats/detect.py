@@ -24,11 +24,11 @@ def open_views(path: Pathname, options: Options, default_suffix: str = "") -> di
         if not stream.head.strip():
             raise InputError(f"{stream.name}: the file is empty, and holds no tokens")
         if _is_xml(stream.head, suffix):
-            from .tei import TeiReader
+            from .tei.reader import TeiReader
 
             return {1: TeiReader(stream, options)}
-        from .column_layout import describe_columns
-        from .columns import ColumnReader
+        from .columns.dialect import describe_columns
+        from .columns.reader import ColumnReader
 
         stream.use_encoding(options.encoding or "utf-8")
         stream.refuse_mislabelled("give --encoding utf-8 for it")

@@ -7,7 +7,7 @@ The fields that formats share are `tag`, `lemma`, `upos` and `feats`. A field's 
 import re
 from collections.abc import Iterable
 
-from ..tagset import UPOS_KEY
+from ..tags.tagset import UPOS_KEY
 
 #: Keys that ride among UD features without being any.
 _NOT_FEATURES = {

@@ -1,0 +1,121 @@
+"""Say whether two rule files decide the same and, on a corpus, which tokens the edit fixed and broke.
+
+The exit status is 1 where they differ.
+"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ...review.wording import counted, in_context, indented, percent
+from ..arguments import natural
+from ..review import INPUTS, RULES, add_json, add_review, finish, review_options
+
+if TYPE_CHECKING:
+    from ...compiler.analysis.equivalence import Difference
+    from ...grammar.nodes import Rule
+    from ...review.compare import Change, Changes, Comparison
+    from ...review.reservoir import Reservoir
+    from ...review.rule_source import RuleSource
+
+#: A change is called significant where chance gives one as large less often than this.
+_LEVEL = 0.05
+_VERDICTS = {
+    True: "are equivalent: they decide the same on every input.",
+    False: "differ.",
+    None: "decide the same on this corpus. Only rule files can be proved equivalent.",
+}
+_UNPROVED = "choose the same taggers, but differ in later rules. Only a corpus shows whether that matters."
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("old", metavar="OLD", help=RULES)
+    parser.add_argument("new", metavar="NEW", help="the same after an edit")
+    parser.add_argument("--corpus", dest="inputs", nargs="+", default=[], metavar="INPUT", help=INPUTS)
+    parser.add_argument(
+        "--limit", type=natural, default=10, metavar="N", help="show N changes of each kind (default: 10)"
+    )
+    add_json(parser)
+    add_review(parser)
+    parser.set_defaults(refuse=parser.error)
+
+
+def run(args: Namespace) -> int:
+    from ...review.diff import diff
+
+    if args.gold and not args.inputs:
+        args.refuse("--gold needs --corpus with the taggers' files; a TG3 file needs no --gold")
+    found = diff(args.old, args.new, corpus=args.inputs, limit=args.limit, **review_options(args))
+    old, new = found.old, found.new
+    unproved = found.equivalent is None and any(found.unmatched)
+    lines = [f"{args.old} and {args.new} {_UNPROVED if unproved else _VERDICTS[found.equivalent]}"]
+    if found.tables_differ:
+        lines.append("Their tag tables differ, so a tag may mean one thing to each.")
+    if found.counter_example:
+        lines += ["", *_counter_example(found.counter_example, old, new)]
+    for book, rules in zip((old, new), found.unmatched):
+        lines += _unmatched(book, rules, args.limit)
+    if found.corpus:
+        lines += _comparison(found.corpus, any(book.program.choose_lemma for book in (old, new)))
+    return finish(args, found.texts, lines, found.to_json()) or int(found.equivalent is False or unproved)
+
+
+def _counter_example(found: "Difference", old: "RuleSource", new: "RuleSource") -> Iterator[str]:
+    from ...grammar.nodes import DEFAULT_TAGGER
+    from ...grammar.printer import format_statement
+    from ...review.text import format_features
+
+    telling = format_features({name: found.features[name] for name in found.telling})
+    yield f"For example, where {telling}:" if telling else "Wherever the taggers differ:"
+    for book, rule in ((old, found.old), (new, found.new)):
+        yield f"  {book.place(rule.span.line if rule else 0)}"
+        default = "the lemma follows the tag" if found.target == "Lemma" else f"Tagger{DEFAULT_TAGGER} wins"
+        yield from indented(indented((format_statement(rule) if rule else default).split("\n")))
+    if found.realistic is None:
+        yield "Real tags may not give this example. Use --corpus to see what changes in a text."
+    elif not found.realistic:
+        yield "The tagset allows no such example, so real text may never show a difference."
+
+
+def _unmatched(book: "RuleSource", rules: "Sequence[Rule]", limit: int) -> Iterator[str]:
+    from ...grammar.printer import format_statement
+
+    if rules:
+        moved = ", or at another turn" * any(rule.action.target == "Tag" for rule in rules)
+        yield from ("", f"Only in {book.name}{moved}: {counted(len(rules), 'rule')}")
+    for rule in rules[:limit]:
+        yield from indented([book.place(rule.span.line), *indented(format_statement(rule).split("\n"))])
+
+
+def _comparison(comparison: "Comparison", lemma_rules: bool) -> Iterator[str]:
+    tokens, changes, scores = comparison
+    # Without lemma rules, a lemma changes only with its tag, which is already listed.
+    targets = list(changes) if lemma_rules else ["tag"]
+    for target in targets:
+        for kind, sample in changes[target].kinds.items():
+            if sample.seen:
+                yield from ("", *_listing(f"{target.title()}s {kind if scores else 'changed'}", sample))
+    yield ""
+    for target in targets:
+        yield f"{counted(changes[target].changed, target)} changed in {counted(tokens, 'token')}."
+        if scores and changes[target].changed:
+            yield _significance(changes[target])
+    if scores:
+        before, after = (percent(score.tags.accuracy) for score in scores)
+        yield f"Accuracy on {counted(scores[0].tags.words, 'word')}: {before} → {after}"
+
+
+def _listing(title: str, sample: "Reservoir[Change]") -> Iterator[str]:
+    shown = len(sample.examples)
+    yield f"{title}: {sample.seen:,}" + f", of which {shown:,} follow" * (shown < sample.seen)
+    for context, old, new, gold, *lines in sample.examples:
+        before, after = (f"line {line}" if line else "default" for line in lines)
+        change = f"  {old} ({before}) → {new} ({after})" + f"; gold {gold}" * bool(gold)
+        yield from indented([*in_context(context), change])
+
+
+def _significance(changes: "Changes") -> str:
+    p = changes.p_value
+    verdict = "not significant" if p >= _LEVEL else f"a significant {'gain' if changes.net > 0 else 'loss'}"
+    counts = ", ".join(f"{changes.kinds[kind].seen:,} {kind}" for kind in ("fixed", "broken"))
+    return f"{counts}, net {changes.net:+,}: {verdict} ({'p < 0.001' if p < 0.001 else f'p = {p:.3f}'})."

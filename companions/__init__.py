@@ -1,0 +1,1 @@
+"""The base taggers, the year tagger and the ALT selector."""

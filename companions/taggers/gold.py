@@ -1,0 +1,69 @@
+"""Read a gold corpus into memory, as sentences of words with their tags."""
+
+from collections.abc import Iterable, Iterator, Sized
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from ...runtime.cache import Cache
+from ...runtime.corpus.cursor import Columns, Cursor
+from ...runtime.corpus.inputs import Corpus
+from ...runtime.corpus.tokens import Batch, batches
+from ...runtime.errors import InputError, Pathname
+from ...runtime.formats.reader import Options
+
+#: Each word with its tag, which is "" where the corpus gives none.
+Sentence = list[tuple[str, str]]
+AUTO = Options()
+
+
+class Gold(NamedTuple):
+    sentences: list[Sentence]
+    #: Whether the tags are UD analyses, which go to UPOS and FEATS.
+    is_ud: bool = False
+
+
+def read_gold(path: Pathname, options: Options = AUTO) -> Gold:
+    """The file's gold column if it has one, and otherwise its first tags."""
+    sentences: list[Sentence] = []
+    with Corpus([path], [options]) as corpus:
+        cursor = corpus.taggers[0] if corpus.gold is None else corpus.gold
+        spelt = Cache(cursor.reader.spell)
+        for batch in batches(_table(cursor)):
+            words, tags = batch.columns["word"], batch.columns["tag"]
+            for rows in sentence_rows(batch):
+                sentences.append(list(zip(spelt.each(words[rows]), tags[rows])))
+    if not any(tagged_only(sentences)):
+        raise InputError(f"{path}: no token has a tag to learn from")
+    return Gold(sentences, cursor.tag_fields != ("tag",))
+
+
+def _table(cursor: Cursor) -> Iterator[Columns]:
+    cursor.begin({"start"})
+    while size := cursor.fill(1):
+        yield cursor.take(size)
+
+
+def sentence_rows(batch: Batch) -> list[slice]:
+    starts = [row for row in range(batch.start, batch.stop) if batch.columns["start"][row]]
+    return [slice(*ends) for ends in pairwise([*starts, batch.stop])]
+
+
+def tagged_only(sentences: Iterable[Sentence]) -> list[Sentence]:
+    kept = ([token for token in sentence if token[1]] for sentence in sentences)
+    return list(filter(None, kept))
+
+
+def words_of(sentences: Iterable[Sentence]) -> list[list[str]]:
+    return [[word for word, _ in sentence] for sentence in sentences]
+
+
+def regrouped(tags: Iterable[str], sentences: Iterable[Sized]) -> list[list[str]]:
+    """A text's tags, sentence by sentence."""
+    stream = iter(tags)
+    return [list(islice(stream, len(words))) for words in sentences]
+
+
+def splits(sentences: list[Sentence], folds: int) -> Iterator[tuple[list[Sentence], list[Sentence]]]:
+    """The training part and the held-out part of each standard fold."""
+    for start, stop in pairwise(-(-fold * len(sentences) // folds) for fold in range(folds + 1)):
+        yield sentences[:start] + sentences[stop:], sentences[start:stop]

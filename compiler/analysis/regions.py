@@ -1,0 +1,165 @@
+"""What a rule's conditions say, as a set of inputs.
+
+A `Box` holds one test for each feature. Features are independent here, and each can take values that no
+rule names, so what is proved about boxes holds under any tagset.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from ...grammar.nodes import Condition, OtherFeature, Rule, RuleFile
+
+
+class Values(NamedTuple):
+    """The named values, or all but those."""
+
+    named: frozenset[str]
+    negated: bool = False
+
+    def __invert__(self) -> "Values":
+        return Values(self.named, not self.negated)
+
+    def __and__(self, other: "Values") -> "Values":
+        if self.negated:
+            return (
+                Values(self.named | other.named, True) if other.negated else Values(other.named - self.named)
+            )
+        return Values(self.named - other.named if other.negated else self.named & other.named)
+
+    def __or__(self, other: "Values") -> "Values":
+        return ~(~self & ~other)
+
+    def within(self, other: "Values") -> bool:
+        if self.negated:
+            return other.negated and other.named <= self.named
+        return self.named.isdisjoint(other.named) if other.negated else self.named <= other.named
+
+
+ANY = Values(frozenset(), True)
+NONE = ~ANY
+#: A comparison is a test on a pair of features, whose value is this one where they are equal.
+EQUAL = "equal"
+SAME = Values(frozenset({EQUAL}))
+
+Key = str | tuple[str, str]
+Box = Mapping[Key, Values]
+#: `(feature,)` stands for a value that no rule names. A feature that an input leaves out has its own.
+Value = str | tuple[str]
+Input = Mapping[str, Value]
+
+
+def one_of(*values: str) -> Values:
+    return Values(frozenset(values))
+
+
+def pair(one: str, other: str) -> Key:
+    return min(one, other), max(one, other)
+
+
+def features_in(keys: Iterable[Key]) -> set[str]:
+    return {name for key in keys for name in ((key,) if isinstance(key, str) else key)}
+
+
+def as_test(rules: RuleFile, condition: Condition) -> tuple[Key, Values]:
+    if isinstance(condition.operand, OtherFeature):
+        return pair(condition.feature.text, condition.operand.text), Values(SAME.named, condition.negated)
+    named = frozenset([value.text for value in rules.values(condition)])
+    return condition.feature.text, Values(named, condition.negated)
+
+
+def as_boxes(rules: RuleFile, chosen: Iterable[Rule]) -> Iterator[Box]:
+    """The box of each chosen rule of a file."""
+    # The rules of a tree share their parents' conditions, and many rules may share one large set.
+    by_identity: dict[int, tuple[Key, Values]] = {}
+    by_meaning: dict[Condition, tuple[Key, Values]] = {}
+    for rule in chosen:
+        box: dict[Key, Values] = {}
+        for condition in rule.conditions:
+            test = by_identity.get(id(condition))
+            if test is None:
+                test = by_meaning.get(condition) or by_meaning.setdefault(
+                    condition, as_test(rules, condition)
+                )
+                by_identity[id(condition)] = test
+            key, values = test
+            box[key] = box[key] & values if key in box else values
+        yield box
+
+
+def meet(one: Box, other: Box) -> Box | None:
+    """The inputs in both boxes, or None where their tests on some feature exclude each other."""
+    both = dict(one)
+    for key, values in other.items():
+        known = both.setdefault(key, values)
+        if known != values:
+            both[key] = known & values
+            if both[key] == NONE:
+                return None
+    return both
+
+
+def unsettled(box: Box, other: Box) -> list[Key]:
+    """The tests of `other` that do not follow from those of `box`."""
+    return [
+        key
+        for key, values in other.items()
+        if (known := box.get(key, ANY)) != values and not known.within(values)
+    ]
+
+
+def value_of(point: Input, key: Key) -> Value:
+    if isinstance(key, str):
+        return point.get(key, (key,))
+    return EQUAL if value_of(point, key[0]) == value_of(point, key[1]) else ""
+
+
+def example(box: Box) -> Input | None:
+    """An input in the box, with unnamed values wherever it allows them. None where the box is empty.
+
+    >>> example({"Case_1": one_of("dative"), pair("Case_1", "Case_2"): SAME})
+    {'Case_1': 'dative', 'Case_2': 'dative'}
+    """
+    point: dict[str, Value] = {}
+    links = {}
+    for key, (named, negated) in box.items():
+        if not named and not negated:
+            return None
+        if not isinstance(key, str):
+            links[key] = not negated
+        elif not negated:
+            point[key] = min(named)
+    if not links:
+        return point
+    linked = _satisfy(box, links)
+    return None if linked is None else point | linked
+
+
+def _satisfy(box: Box, links: dict[tuple[str, str], bool]) -> dict[str, Value] | None:
+    """Values for the compared features. Those that must be equal follow one leader."""
+    leader = {name: name for name in sorted(features_in(links))}
+    for (one, other), equal in links.items():
+        if equal:
+            leader = {name: leader[one] if led == leader[other] else led for name, led in leader.items()}
+    allowed = dict.fromkeys(leader.values(), ANY)
+    for name, led in leader.items():
+        allowed[led] &= box.get(name, ANY)
+    apart = {pair(leader[one], leader[other]) for (one, other), equal in links.items() if not equal}
+    if any((led, led) in apart for led in allowed):
+        return None
+    bounded = sorted(
+        (led for led in allowed if not allowed[led].negated), key=lambda led: len(allowed[led].named)
+    )
+
+    def assign(chosen: dict[str, str]) -> dict[str, str] | None:
+        if len(chosen) == len(bounded):
+            return chosen
+        led = bounded[len(chosen)]
+        taken = {value for other, value in chosen.items() if pair(led, other) in apart}
+        # With more values than features to differ from, one of the first few is always free.
+        for value in sorted(allowed[led].named - taken)[: 1 + sum(led in link for link in apart)]:
+            if found := assign({**chosen, led: value}):
+                return found
+        return None
+
+    chosen = assign({})
+    return None if chosen is None else {name: chosen.get(led, (led,)) for name, led in leader.items()}

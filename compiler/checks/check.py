@@ -1,0 +1,119 @@
+"""Find every mistake in a rule file in one run: syntax errors, the compiler's errors, and warnings."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from ...grammar.diagnostics import Diagnostic, RuleError
+from ...grammar.nodes import DEFAULT_TAGGER, OtherFeature, RuleFile, SetName, Span, TagRow, TagsetName
+from ...grammar.parser import parse_leniently, read_source
+from ...runtime.errors import InputError, Pathname
+from ...runtime.features.registry import parse_feature
+from ...runtime.tags.tagset import ABSENT, Tagset, TagTable, read_table
+from ..analysis.regions import as_test
+from ..tagsets import tagset_of
+from ..targets.weight_tables import idle
+from .names import find_dead, find_misnamed
+from .unreachable import find_unused
+from .values import Vocabulary
+
+
+class Checked(NamedTuple):
+    #: The statements that could be read.
+    rules: RuleFile
+    #: None where neither the file nor the caller names one, so that attributes went unchecked.
+    tagset: Tagset | None
+    #: In the order of their places.
+    diagnostics: list[Diagnostic]
+
+
+def check_file(rules: Pathname, *, tagset: Pathname | None = None) -> Checked:
+    """Check a tree or an IF/THEN file, with a tag table if it does not name its own."""
+    table = read_table(tagset) if tagset else None
+    try:
+        source = read_source(rules)
+    except RuleError as error:
+        return Checked(RuleFile((), str(rules)), table, list(error.diagnostics))
+    return check_source(source, str(rules), table)
+
+
+def check_source(source: str, path: str = "<rules>", table: TagTable | None = None) -> Checked:
+    rules, syntax = parse_leniently(source, path)
+    tagset, problems = _tagset(rules, table)
+    problems += [*syntax, *find_misnamed(rules, tagset), *find_dead(rules), *_doubtful_conditions(rules)]
+    problems += _odd_comparisons(rules, tagset)
+    if syntax:
+        # A set whose definition could not be read is not missing.
+        unread = set(re.findall(r"(?im)^[^\S\n]*set\s+([^\s=]+)", rules.source))
+        used = {
+            c.operand.span
+            for c in rules.conditions()
+            if type(c.operand) is SetName and c.operand.text in unread
+        }
+        problems = [problem for problem in problems if problem.code != "E013" or problem.span not in used]
+    else:
+        problems += [*_omissions(rules), *idle(rules)]
+    # Where a line of a tree is unread, the nodes below it have the wrong parents.
+    if not (syntax and rules.is_tree):
+        problems += find_unused(
+            rules, tagset, [problem.span for problem in problems if problem.severity == "error"]
+        )
+    return Checked(
+        rules, tagset, sorted(dict.fromkeys(problems), key=lambda problem: (problem.span, problem.code))
+    )
+
+
+def _tagset(rules: RuleFile, table: TagTable | None) -> tuple[Tagset | None, list[Diagnostic]]:
+    try:
+        return tagset_of(rules, table), []
+    except RuleError as error:
+        return table, list(error.diagnostics)
+    except InputError as error:
+        span = next(s.span for s in rules.statements if isinstance(s, TagsetName | TagRow))
+        return table, [Diagnostic("E015", span, str(error))]
+
+
+def _doubtful_conditions(rules: RuleFile) -> Iterator[Diagnostic]:
+    if rules.is_tree:
+        return
+    for rule in rules.rules:
+        if len({condition.feature.text for condition in rule.conditions}) < len(rule.conditions):
+            seen = set()
+            for condition in rule.conditions:
+                if (test := as_test(rules, condition)) in seen:
+                    hint = "was another feature meant?"
+                    yield Diagnostic("W008", condition.span, "the rule has this condition twice", hint)
+                seen.add(test)
+    for condition in rules.conditions() if rules.sets else ():
+        match condition.operand:
+            case (value,) if value.text in rules.sets and len(value.text) > 1:
+                message = f"{value.text} is a set, but stands here as a value"
+                yield Diagnostic("W009", value.span, message, f"write IN {value.text} for its members")
+
+
+def _odd_comparisons(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagnostic]:
+    known = cache(Vocabulary(tagset).known)
+    for condition in rules.conditions():
+        if isinstance(condition.operand, OtherFeature):
+            one, other = parse_feature(condition.feature.text), parse_feature(condition.operand.text)
+            if one and other and one.attribute and other.attribute:
+                first, second = known(one) - {ABSENT}, known(other) - {ABSENT}
+                if first and second and first.isdisjoint(second):
+                    message = f"{one.name} and {other.name} share no value but {ABSENT}"
+                    yield Diagnostic("W010", condition.span, message, "was another feature meant?")
+
+
+def _omissions(rules: RuleFile) -> Iterator[Diagnostic]:
+    used = {
+        condition.operand.text for condition in rules.conditions() if isinstance(condition.operand, SetName)
+    }
+    for name, definition in rules.sets.items():
+        if name not in used:
+            yield Diagnostic("W006", definition.name.span, f"no rule uses the set {name}")
+    if all(rule.conditions for rule in rules.choosing("Tagger")):
+        line = rules.statements[-1].span.end_line
+        otherwise = f"ELSE Tagger = Tagger{DEFAULT_TAGGER}"
+        message = f"there is no ELSE, so tagger {DEFAULT_TAGGER} wins where no rule holds"
+        end = len(rules.source.split("\n")[line - 1]) + 1
+        yield Diagnostic("W005", Span(line, end, line, end), message, f"add {otherwise}", f"\n\n{otherwise}")

@@ -1,0 +1,1 @@
+"""Learn whose tag or lemma to take."""

@@ -1,0 +1,54 @@
+"""Hand-written rules that learning leaves as they are."""
+
+from typing import NamedTuple
+
+from ..compiler.tagsets import tagset_of
+from ..grammar.nodes import Choose, Rule, RuleFile, Statement, TagRow, TagsetName
+from ..grammar.parser import read
+from ..grammar.printer import format_rules
+from ..runtime.errors import Pathname
+from ..runtime.tags.tagset import TagTable, read_table
+
+
+class Kept(NamedTuple):
+    """A rule file in two parts, since an `ELSE` on top would hide every learned rule."""
+
+    file: RuleFile = RuleFile(())
+
+    @property
+    def top(self) -> list[Statement]:
+        """What goes above the learned rules. The learned file carries the tagset itself."""
+        return [statement for statement in self.file.statements if not _moves(statement)]
+
+    def defaults(self, target: str) -> list[Rule]:
+        """The `ELSE` of "Tagger" or "Lemma", which goes below the learned rules for the same target."""
+        return [rule for rule in self.file.rules if _moves(rule) and rule.action.target == target]
+
+    def text(self) -> str:
+        """`top`, as its author wrote it."""
+        if self.file.is_tree:
+            return format_rules(RuleFile(tuple(self.top)))
+        lines = self.file.source.split("\n")
+        for statement in filter(_moves, reversed(self.file.statements)):
+            line, column, end_line, end_column = statement.span
+            after = lines[end_line - 1][end_column - 1 :]
+            rest = lines[line - 1][: column - 1] + ("" if after.lstrip().startswith("#") else after)
+            lines[line - 1 : end_line] = [rest] if rest.strip() else []
+        text = "\n".join(lines).strip("\n")
+        return text and f"{text}\n"
+
+
+def _moves(statement: Statement) -> bool:
+    if isinstance(statement, Rule):
+        return isinstance(statement.action, Choose) and not statement.conditions
+    return isinstance(statement, TagRow | TagsetName)
+
+
+def read_kept(path: Pathname | None, tagset: Pathname | None = None) -> tuple[Kept, TagTable | None]:
+    """The rules to keep, if any, and the table to learn under: the given one, or else theirs."""
+    table = read_table(tagset) if tagset else None
+    if not path:
+        return Kept(), table
+    file = read(path)
+    own = tagset_of(file, table)
+    return Kept(file), own if isinstance(own, TagTable) else None

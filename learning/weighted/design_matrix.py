@@ -1,0 +1,101 @@
+"""Every rule that the patterns give on the training lattices, numbered, and where each one holds."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ...compiler.targets.weight_tables import neighbour_of
+from ...grammar.nodes import Rule, Weigh
+from ...runtime.engine.lattice import Lattice
+from ...runtime.features.arrays import Codes, Positions
+from ..feature_table import FeatureTable
+from ..ranks import DENSE, Ranks, renumber
+from .templates import Pattern
+
+#: A rule that holds at fewer sites than this is not worth weighing.
+MIN_SITES = 3
+
+#: A row for each pattern and a column for each site: the rule that holds there, or -1.
+_Found = NDArray[np.int32]
+
+
+class DesignMatrix:
+    """The patterns may see the previous token's candidate, but not the next one's."""
+
+    def __init__(self, table: FeatureTable, lattices: Sequence[Lattice], patterns: Sequence[Pattern]) -> None:
+        self._table = table
+        self.size = 0
+        #: For each pattern: the numbers of its rules, and their answers to each question.
+        self._rules: dict[Pattern, tuple[range, list[Codes]]] = {}
+        at_nodes, at_links = (self._find(lattices, patterns, neighbour) for neighbour in (0, -1))
+        #: For each lattice: a row for each node and then for each link, and a column for each rule.
+        self.holds: list[csr_array] = []
+        # The matrices are most of learning's memory, so they share their ones, and replace what was found.
+        ones = np.ones(max(nodes.size + links.size for nodes, links in zip(at_nodes, at_links)), np.float32)
+        for lattice in lattices:
+            columns, ends = _rows(lattice, at_nodes.pop(0), at_links.pop(0))
+            self.holds.append(csr_array((ones[: len(columns)], columns, ends), (len(ends) - 1, self.size)))
+
+    def rules(self, weights: Mapping[int, Weigh]) -> Iterator[Rule]:
+        """The rules that have a weight, in the order of their numbers."""
+        numbers = np.array(sorted(weights), np.intp)
+        can_say, condition = cache(self._table.can_say), cache(self._table.condition)
+        for pattern, (own, answers) in self._rules.items():
+            chosen = numbers[(numbers >= own.start) & (numbers < own.stop)]
+            for number, *row in zip(
+                chosen.tolist(), *(each[chosen - own.start].tolist() for each in answers)
+            ):
+                if all(map(can_say, pattern, row)):
+                    yield Rule(tuple(map(condition, pattern, row)), weights[number])
+
+    def flags(self, patterns: Iterable[Pattern]) -> NDArray[np.bool_]:
+        """For each rule, whether it is of one of these patterns."""
+        flags = np.zeros(self.size, bool)
+        for own, _ in map(self._rules.__getitem__, patterns):
+            flags[own.start : own.stop] = True
+        return flags
+
+    def _find(self, lattices: Sequence[Lattice], patterns: Sequence[Pattern], neighbour: int) -> list[_Found]:
+        each = [lattice.sites(neighbour)[1] for lattice in lattices]
+        rows = np.concatenate([sites.rows for sites in each])
+        seen = {at: np.concatenate([sites.candidates[at] for sites in each]) for at in {0, neighbour}}
+        # An asker would keep every feature that it has read, in eight bytes for each site.
+        answers = cache(lambda question: renumber(self._table.coder.asker(Positions(rows, seen))(question)))
+        own = [pattern for pattern in patterns if neighbour_of(pattern) == neighbour]
+        found = [np.empty((len(own), len(sites.rows)), np.int32) for sites in each]
+        ends = np.cumsum([len(sites.rows) for sites in each])
+        for index, pattern in enumerate(own):
+            numbers = self._enter(pattern, [answers(question) for question in pattern])
+            for table, part in zip(found, np.split(numbers, ends)):
+                table[index] = part
+        return found
+
+    def _enter(self, pattern: Pattern, answers: Sequence[tuple[Ranks, Codes]]) -> Codes:
+        """Number the pattern's rules, and return the one that holds at each site."""
+        keys = np.zeros(len(answers[0][0]), np.intp)
+        for codes, values in answers:
+            if keys.max(initial=0) * len(values) > DENSE:
+                keys = renumber(keys)[0].astype(np.intp)
+            keys = keys * len(values) + codes
+        groups = renumber(keys)[0].astype(np.intp)
+        frequent = np.bincount(groups) >= MIN_SITES
+        examples = np.empty(len(frequent), np.intp)
+        examples[groups] = np.arange(len(groups))
+        own = range(self.size, self.size + np.count_nonzero(frequent))
+        self._rules[pattern] = own, [values[codes[examples[frequent]]] for codes, values in answers]
+        self.size = own.stop
+        return np.where(frequent, own.start + frequent.cumsum() - 1, -1)[groups]
+
+
+def _rows(
+    lattice: Lattice, at_nodes: _Found, at_links: _Found
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """The rules that hold at each node and then at each link, end to end, and the offsets between them."""
+    counts = np.zeros(1 + len(lattice.rows) + len(lattice.left), np.int32)
+    counts[1 + lattice.contested] = (at_nodes >= 0).sum(axis=0)
+    counts[1 + len(lattice.rows) + lattice.sites(-1)[0]] = (at_links >= 0).sum(axis=0)
+    columns = np.concatenate([at_nodes.T.ravel(), at_links.T.ravel()])
+    return columns[columns >= 0], counts.cumsum(dtype=np.int32)

@@ -1,0 +1,1 @@
+"""Rules against a corpus: scores, explanations, differences and the report."""

@@ -1,0 +1,145 @@
+"""Find tokens by word or position, and say how each got its tag."""
+
+from collections.abc import Generator
+from contextlib import closing
+from itertools import islice
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+from ..runtime.engine.reasons import Reason, reason, spell_out, weighed
+from ..runtime.errors import InputError, Pathname
+from .inputs import Inputs, Paths, Reading, Reviewed
+from .rule_source import RuleSource
+from .sentences import Context, Sentences
+
+
+class Analysis(NamedTuple):
+    tag: str
+    #: The tag spelt out.
+    reading: str
+    lemma: str
+    #: Why the rules were not shown this analysis, if they were not.
+    ignored: str = ""
+
+
+class Explanation(NamedTuple):
+    context: Context
+    taggers: list[Analysis]
+    merged: Analysis
+    gold: Analysis | None
+    #: The decisions on the tag and on the lemma. Where the taggers agree, there are none.
+    reasons: list[Reason]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **self.context._asdict(),
+            "taggers": [analysis._asdict() for analysis in self.taggers],
+            "merged": self.merged._asdict(),
+            "gold": self.gold and self.gold._asdict(),
+            "reasons": [each.to_json() for each in self.reasons],
+        }
+
+
+class Explanations(list[Explanation], Reviewed):
+    """The first few explanations. `more` says that others follow."""
+
+    def __init__(self, found: list[Explanation], limit: int | None, texts: Inputs, rules: RuleSource) -> None:
+        super().__init__(found[:limit])
+        self.more = len(found) > len(self)
+        self.texts: Inputs = texts
+        self.rules = rules
+
+
+def explanations(
+    texts: Inputs,
+    rules: RuleSource,
+    *,
+    word: str | None = None,
+    position: int | None = None,
+    line: int | None = None,
+    decided: bool = False,
+) -> Generator[Explanation, None, None]:
+    """Explain the tokens that meet every demand, in order, reading only as far as is needed.
+
+    `word` ignores case. `position` counts the tokens of a file from 1. `line` asks for what the rule on that
+    line decided, and `decided` for what any rule did.
+    """
+    lines = [line for _, line in rules.program.rules]
+    if line is not None and line not in lines:
+        nearest = min(lines, key=lambda other: abs(other - line) if other else float("inf"))
+        raise InputError(
+            f"{rules.name}:{line}: no rule starts on this line; the nearest is on line {nearest}"
+        )
+    wanted = None if word is None else normalize("NFC", word).casefold()
+    with closing(texts.decide(rules.program, lemmas=True)) as parts:
+        for (sentences,) in parts:
+            rows = list(range(sentences.rows.start, sentences.rows.stop))
+            if position is not None:
+                index = position - 1 - sentences.before
+                rows = rows[index : index + 1] if index >= 0 else []
+            if wanted is not None:
+                words, spelling = sentences.columns["word"], sentences.vocabulary.spelling
+                rows = [row for row in rows if spelling[words[row]].casefold() == wanted]
+            if rows and (decided or line is not None):
+                found = sentences.decisions + (sentences.decisive if line else [])
+                fired = {each.row for each in found if line in (None, lines[each.rule])}
+                rows = [row for row in rows if row in fired]
+            yield from (_explanation(sentences, rules, row) for row in rows)
+            if (
+                position is not None
+                and not texts.are_folders
+                and position <= sentences.before + sentences.size
+            ):
+                return
+
+
+def _explanation(sentences: Sentences, rules: RuleSource, row: int) -> Explanation:
+    columns = sentences.columns
+
+    def analysis(tag: str, lemma: str, ignored: str = "") -> Analysis:
+        return Analysis(tag, spell_out(rules.program.tagset, tag), lemma, ignored)
+
+    taggers = []
+    for k, said in zip(sentences.taggers, sentences.said):
+        tag = said[row]
+        ignored = "its token is unpaired or untagged" if not tag else ""
+        if tag and columns[f"token{k}"][row] is None:
+            ignored = "this tag or Tagger1's is not one that rules can judge"
+        taggers.append(analysis(tag, columns[f"lemma{k}"][row], ignored))
+    made = sentences.decisions_at.get(row, [])
+    if sentences.margins and row in sentences.margins.rows and not any(each.margin for each in made):
+        made = [weighed(row, sentences.margins.at([row])[row]), *made]
+    return Explanation(
+        sentences.context(row),
+        taggers,
+        analysis(sentences.chosen["tag"][row], sentences.chosen["lemma"][row]),
+        analysis(columns["tag0"][row], columns["lemma0"][row]) if sentences.has_gold else None,
+        [
+            reason(rules.program, sentences.engine, sentences.decided, decision, rules.cite)
+            for decision in made
+        ],
+    )
+
+
+def explain(
+    inputs: Paths,
+    rules: Pathname,
+    *,
+    word: str | None = None,
+    position: int | None = None,
+    line: int | None = None,
+    decided: bool = False,
+    limit: int | None = 10,
+    gold: Pathname | None = None,
+    tagset: Pathname | None = None,
+    strict: bool = False,
+    options: Reading | None = None,
+) -> Explanations:
+    """The first `limit` tokens that meet every demand or, with no demand, that a rule decided."""
+    book = RuleSource(rules, tagset)
+    texts = Inputs(inputs, gold, options, strict=strict, rules=book.files)
+    decided = decided or (word, position, line) == (None, None, None)
+    each = explanations(texts, book, word=word, position=position, line=line, decided=decided)
+    with closing(each):
+        found = list(islice(each, None if limit is None else limit + 1))
+    return Explanations(found, limit, texts, book)

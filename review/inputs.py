@@ -1,0 +1,181 @@
+"""Run rules over tagged files, or folders of them, for review. Nothing is written, and memory stays flat."""
+
+import os
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+
+from ..runtime.corpus.align import Mode
+from ..runtime.corpus.cursor import Columns
+from ..runtime.corpus.folders import pair_files
+from ..runtime.corpus.inputs import Corpus
+from ..runtime.corpus.tokens import batches
+from ..runtime.engine.decide import CorpusEngine, Decided
+from ..runtime.errors import InputError, Pathname
+from ..runtime.formats.reader import Options
+from ..runtime.merge.summary import Summary
+from ..runtime.output import protect
+from ..runtime.program import Program
+from ..runtime.tags.tagset import Tagset, TagTable
+from .sentences import Sentences, Vocabulary
+
+#: The tokens that several programs decide at a time.
+_BATCH = 8_000
+
+Paths = Pathname | Sequence[Pathname]
+Reading = Options | Sequence[Options]
+
+
+class Inputs:
+    """Each tagger's file or folder, or one with all their columns, and perhaps a gold one.
+
+    `options` is one for all, or one for each, with the gold file's last. `rules` lists the other files that
+    a review reads. After a reading, `summary` counts its tokens, gaps and unknown tags, and `skipped` says
+    which files of a folder were left out.
+    """
+
+    def __init__(
+        self,
+        inputs: Paths,
+        gold: Pathname | None = None,
+        options: Reading | None = None,
+        *,
+        strict: bool = False,
+        rules: Sequence[Pathname] = (),
+    ) -> None:
+        self.inputs = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+        self.gold = gold
+        if gold and not self.inputs:
+            raise InputError(f"{gold}: gold tags need the taggers' files too; a TG3 file alone holds both")
+        self._options = [options] if isinstance(options, Options) else options or [Options()]
+        self._mode: Mode = "strict" if strict else "realign"
+        self._rules = rules
+        self._roots = [*self.inputs, *([gold] if gold else [])]
+        self.are_folders = any(map(os.path.isdir, self._roots))
+        self.summary = Summary()
+        self.skipped: list[str] = []
+
+    @property
+    def gold_name(self) -> str:
+        return str(self.gold or self.inputs[0])
+
+    def protect(self, output: Pathname | None) -> None:
+        """Refuse an output that would replace one of the files."""
+        protect([*self._rules, *self._roots], output)
+        if output and os.path.isfile(output) and self.are_folders:
+            protect((path for pairing in pair_files(self._roots) for path in pairing.paths), output)
+
+    def decide(
+        self, *programs: Program, lemmas: bool = False, prefer_ud: bool = False
+    ) -> Generator[list[Sentences], None, None]:
+        """The same sentences as each program decides them.
+
+        Lemmas are read where the rules or the gold file have them, and always with `lemmas`. Likewise, UD
+        tags are taken where the rules need them, and with `prefer_ud` wherever all files have them.
+        """
+        self.summary, self.skipped = Summary(), []
+        if not self.inputs:
+            raise InputError("there is no input: name a TG3-style file, or each tagger's file")
+        if not self.are_folders:
+            yield from self._decide_files(self._roots, programs, lemmas, prefer_ud)
+            return
+        for pairing in pair_files(self._roots):
+            if pairing.missing:
+                self.skipped.append(f"{pairing.relative}: it is missing from {', '.join(pairing.missing)}")
+                continue
+            counted = self.summary.tokens
+            try:
+                yield from self._decide_files(pairing.paths, programs, lemmas, prefer_ud)
+            except (InputError, OSError) as error:
+                # Figures that hold a part of a file would mislead.
+                if self.summary.tokens > counted:
+                    raise
+                self.skipped.append(str(error))
+        if not self.summary.tokens:
+            raise InputError("\n  ".join([f"{self._roots[0]}: no file could be read", *self.skipped[:5]]))
+
+    def _decide_files(
+        self, paths: Sequence[Pathname], programs: Sequence[Program], lemmas: bool, prefer_ud: bool
+    ) -> Iterator[list[Sentences]]:
+        found = Summary()
+        with Corpus(
+            paths[: len(self.inputs)],
+            self._options,
+            gold=paths[-1] if self.gold else None,
+            mode=self._mode,
+            prefer_ud=prefer_ud or any(program.needs_ud for program in programs),
+            default_suffix=".tg3" if len(paths) == 1 else "",
+        ) as corpus:
+            engines = [CorpusEngine(corpus, program) for program in programs]
+            extra = {"start", "gold", *(need for engine in engines for need in engine.needs)}
+            if lemmas or all(c and "lemma" in c.reader.fields for c in (corpus.gold, corpus.taggers[0])):
+                extra.add("lemma")
+            vocabulary = Vocabulary(corpus, shared_tagset(programs))
+            tables = _copies(corpus.columns(extra, found.add_gap), len(corpus.taggers), len(programs))
+            try:
+                for each in _in_step(engines, tables):
+                    found.tokens += each[0].batch.stop - each[0].batch.start
+                    yield [Sentences(corpus, vocabulary, *parts) for parts in zip(programs, engines, each)]
+            finally:
+                if found.tokens:
+                    screen = engines[0].screen
+                    found.unknown, found.unknown_tags = screen.unknown, screen.unknown_tags
+                    found.notes = corpus.notes
+                    self.summary.add(found)
+
+    def notes(self) -> list[str]:
+        """What a reader of the last reading's figures should know."""
+        summary = self.summary
+        notes = [f"skipped {problem}" for problem in self.skipped] + summary.notes
+        if summary.unknown:
+            examples = ", ".join(tag for tag, _ in summary.unknown_tags.most_common(5))
+            notes.append(f"tokens with a tag outside the table: {summary.unknown:,} (such as {examples})")
+        if summary.gap_count:
+            shown = f", of which the first {len(summary.gaps)} follow" * (
+                summary.gap_count > len(summary.gaps)
+            )
+            notes.append(f"gaps, where tokens do not pair up: {summary.gap_count:,}{shown}")
+            notes += map(str, summary.gaps)
+        return notes
+
+
+class Reviewed:
+    """A result that knows the texts that it came from."""
+
+    texts: Inputs | None = None
+
+    @property
+    def notes(self) -> list[str]:
+        """What the figures leave out: gaps, unknown tags and skipped files."""
+        return self.texts.notes() if self.texts else []
+
+
+def shared_tagset(programs: Sequence[Program]) -> Tagset:
+    """The tagset that says what a word is: the programs' first table, if they have one."""
+    return max((program.tagset for program in programs), key=lambda tagset: isinstance(tagset, TagTable))
+
+
+def _in_step(engines: list[CorpusEngine], tables: list[Iterator[Columns]]) -> Iterator[tuple[Decided, ...]]:
+    """The same rows as each engine decides them. Left alone, each would pick a batch size of its own."""
+    streams = (map(each.decide, batches(each.screen(table), _BATCH)) for each, table in zip(engines, tables))
+    return zip(*streams, strict=True) if len(engines) > 1 else zip(engines[0](tables[0]))
+
+
+def _copies(table: Iterator[Columns], taggers: int, count: int) -> list[Iterator[Columns]]:
+    """A table for each engine to change as it needs. `saidK` keeps tagger K's tags as they were.
+
+    `itertools.tee` would hold dozens of chunks that every engine is done with.
+    """
+    queues: list[deque[Columns]] = [deque() for _ in range(count)]
+
+    def copies(own: deque[Columns]) -> Iterator[Columns]:
+        while True:
+            if not own:
+                columns = next(table, None)
+                if columns is None:
+                    return
+                columns |= {f"said{k}": columns[f"tag{k}"] for k in range(1, taggers + 1)}
+                for queue in queues:
+                    queue.append({name: column.copy() for name, column in columns.items()})
+            yield own.popleft()
+
+    return list(map(copies, queues))

@@ -1,0 +1,87 @@
+"""Rules together with their text, so that a decision can quote its rule."""
+
+import os
+import re
+from dataclasses import replace
+from functools import cached_property
+
+from ..compiler.build import checked_tagset, checked_to_program, to_program
+from ..compiler.load import is_module
+from ..compiler.tagsets import named_tables
+from ..grammar.nodes import DEFAULT_RULE, Choose, Correct, OtherFeature, Rule, RuleFile, Text, Weigh
+from ..grammar.parser import read
+from ..grammar.printer import format_statement
+from ..runtime.engine.reasons import Citation
+from ..runtime.errors import Pathname
+from ..runtime.program import Program, load_module
+from ..runtime.tags.tagset import Tagset, read_table
+
+
+class RuleSource:
+    """A tree, an IF/THEN file or a compiled module. Only with `every_rule` can its rules be cited."""
+
+    def __init__(self, rules: Pathname, tagset: Pathname | None = None, *, every_rule: bool = True) -> None:
+        self.path = os.fspath(rules)
+        #: None for a compiled module, which keeps only its rules' lines.
+        self.source = None if is_module(rules) else read(rules)
+        self._table = read_table(tagset) if tagset else None
+        self._every_rule = every_rule
+
+    @cached_property
+    def program(self) -> Program:
+        if not self.source:
+            return load_module(self.path, self._table)
+        return checked_to_program(self.source, self.checked_tagset, self._table, self._every_rule)
+
+    @cached_property
+    def checked_tagset(self) -> Tagset | None:
+        """The rules' tagset, if they have one: unlike running them, reading them needs none.
+
+        Raises `RuleError` where the rules have errors.
+        """
+        return checked_tagset(self.source, self._table) if self.source else self.program.tagset
+
+    @property
+    def name(self) -> str:
+        """The file that the rules' lines refer to."""
+        return self.path if self.source else str(self.program.module["SOURCE"])
+
+    @property
+    def files(self) -> list[Pathname]:
+        """The rules' file, and any tag table that was given or that it names."""
+        named = named_tables(self.source) if self.source else []
+        return [self.path, *named, *([self._table.name] if self._table else [])]
+
+    def place(self, line: int) -> str:
+        return f"{self.name}:{line}" if line else f"the default of {self.name}"
+
+    def cite(self, index: int) -> Citation | None:
+        if not self.source:
+            return None
+        rule = self.source.rules[index] if index < len(self.source.rules) else DEFAULT_RULE
+        bare = replace(rule, comments=(), conditions=tuple(replace(c, comments=()) for c in rule.conditions))
+        if isinstance(rule.action, Weigh):
+            return Citation(_in_brief(bare), ())
+        features = [name.text for condition in rule.conditions for name in condition.features]
+        if isinstance(rule.action, Correct) and isinstance(rule.action.value, OtherFeature):
+            features.append(rule.action.value.text)
+        return Citation(format_statement(bare), tuple(dict.fromkeys(features)))
+
+
+def first_tagger(tagset: Pathname | None = None) -> Program:
+    """A program that keeps the first input's tags, however few the inputs."""
+    rules = RuleFile((Rule((), Choose("Tagger", 1)),))
+    program = to_program(rules, read_table(tagset) if tagset else None)
+    program.taggers = 1
+    return program
+
+
+def _in_brief(rule: Rule) -> str:
+    """A rule on one line, with its long sets cut short, since a decision cites many weighted rules."""
+    conditions = (
+        replace(each, operand=(*each.operand[:3], Text("…")))
+        if isinstance(each.operand, tuple) and len(each.operand) > 4
+        else each
+        for each in rule.conditions
+    )
+    return re.sub(r"\n *", " ", format_statement(replace(rule, conditions=tuple(conditions))))

@@ -1,0 +1,204 @@
+"""Word accuracy of merged tags, beside each tagger alone and the best possible pick.
+
+A `Scorer` takes sentences from any number of files or folds, and keeps only counts.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress, count, pairwise
+from operator import and_, eq
+from typing import Any
+
+from ..runtime.errors import InputError, Pathname
+from ..runtime.program import Program
+from ..runtime.tags.tagset import Tagset, TagTable
+from .inputs import Inputs, Paths, Reading, Reviewed
+from .rule_source import RuleSource, first_tagger
+from .sentences import Sentences
+from .statistics import interval
+
+
+@dataclass
+class Tally:
+    """Of some words, how many the merge got right, how many each tagger did, and how many any tagger did."""
+
+    words: int = 0
+    correct: int = 0
+    taggers: Counter[int] = field(default_factory=Counter)
+    best_possible: int = 0
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.words
+
+    def add(self, rights: Sequence[bool], times: int) -> None:
+        """Count words of one kind: whether the merge was right, then whether each tagger was."""
+        self.words += times
+        self.correct += times * rights[0]
+        self.best_possible += times * any(rights[1:])
+        for tagger, right in enumerate(rights[1:], 1):
+            self.taggers[tagger] += times * right
+
+    def to_json(self) -> dict[str, Any]:
+        def share(correct: int) -> dict[str, float]:
+            return {"correct": correct, "accuracy": correct / self.words}
+
+        return {
+            "words": self.words,
+            **share(self.correct),
+            "taggers": [share(correct) for correct in self.taggers.values()],
+            "best_possible": share(self.best_possible),
+        }
+
+
+@dataclass
+class Score(Reviewed):
+    tags: Tally
+    sentences: int
+    #: The 95 % interval of the merge's accuracy. One sentence gives none.
+    interval: tuple[float, float] | None
+    #: Whole tags, by the gold tag's part of speech.
+    by_pos: dict[str, Tally]
+    #: One attribute's value, among the words whose gold tag has that attribute.
+    by_attribute: dict[str, Tally]
+    #: None where the gold file has no lemmas.
+    lemmas: Tally | None
+    #: Tokens that are not punctuation, and yet have no gold tag that can be scored.
+    unscored: int
+    texts: Inputs | None = field(default=None, compare=False, repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        reading: dict[str, object] = {}
+        if texts := self.texts:
+            reading = {
+                "tokens": texts.summary.tokens,
+                "gaps": texts.summary.gap_count,
+                "skipped": texts.skipped,
+            }
+        return {
+            **self.tags.to_json(),
+            "interval": self.interval,
+            "sentences": self.sentences,
+            "unscored": self.unscored,
+            "lemmas": self.lemmas and self.lemmas.to_json(),
+            "by_pos": {name: tally.to_json() for name, tally in self.by_pos.items()},
+            "by_attribute": {name: tally.to_json() for name, tally in self.by_attribute.items()},
+            **reading,
+        }
+
+
+class Scorer:
+    #: How many kinds of word wait before they are counted into the tallies.
+    _WAITING = 50_000
+
+    def __init__(self, tagset: Tagset) -> None:
+        self._tagset = tagset
+        #: How often each (gold tag, merged tag, each tagger's tag) was seen.
+        self._seen: Counter[tuple[str, ...]] = Counter()
+        #: How often each (part of speech or attribute, its name, who was right) was.
+        self._kinds: Counter[tuple[bool, str, tuple[bool, ...]]] = Counter()
+        self._sentences: Counter[tuple[int, int]] = Counter()
+        self._lemmas = Tally()
+        self._unscored = 0
+
+    def add(self, sentences: Sentences) -> None:
+        rows, columns = sentences.rows, sentences.columns
+        gold = sentences.gold["tag"][rows]
+        said = [tags[rows] for tags in sentences.said]
+        self.add_tags(gold, sentences.chosen["tag"][rows], said, columns["start"][rows])
+        others = (word for word, tag in zip(columns["word"][rows], gold) if not tag)
+        self._unscored += sum(not sentences.vocabulary.is_mark[word] for word in others)
+        if "lemma0" in columns:
+            answers = [sentences.chosen["lemma"], *(columns[f"lemma{k}"] for k in sentences.taggers)]
+            self.add_lemmas(sentences.gold["lemma"], answers)
+
+    def add_lemmas(self, gold: Sequence[str], answers: Sequence[Sequence[str]]) -> None:
+        """Count the words that have a gold lemma. `answers` holds the merged lemmas, then each tagger's."""
+        rights = zip(*(map(eq, gold, answer) for answer in answers))
+        for kind, times in Counter(compress(rights, gold)).items():
+            self._lemmas.add(kind, times)
+
+    def add_tags(
+        self,
+        gold: Sequence[str],
+        chosen: Sequence[str],
+        said: Sequence[Sequence[str]],
+        starts: Sequence[bool],
+    ) -> None:
+        """Count whole sentences, given as parallel lists. A token whose gold tag is "" is no word."""
+        self._seen.update(compress(zip(gold, chosen, *said), gold))
+        if len(self._seen) > self._WAITING:
+            self._sort_seen()
+        words = bytes(map(bool, gold))
+        rights = bytes(map(and_, words, map(eq, gold, chosen)))
+        for start, stop in pairwise([0, *compress(count(), starts), len(gold)]):
+            if size := words.count(1, start, stop):
+                self._sentences[size, rights.count(1, start, stop)] += 1
+
+    def _sort_seen(self) -> None:
+        described = {tag: self._tagset.describe(tag) for tag in set().union(*self._seen)}
+        for (gold, *answers), times in self._seen.items():
+            self._kinds[True, self._category(gold), tuple([tag == gold for tag in answers])] += times
+            theirs = [described[tag] for tag in answers]
+            for name, value in described[gold].items():
+                self._kinds[False, name, tuple([each.get(name) == value for each in theirs])] += times
+        self._seen.clear()
+
+    def _category(self, tag: str) -> str:
+        if isinstance(self._tagset, TagTable):
+            return self._tagset.categories[tag]
+        return self._tagset.describe(tag).get("POS", "none")
+
+    def result(self, name: str) -> Score:
+        """The score so far. `name` is the gold file's, for the error where its tags cannot be scored."""
+        self._sort_seen()
+        tags = Tally()
+        by_pos: dict[str, Tally] = {}
+        by_attribute: dict[str, Tally] = {}
+        for (whole, key, rights), times in self._kinds.items():
+            (by_pos if whole else by_attribute).setdefault(key, Tally()).add(rights, times)
+            if whole:
+                tags.add(rights, times)
+        if tags.words <= self._unscored:
+            known = f" that is in {self._tagset.name}" if isinstance(self._tagset, TagTable) else ""
+            total = tags.words + self._unscored
+            raise InputError(
+                f"{name}: too little to score: {tags.words:,} of {total:,} words have a gold tag{known}"
+            )
+        return Score(
+            tags,
+            self._sentences.total(),
+            interval(self._sentences),
+            _largest_first(by_pos),
+            _largest_first(by_attribute),
+            self._lemmas if self._lemmas.words else None,
+            self._unscored,
+        )
+
+
+def _largest_first(tallies: dict[str, Tally]) -> dict[str, Tally]:
+    return dict(sorted(tallies.items(), key=lambda item: (-item[1].words, item[0])))
+
+
+def score_program(texts: Inputs, program: Program) -> Score:
+    """Score rules against the gold tags of some texts."""
+    scorer = Scorer(program.tagset)
+    for (sentences,) in texts.decide(program):
+        sentences.require_gold()
+        scorer.add(sentences)
+    return replace(scorer.result(texts.gold_name), texts=texts)
+
+
+def evaluate(
+    inputs: Paths,
+    rules: Pathname | None = None,
+    *,
+    gold: Pathname | None = None,
+    tagset: Pathname | None = None,
+    strict: bool = False,
+    options: Reading | None = None,
+) -> Score:
+    """Score rules against gold tags. Without rules, the first input's tags stand for the merged ones."""
+    program = RuleSource(rules, tagset, every_rule=False).program if rules else first_tagger(tagset)
+    return score_program(Inputs(inputs, gold, options, strict=strict, rules=program.files), program)

@@ -1,0 +1,158 @@
+"""Some whole sentences that rules have decided, with what a reviewer asks of them."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..runtime.cache import Cache, picker
+from ..runtime.corpus.inputs import Corpus
+from ..runtime.engine.decide import CorpusEngine, Decided
+from ..runtime.engine.reasons import Decision, decisions, weighed
+from ..runtime.errors import InputError
+from ..runtime.features.registry import shape
+from ..runtime.program import Program
+from ..runtime.tags.tagset import Tagset, TagTable
+
+if TYPE_CHECKING:
+    from ..runtime.engine.margins import Margins
+
+#: How many words of a sentence are shown on each side of a token.
+CONTEXT = 40
+
+
+class Context(NamedTuple):
+    """A token in its sentence."""
+
+    file: str
+    #: The token's number in the file, from 1.
+    token: int
+    before: str
+    word: str
+    after: str
+
+
+class Vocabulary:
+    """The spelling of one corpus's tokens, and which of them count as words."""
+
+    def __init__(self, corpus: Corpus, tagset: Tagset) -> None:
+        self.file = corpus.taggers[0].reader.name
+        self.spelling: Cache[bytes, str] = Cache(corpus.taggers[0].reader.spell)
+        self.is_mark: Cache[bytes, bool] = Cache(lambda word: shape(self.spelling[word]) == "punctuation")
+        self._table = tagset.tags if isinstance(tagset, TagTable) else None
+        self._scored: Cache[str, str] = Cache(
+            lambda tag: "" if tagset.describe(tag).get("POS") == "PUNCT" else tag
+        )
+
+    def of_words(self, words: list[bytes], gold: list[str]) -> list[str]:
+        """The gold tags, with "" for each token that is no word.
+
+        A word's gold tag is in the table. Without a table, a word is a tagged token that is not punctuation.
+        """
+        if table := self._table:
+            return [tag if tag in table else "" for tag in gold]
+        return ["" if self.is_mark[word] else self._scored[tag] for word, tag in zip(words, gold)]
+
+
+class Sentences:
+    """Every list here is parallel to the batch's columns, of which `rows` belong to this stretch."""
+
+    def __init__(
+        self, corpus: Corpus, vocabulary: Vocabulary, program: Program, engine: CorpusEngine, decided: Decided
+    ) -> None:
+        self.vocabulary = vocabulary
+        self.program = program
+        self.engine = engine
+        self.decided = decided
+        self.columns, start, stop, self.before = decided.batch
+        self.rows = slice(start, stop)
+        self.size = stop - start
+        self.has_gold = corpus.gold is not None
+        self.taggers = range(1, len(corpus.taggers) + 1)
+        #: What each tagger said. The `tagK` columns differ from these where a tagger abstains.
+        self.said: list[list[str]] = [self.columns[f"said{k}"] for k in self.taggers]
+        self._contexts: dict[tuple[int, int], Context] = {}
+
+    def require_gold(self) -> None:
+        if not self.has_gold:
+            raise InputError(
+                f"{self.vocabulary.file}: there are no gold tags; name a file with --gold, "
+                "or a column as in --columns word,gold,tag1,tag2"
+            )
+
+    @cached_property
+    def margins(self) -> "Margins | None":
+        return self.engine.margins(self.decided.batch)
+
+    @cached_property
+    def decisive(self) -> list[Decision]:
+        """As `decisions`, but a token that weights decided is there once for each rule that was decisive."""
+        if not (margins := self.margins):
+            return self.decisions
+        found = [
+            each
+            for each in decisions(self.decided)
+            if each.row not in margins.rows or each.target == "lemma" or each.correction
+        ]
+        for row, margin in margins.decisive().items():
+            decision = weighed(row, margin)
+            rules = [*margin.proposers, *(rule for rule, _ in margin.rules)]
+            found += (decision._replace(rule=rule) for rule in rules)
+        return found
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return list(decisions(self.decided, self.margins))
+
+    @cached_property
+    def decisions_at(self) -> dict[int, list[Decision]]:
+        found: dict[int, list[Decision]] = {}
+        for decision in self.decisions:
+            found.setdefault(decision.row, []).append(decision)
+        return found
+
+    @cached_property
+    def chosen(self) -> dict[str, list[str]]:
+        """The merged values of "tag" and, where lemmas were read, of "lemma"."""
+        chosen = {"tag": self.decided.chosen_tags()}
+        if "lemma1" in self.columns:
+            chosen["lemma"] = self.decided.chosen_lemmas()
+        return chosen
+
+    @cached_property
+    def gold(self) -> dict[str, list[str]]:
+        """The right values of "tag" and "lemma", with "" where there is none or the token is no word."""
+        tags = [""] * len(self.columns["word"])
+        if self.has_gold:
+            words = self.columns["word"][self.rows]
+            tags[self.rows] = self.vocabulary.of_words(words, self.columns["tag0"][self.rows])
+        lemmas = [""] * len(tags)
+        if "lemma0" in self.columns:
+            lemmas = [tag and lemma for tag, lemma in zip(tags, self.columns["lemma0"])]
+        return {"tag": tags, "lemma": lemmas}
+
+    def sentence(self, row: int) -> range:
+        """The rows of the sentence that holds a row."""
+        starts = self.columns["start"]
+        first, stop = row, row + 1
+        while first > self.rows.start and not starts[first]:
+            first -= 1
+        while stop < self.rows.stop and not starts[stop]:
+            stop += 1
+        return range(first, stop)
+
+    def context(self, row: int, reach: int = CONTEXT) -> Context:
+        # Many weighted rules may each keep one token as an example.
+        if (row, reach) not in self._contexts:
+            self._contexts[row, reach] = self._context(row, reach)
+        return self._contexts[row, reach]
+
+    def _context(self, row: int, reach: int) -> Context:
+        sentence = self.sentence(row)
+        first, stop = max(sentence.start, row - reach), min(sentence.stop, row + reach + 1)
+        words = picker(self.columns["word"][first:stop])(self.vocabulary.spelling)
+        return Context(
+            self.vocabulary.file,
+            self.before + row - self.rows.start + 1,
+            "… " * (first > sentence.start) + " ".join(words[: row - first]),
+            words[row - first],
+            " ".join(words[row - first + 1 :]) + " …" * (stop < sentence.stop),
+        )

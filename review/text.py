@@ -1,0 +1,85 @@
+"""Scores and explanations as lines of text."""
+
+from collections.abc import Mapping
+
+from ..grammar.printer import format_value
+from ..runtime.engine.reasons import Weighing
+from ..runtime.features.registry import Record
+from .explain import Explanation
+from .rule_source import RuleSource
+from .score import Score, Tally
+from .wording import counted, in_context, indented, percent, table
+
+
+def format_totals(score: Score, merged: bool = True) -> list[str]:
+    tags = score.tags
+    heading = f"{counted(tags.words, 'word')} in {counted(score.sentences, 'sentence')}"
+    if score.unscored:
+        heading += f", and {score.unscored:,} left out for want of a known gold tag"
+    rows = [
+        [name, percent(right / tags.words), f"{right:,}", ""]
+        for name, right in _counts(tags, merged, " alone", "Best possible pick").items()
+    ]
+    if score.interval:
+        rows[0][-1] = "(95 % interval: {} to {})".format(*map(percent, score.interval))
+    return [heading, "", *table(rows, numbers=(1, 2))]
+
+
+def _counts(tally: Tally, merged: bool, alone: str = "", best: str = "Best pick") -> dict[str, int]:
+    """The words that each got right, under its name. One tagger leaves nothing to pick."""
+    counts = {"Merged": tally.correct} if merged else {}
+    counts |= {f"Tagger{k}{alone}": correct for k, correct in tally.taggers.items()}
+    return counts | ({best: tally.best_possible} if len(tally.taggers) > 1 else {})
+
+
+def format_breakdown(title: str, tallies: Mapping[str, Tally], merged: bool) -> list[str]:
+    rows: list[list[str]] = []
+    for name, tally in tallies.items():
+        counts = _counts(tally, merged)
+        if not rows:
+            rows.append([title, "Words", *counts])
+        rows.append([name, f"{tally.words:,}", *(percent(right / tally.words) for right in counts.values())])
+    return table(rows, numbers=range(1, len(rows[0]))) if rows else []
+
+
+def format_explanation(explanation: Explanation, rules: RuleSource) -> list[str]:
+    context, taggers, merged, gold, reasons = explanation
+    analyses = {f"Tagger{k}": analysis for k, analysis in enumerate(taggers, 1)}
+    analyses |= {"Merged": merged} | ({"Gold": gold} if gold else {})
+    lines = table(
+        (name, tag or "-", lemma, f"{reading} (ignored: {ignored})".lstrip() if ignored else reading)
+        for name, (tag, reading, lemma, ignored) in analyses.items()
+    )
+    if not any(reason.target == "tag" and reason.winner for reason in reasons):
+        agree = len({analysis.tag for analysis in taggers}) == 1
+        lines.append(
+            f"No rule was asked for the tag: {'the taggers agree' if agree else 'Tagger1 keeps it'}."
+        )
+    for target, winner, answer, line, rule, features, weighing in reasons:
+        if weighing:
+            lines += _format_weighing(weighing, rules)
+            continue
+        outcome = f"Tagger{winner} gives the {target}" if winner else f"The tag is corrected to {answer}"
+        lines.append(f"{outcome}, by {rules.place(line)}")
+        lines += indented(rule.split("\n") if rule else ())
+        if features:
+            lines.append(f"{'because' if rule else 'which looked at'} {format_features(features)}")
+    return [*in_context(context), *indented(lines)]
+
+
+def _format_weighing(weighing: Weighing, rules: RuleSource) -> list[str]:
+    scores, heaviest, rest, proposed_on = weighing
+    winner, runner_up, *_ = scores
+    lines = [f"Weighted rules give the tag {winner}. The scores are"]
+    lines += indented(table((tag, f"{score:+g}") for tag, score in scores.items()))
+    if proposed_on:
+        lines.append(f"No tagger gave it, but it is proposed by {', '.join(map(rules.place, proposed_on))}")
+    if not heaviest:
+        return [*lines, f"No rule tells it from {runner_up}, which is a later candidate."]
+    weights = [(f"{lead:+g}", rules.place(line), rule or "") for lead, line, rule in heaviest]
+    weights += [(f"{rest:+g}", "all other rules", "")] if rest else []
+    return [*lines, f"These rules weighed most for it (+) or for {runner_up} (-):", *indented(table(weights))]
+
+
+def format_features(features: Record) -> str:
+    return ", ".join(f"{name} = {format_value(value or '')}" for name, value in features.items())

@@ -1,0 +1,1 @@
+"""From several inputs to one table of tokens."""

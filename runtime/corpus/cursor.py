@@ -1,0 +1,113 @@
+"""One input's tokens, buffered, so that they can be looked at ahead and taken in any number."""
+
+from collections import deque
+from collections.abc import Collection, Sequence
+from sys import intern
+from typing import Any
+
+from ..cache import Cache
+from ..errors import InputError
+from ..formats.reader import Block, Reader
+from ..tags.tagset import ud_tag
+
+#: Parallel lists with an item for each token, by name.
+Columns = dict[str, list[Any]]
+
+#: Tokens wait in memory until the first tag shows how to read them, so it must come within so many.
+MAX_UNTAGGED = 200_000
+
+
+class Cursor:
+    """Holds the columns `word`, `token` and `tag`, and on request `gap`, `start` and `lemma`."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.columns: Columns = {}
+        #: The number, from 0, of the token at the front of the buffer.
+        self.position = 0
+        #: The fields that make up the tag, which is either one field or the UD analysis.
+        self.tag_fields: tuple[str, ...] = ("tag",)
+        self._blocks = reader.blocks()
+        self._early: deque[Block] = deque()
+        self._recent: deque[tuple[int, Block]] = deque()
+        self._read = 0
+        self._ud_tags: Cache[tuple[str, ...], str] = Cache(lambda parts: intern(ud_tag(parts)))
+        # The first block, or the first few, show where the file keeps its tags.
+        untagged = 0
+        while not reader.fields.keys() & {"tag", "upos", "feats"}:
+            block = next(self._blocks, None)
+            if block is None or untagged >= MAX_UNTAGGED:
+                where = f" in its first {MAX_UNTAGGED:,} tokens" if block else ""
+                raise InputError(
+                    f"{reader.name}: no tags were found{where}; name their place with --tag-attr or --columns"
+                )
+            untagged += len(block.tokens)
+            self._early.append(block)
+
+    def begin(self, extra: Collection[str]) -> None:
+        self.columns = {name: [] for name in ("word", "token", "tag", *extra)}
+
+    def fill(self, size: int) -> int:
+        """Buffer at least `size` tokens if the file has them. Returns how many are buffered."""
+        while len(self.columns["word"]) < size:
+            block = self._early.popleft() if self._early else next(self._blocks, None)
+            if block is None:
+                break
+            self._add(block)
+        return len(self.columns["word"])
+
+    def _add(self, block: Block) -> None:
+        new: Columns = {
+            "word": block.words,
+            "token": block.tokens,
+            "tag": block.tags,
+            "gap": block.gaps,
+        }
+        if self.tag_fields != ("tag",):
+            names = [name if name in self.tag_fields else "" for name in ("upos", "feats")]
+            new["tag"] = self._ud_tags.each(zip(*self.fields(names, block.tokens)))
+        if "lemma" in self.columns:
+            new["lemma"] = list(self.field("lemma", block.tokens))
+        if "start" in self.columns:
+            new["start"] = starts = self.reader.starts(block.gaps)
+            starts[0] |= not self._read
+        for name, column in self.columns.items():
+            # Taking over a list is cheaper than copying it, but `place` needs the tokens and gaps intact.
+            if column or name in ("token", "gap"):
+                column += new[name]
+            else:
+                self.columns[name] = new[name]
+        while self._recent and self._recent[0][0] + len(self._recent[0][1].tokens) <= self.position:
+            self._recent.popleft()
+        self._recent.append((self._read, block._replace(words=[], tags=[])))
+        self._read += len(block.tokens)
+
+    def field(self, name: str, tokens: Sequence[bytes]) -> Sequence[str]:
+        return self.fields([name], tokens)[0]
+
+    def fields(self, names: Sequence[str], tokens: Sequence[bytes]) -> list[Sequence[str]]:
+        """For each name, its value in each token, which is "" where the file has no such field."""
+        known = {name: self.reader.fields[name] for name in names if name in self.reader.fields}
+        values = dict(zip(known, self.reader.read_all(list(known.values()), tokens)))
+        return [values.get(name) or [""] * len(tokens) for name in names]
+
+    def take(self, size: int) -> Columns:
+        taken, self.columns = self.columns, {name: column[size:] for name, column in self.columns.items()}
+        for column in taken.values():
+            del column[size:]
+        self.position += size
+        return taken
+
+    def replace(self, start: int, stop: int, size: int) -> None:
+        """Put `size` blanks in place of some buffered tokens. Later tokens keep their true positions."""
+        for name, column in self.columns.items():
+            column[start:stop] = [None if name == "token" else b"" if name == "word" else ""] * size
+        self.position += stop - start - size
+
+    def place(self, index: int) -> str:
+        """The file and line of a buffered token, or of the last one where `index` is past the end."""
+        number = min(self.position + index, self._read - 1)
+        first, block = next((pair for pair in reversed(self._recent) if pair[0] <= number), self._recent[0])
+        before = block.tokens[: max(number - first, 0)]
+        lines = b"".join(before + block.gaps[1 : len(before) + 1]).count(self.reader.newline)
+        return f"{self.reader.name}:{block.line + lines}"

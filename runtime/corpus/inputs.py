@@ -1,0 +1,150 @@
+"""Several inputs, read side by side as one table with a row for each token of the first."""
+
+import os
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import combinations, cycle
+from typing import Self
+
+from ..errors import InputError, Pathname, UsageError
+from ..formats.detect import open_views
+from ..formats.reader import Options
+from .align import Aligner, Gap, Mode
+from .cursor import Columns, Cursor
+
+_UD_FIELDS = {"upos": ("upos",), "feats": ("feats",), "ud": ("upos", "feats")}
+
+
+class Corpus:
+    """The taggers' outputs for one text, and perhaps its gold tags.
+
+    `options` holds one item for all inputs, or one for each, with the gold file's last. `prefer_ud` takes
+    the UD analysis as the tag where every input has one. With ".tg3" as `default_suffix`, unnamed
+    columns are read as TG3's whatever the file's name.
+    """
+
+    def __init__(
+        self,
+        inputs: Sequence[Pathname],
+        options: Sequence[Options] = (Options(),),
+        *,
+        gold: Pathname | None = None,
+        mode: Mode = "realign",
+        prefer_ud: bool = False,
+        default_suffix: str = "",
+    ) -> None:
+        self.mode = mode
+        self.taggers: list[Cursor] = []
+        self.gold: Cursor | None = None
+        paths = [*inputs, *([gold] if gold else [])]
+        if len(options) not in (1, len(paths)):
+            raise UsageError(f"give each option once, or once for each of the {len(paths)} inputs")
+        #: What the user should know about these inputs.
+        self.notes = _repeats(paths, options)
+        self._first = paths[0], options[0], default_suffix
+        asked: dict[Cursor, str | None] = {}
+        with ExitStack() as stack:
+            for index, path in enumerate(paths):
+                chosen = options[index % len(options)]
+                readers = open_views(path, chosen, default_suffix)
+                for reader in readers.values():
+                    stack.callback(reader.close)
+                for view, reader in readers.items():
+                    is_gold = view == min(readers) if index == len(inputs) else view == 0
+                    if is_gold or index < len(inputs):
+                        cursor = Cursor(reader)
+                        asked[cursor] = chosen.tag_attr
+                        if is_gold:
+                            self.gold = cursor
+                        else:
+                            self.taggers.append(cursor)
+            _choose_tag_fields(asked, prefer_ud)
+            self._closing = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.close()
+
+    @contextmanager
+    def first_again(self) -> Iterator[Cursor | None]:
+        """A second cursor over the first tagger's tokens, or None where they come from a pipe."""
+        if not self.taggers[0].reader.stream.seekable:
+            yield None
+            return
+        path, options, default_suffix = self._first
+        with Corpus([path], [options], default_suffix=default_suffix) as again:
+            again.taggers[0].begin(())
+            yield again.taggers[0]
+
+    def conventions(self) -> list[str]:
+        """Where each input's tag was found."""
+        found = []
+        for cursor in self.taggers:
+            fields = cursor.reader.fields
+            places = dict.fromkeys(
+                str(fields[name].label).partition(", under")[0]
+                for name in cursor.tag_fields
+                if name in fields
+            )
+            where = fields["tag"].label if cursor.tag_fields == ("tag",) else f"{' and '.join(places)} (UD)"
+            found.append(where)
+        return found
+
+    def columns(
+        self, extra: Collection[str] = (), report: Callable[[Callable[[], Gap]], None] = lambda gap: None
+    ) -> Iterator[Columns]:
+        """The table, some hundreds of rows at a time.
+
+        It has `word`, and `tagK` and `tokenK` for each tagger K, where an unpaired token is None and its
+        tag "". `extra` may add `gap`, `start`, `lemma` (as `lemmaK`) and `gold` (as tagger 0). `report`
+        is called for each gap, with a function that describes it.
+        """
+        first = self.taggers[0]
+        others = dict(enumerate(self.taggers[1:], 2)) | (
+            {0: self.gold} if self.gold is not None and "gold" in extra else {}
+        )
+        first.begin({"gap", "start", "lemma"}.intersection(extra))
+        for cursor in others.values():
+            cursor.begin({"lemma"}.intersection(extra))
+        aligners = {k: Aligner(first, cursor, self.mode, report) for k, cursor in others.items()}
+        while size := first.fill(1):
+            views = {k: aligner.take(size) for k, aligner in aligners.items()}
+            views[1] = first.take(size)
+            table = {name: views[1][name] for name in ("word", "gap", "start") if name in views[1]}
+            yield table | {
+                f"{name}{k}": view[name]
+                for k, view in views.items()
+                for name in ("tag", "token", "lemma")
+                if name in view
+            }
+        for aligner in aligners.values():
+            aligner.finish()
+
+
+def _repeats(paths: Sequence[Pathname], options: Sequence[Options]) -> list[str]:
+    """One file may be given twice on purpose, so a slip of that kind gets only a note."""
+    pairs = combinations(enumerate(zip(paths, cycle(options)), 1), 2)
+    return [
+        f"inputs {i} and {j} are the same file"
+        for (i, (one, ours)), (j, (other, theirs)) in pairs
+        if ours == theirs and all(map(os.path.exists, (one, other))) and os.path.samefile(one, other)
+    ]
+
+
+def _choose_tag_fields(asked: dict[Cursor, str | None], prefer_ud: bool) -> None:
+    """Make every input's tag the same kind of thing."""
+    free = [cursor for cursor, name in asked.items() if not name]
+    shared = tuple(name for name in ("upos", "feats") if all(name in cursor.reader.fields for cursor in free))
+    lacking = any("tag" not in cursor.reader.fields for cursor in free)
+    for cursor, name in asked.items():
+        if name in _UD_FIELDS:
+            cursor.tag_fields = _UD_FIELDS[name]
+        elif not name and shared and (prefer_ud or lacking):
+            cursor.tag_fields = shared
+        if cursor.reader.fields.keys().isdisjoint(cursor.tag_fields):
+            wanted = f"no {name}" if name else "only UD features, which another input lacks"
+            raise InputError(
+                f"{cursor.reader.name}: its tokens have {wanted}; name the tag's place with --tag-attr"
+            )

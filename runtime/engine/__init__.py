@@ -1,0 +1,1 @@
+"""Run rules on a table of tokens."""

@@ -1,0 +1,79 @@
+"""The tags that a token may get: the one that the rules chose, the taggers' own, then those proposed."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..corpus.tokens import Batch
+from ..features.arrays import Coder, Codes, Positions
+from ..ir import MAX_CANDIDATES, Table
+from ..tags.tagset import Tagset, TagTable
+from .all_matches import Matcher
+from .lattice import Lattice, spread
+
+
+class Proposer:
+    """`fixed` holds tags that stay as they are, being a mark's own text."""
+
+    def __init__(
+        self, tables: Sequence[Table], coder: Coder, tagset: Tagset, fixed: Collection[str] = ()
+    ) -> None:
+        self._coder = coder
+        self._known = tagset.tags if isinstance(tagset, TagTable) else None
+        self._fixed = fixed
+        self._matcher = Matcher(tables, coder.values)
+        #: For each table: where each state's tags begin, how many they are, and all the tags.
+        self._proposed: list[tuple[Codes, Codes, Codes]] = []
+        for table, holding in zip(tables, self._matcher.holding):
+            tags = [sorted({tag for index in rows for tag in table.rows[index][1]}) for rows in holding]
+            counts = np.array([*map(len, tags)])
+            self._proposed.append((counts.cumsum() - counts, counts, coder.tags.codes(chain(*tags))))
+        # Alphabetical, so that no tie depends on the order of the rules.
+        ordered = coder.tags.codes(sorted({tag for table in tables for row in table.rows for tag in row[1]}))
+        self._ranks = np.zeros(len(coder.tags), np.intp)
+        self._ranks[ordered] = np.arange(len(ordered))
+
+    def __call__(self, batch: Batch, taggers: int, chosen: Codes, pinned: Sequence[int] = ()) -> Lattice:
+        """The coder must have loaded the batch. `chosen` has a tag for each row from the batch's start."""
+        coder, every = self._coder, np.arange(batch.start, batch.stop)
+        is_open = self._usable(chosen)
+        is_open[np.array(pinned, np.intp) - batch.start] = False
+        open_rows = every[is_open]
+        offers = [(open_rows, coder.column(f"tag{k + 1}")[open_rows]) for k in range(taggers)]
+        rows, tags = map(np.concatenate, zip(*offers, self._proposals(open_rows)))
+        usable = self._usable(tags)
+        rows, tags = np.append(every, rows[usable]), np.append(chosen, tags[usable])
+        kept = np.sort(np.unique(rows * len(coder.tags) + tags, return_index=True)[1])
+        kept = kept[rows[kept].argsort(kind="stable")]
+        kept = kept[np.arange(len(kept)) - rows[kept].searchsorted(rows[kept]) < MAX_CANDIDATES]
+        starts = every[np.array(batch.columns["start"][batch.start : batch.stop], bool)]
+        return Lattice(rows[kept], tags[kept], starts)
+
+    def holding(self, rows: Codes) -> list[list[tuple[int, Sequence[str]]]]:
+        """For each row, the index and the tags of each rule that holds there."""
+        rules: list[list[tuple[int, Sequence[str]]]] = [[] for _ in rows]
+        found = self._matcher(self._coder.asker(Positions(rows)), len(rows))
+        for table, holding, states in zip(self._matcher.tables, self._matcher.holding, found):
+            for at_row, state in zip(rules, states.tolist()):
+                at_row += map(table.outcome, holding[state])
+        return rules
+
+    def _proposals(self, rows: Codes) -> tuple[Codes, Codes]:
+        offers = [(rows[:0], rows[:0])]
+        found = self._matcher(self._coder.asker(Positions(rows)), len(rows))
+        for states, (firsts, counts, tags) in zip(found, self._proposed):
+            offers.append((rows.repeat(counts[states]), tags[spread(firsts[states], counts[states])]))
+        rows, tags = map(np.concatenate, zip(*offers))
+        order = self._ranks[tags].argsort()
+        return rows[order], tags[order]
+
+    def _usable(self, tags: Codes) -> NDArray[np.bool_]:
+        seen = np.bincount(tags)
+        named, known = self._coder.tags.named, self._known
+        usable = np.zeros(len(seen), bool)
+        for code in np.flatnonzero(seen).tolist():
+            tag = named[code]
+            usable[code] = tag and tag not in self._fixed and (known is None or tag in known)
+        return usable[tags]

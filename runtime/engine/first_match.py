@@ -1,0 +1,106 @@
+"""Find the first rule of a list that holds, at many sites at once.
+
+Calling a hundred rules on a token takes longer than reading it. Here each question has a *gate*, which gives
+for every answer a bit for each rule that the answer leaves possible. A site is then a few bitwise ANDs.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..features.arrays import Asker, Coder, Codes, PerCell
+from ..features.registry import Feature, by_source
+from ..ir import Question, Test
+
+#: For each site or answer, one item of some 64-bit words, which is gathered in one go. Bit n is rule n.
+Bits = NDArray[np.void]
+#: The answers that pass a test or, if it is negated, those that fail it.
+_Passing = tuple[set[str], bool]
+
+_WORD = np.dtype("<u8")
+#: The gates of all features that read one cell are joined, once for each distinct cell. For a longer list
+#: than this, that would take too much memory.
+_MAX_JOINED = 1_024
+
+
+class FirstMatch:
+    """`rules` holds each rule's tests. The coder must know their features."""
+
+    def __init__(self, rules: Sequence[Sequence[Test]], coder: Coder) -> None:
+        self._coder = coder
+        # After the last rule comes one that always holds.
+        self._every, self._size = (2 << len(rules)) - 1, (len(rules) // 64 + 1) * _WORD.itemsize
+        self._onward = self._pack([self._every >> turn << turn for turn in range(len(rules) + 1)])
+        asked: dict[Question, dict[int, _Passing]] = {}
+        for turn, tests in enumerate(rules):
+            for feature, operand, negated in tests:
+                question = (feature, operand) if isinstance(operand, str) else feature
+                answers = {"yes"} if isinstance(operand, str) else set(operand)
+                earlier = asked.setdefault(question, {}).get(turn, (set(), True))
+                asked[question][turn] = _both(earlier, (answers, negated))
+        # A gate is as long as its highest answer's number, so those with most answers are numbered last.
+        self._gates = {q: self._gate(asked[q]) for q in sorted(asked, key=lambda q: len(asked[q]))}
+        joinable = [q for q in asked if isinstance(q, str) and len(rules) <= _MAX_JOINED]
+        self._apart = [question for question in asked if question not in joinable]
+        self._joined = {
+            source: PerCell(coder.cells(source.column), partial(_join, coder, self._gates, features))
+            for source, features in by_source(joinable).items()
+        }
+
+    def _gate(self, tests: dict[int, _Passing]) -> Bits:
+        """The last item serves every answer that no test names."""
+        otherwise = self._every - sum(1 << turn for turn, (_, negated) in tests.items() if not negated)
+        named: dict[int, int] = {}
+        for turn, (answers, _) in tests.items():
+            for code in map(self._coder.values.__getitem__, sorted(answers)):
+                named[code] = named.get(code, otherwise) ^ 1 << turn
+        gate = self._pack([otherwise]).repeat(max(named, default=0) + 2)
+        gate[list(named)] = self._pack(list(named.values()))
+        return gate
+
+    def _pack(self, items: Sequence[int]) -> Bits:
+        return np.frombuffer(
+            b"".join(bits.to_bytes(self._size, "little") for bits in items), f"V{self._size}"
+        )
+
+    def __call__(self, ask: Asker, since: Codes) -> Codes:
+        """For each site, the first rule from its `since` on that holds, or else the number of rules."""
+        joined = ((ask.cells(source), gate()) for source, gate in self._joined.items())
+        apart = ((ask(question), self._gates[question]) for question in self._apart)
+        return _lowest(_through(chain([(since, self._onward)], joined, apart)))
+
+
+def _through(gates: Iterable[tuple[Codes, Bits]]) -> Bits:
+    """What is left at each site, given its answer at each gate."""
+    each = (gate.take(answers, mode="clip") for answers, gate in gates)
+    bits = next(each)
+    words = bits.view(_WORD)
+    for more in each:
+        words &= more.view(_WORD)
+    return bits
+
+
+def _join(coder: Coder, gates: Mapping[Question, Bits], features: list[Feature], cells: slice) -> Bits:
+    return _through((coder.lookup(feature.name)[cells], gates[feature.name]) for feature in features)
+
+
+def _both(one: _Passing, other: _Passing) -> _Passing:
+    """Two tests of one feature, as one."""
+    (first, first_negated), (second, second_negated) = sorted((one, other), key=lambda test: test[1])
+    if first_negated:
+        return first | second, True
+    return first - second if second_negated else first & second, False
+
+
+def _lowest(bits: Bits) -> Codes:
+    words = bits.view(_WORD)
+    # Less one, the lowest set bit leaves as many ones as its place. A word of zeros leaves 64.
+    counts = np.bitwise_count(~words & (words - np.uint64(1)))
+    places = counts.reshape(-1, bits.itemsize // _WORD.itemsize).T.astype(np.intp, order="C")
+    lowest: Codes = places[-1]
+    for place in places[-2::-1]:
+        lowest = place + (place >> 6) * lowest
+    return lowest

@@ -1,0 +1,1 @@
+"""Files with a token on each line."""

@@ -1,0 +1,97 @@
+"""Text in XML: references, escapes, and the text of an element with markup inside."""
+
+import re
+from typing import NamedTuple
+
+from ...errors import InputError
+from .patterns import MARKUP
+
+#: The most characters that the entities in one word or value may expand to.
+MAX_EXPANSION = 100_000
+#: How deep entities may nest, and elements inside a token.
+MAX_NESTING = 40
+
+_EXPAND = "expand the entities first, as `xmllint --loaddtd --noent` does"
+_PREDEFINED = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
+_ESCAPES = {ord(c): f"&{name};" for name, c in _PREDEFINED.items()} | {c: f"&#{c};" for c in b"\t\n\r"}
+_ESCAPES_WITHIN = {quote: _ESCAPES | {ord(other): other} for quote, other in ("\"'", "'\"")}
+_BLANKS = str.maketrans("\t\n\r", "   ")
+
+
+class Entities:
+    """Expands the references of one file."""
+
+    def __init__(self, declared: dict[str, str], name: str) -> None:
+        self._declared = declared
+        self._name = name
+        for entity, content in declared.items():
+            if re.search(r"<([^\s<>:]+:)?(w|c|pc)[\s/>]", content):
+                raise InputError(f"{name}: the entity &{entity}; holds a token; {_EXPAND}")
+
+    def expand(self, text: str, depth: int = 0) -> str:
+        """References to entities that the file does not define stay as they are."""
+        if "&" not in text:
+            return text
+        pieces = re.split(r"&([^\s&;]+);", text)
+        size = 0
+        for index in range(1, len(pieces), 2):
+            pieces[index] = self._replacement(pieces[index], depth)
+            size += len(pieces[index]) + 1
+            if size > MAX_EXPANSION or depth > MAX_NESTING:
+                limits = f"{MAX_EXPANSION:,} characters or {MAX_NESTING} levels"
+                raise InputError(f"{self._name}: the entities in {text[:40]} pass the limit of {limits}")
+        return "".join(pieces)
+
+    def _replacement(self, name: str, depth: int) -> str:
+        # A bad reference stays as it is, until lxml, which may lag behind the reader, refuses it.
+        if number := re.fullmatch(r"#0*([0-9]{1,7})|#x0*([0-9a-fA-F]{1,6})", name):
+            code = int(number[1]) if number[1] else int(number[2], 16)
+            if 0 < code < 0xD800 or 0xDFFF < code <= 0x10FFFF:
+                return chr(code)
+        if name in _PREDEFINED or name not in self._declared:
+            return _PREDEFINED.get(name, f"&{name};")
+        return self.expand(re.sub(r"<[^>]*>", "", self._declared[name]), depth + 1)
+
+    def value(self, quoted: bytes) -> str:
+        """What an attribute's value means. It may be copied to another file, so all of it must be known."""
+        text = quoted[1:-1].decode()
+        for name in re.findall(r"&([^#\s&;]+);", text) if "&" in text else ():
+            if name not in _PREDEFINED and name not in self._declared:
+                raise InputError(f"{self._name}: the value {text[:40]} needs an external DTD; {_EXPAND}")
+        return self.expand(text if text.isprintable() else text.replace("\r\n", " ").translate(_BLANKS))
+
+
+def quote(value: str, mark: str) -> bytes:
+    if not value.isprintable() and re.search("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", value):
+        raise InputError(f"the value {value!r} holds a character that XML forbids")
+    return f"{mark}{value if value.isalnum() else value.translate(_ESCAPES_WITHIN[mark])}{mark}".encode()
+
+
+class Content(NamedTuple):
+    #: The element's text, without markup, but with its references as written.
+    text: bytes
+    holds_tokens: bool
+    #: False where the data ends before the element does.
+    complete: bool
+
+
+def content(data: bytes, start: int, place: str) -> Content:
+    """What lies in the element whose start tag ends at `start`."""
+    pieces = []
+    depth = 0
+    holds_tokens = False
+    match = re.compile(MARKUP).match
+    while (opening := data.find(b"<", start)) >= 0 and (markup := match(data, opening)):
+        pieces.append(data[start:opening])
+        start = markup.end()
+        closing, name, _, empty = markup.groups()
+        if markup[0].startswith(b"<![CDATA["):
+            pieces.append(markup[0][9:-3].replace(b"&", b"&amp;"))
+        elif name:
+            holds_tokens |= not closing and name.rpartition(b":")[2] in (b"w", b"pc")
+            depth += -1 if closing else 0 if empty else 1
+        if depth < 0:
+            return Content(b"".join(pieces), holds_tokens, True)
+        if depth > MAX_NESTING:
+            raise InputError(f"{place}: elements inside a token pass the limit of {MAX_NESTING} levels")
+    return Content(b"", holds_tokens, False)

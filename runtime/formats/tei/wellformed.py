@@ -1,0 +1,177 @@
+"""Have lxml judge whether a file is well formed, and read its prolog. Nothing outside the file is read."""
+
+import gc
+import re
+from contextlib import suppress
+from itertools import count
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from ...errors import InputError, not_text
+from ..reader import MAX_PIECE
+from ..stream import Stream
+from .patterns import OPAQUE_MARKUP
+
+_SAFE: dict[str, Any] = {"resolve_entities": False, "load_dtd": False, "no_network": True}
+_MARKED = ("UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")
+#: The bytes that cannot spoil a value or a word. Line feeds are left out, to be counted.
+_HARMLESS = bytes(byte for byte in b"\t\r" + bytes(range(32, 256)) if byte not in b"<&]\xef")
+_SOUND_REFERENCE = re.compile(rb"&(?:amp|quot|lt|gt|apos|#(?:3[2-9]|[4-9]\d|[1-9]\d\d\d?));")
+
+
+class Prolog(NamedTuple):
+    encoding: str
+    #: The replacement text of each internal entity.
+    entities: dict[str, str]
+    #: The root's namespace, and the prefixes that it declares.
+    namespace: str
+    prefixes: dict[str | None, str]
+    has_doctype: bool
+
+
+class _NoEvents:
+    def close(self) -> None:
+        pass
+
+
+_PARSERS_MADE = count(1)
+
+
+def _parser(**options: Any) -> Any:
+    # A parser is a cycle of a few objects that holds large buffers, of which Python's collector is unaware.
+    # A full collection takes as long as several small files do, so most look only at young objects.
+    if (made := next(_PARSERS_MADE)) % 40 == 0:
+        gc.collect(1 if made % 800 else 2)
+    return etree.XMLParser(target=_NoEvents(), **_SAFE, **options)  # type: ignore[call-overload]
+
+
+def _raise_logged(log: Any) -> None:
+    """With no tree to build, lxml only logs some errors, such as an undeclared prefix."""
+    for entry in log.filter_from_errors():
+        # This one means that an external DTD may declare the entity.
+        if entry.type != etree.ErrorTypes.WAR_UNDECLARED_ENTITY:
+            raise etree.XMLSyntaxError(entry.message, entry.type, entry.line, entry.column)
+
+
+def read_prolog(stream: Stream) -> Prolog:
+    """Looks a little past the root's start tag, and leaves the stream unread."""
+    # A byte-order mark names the encoding, but lxml passes on only what a declaration says.
+    marked = next((name for name in _MARKED if stream.head.startswith("\ufeff".encode(name))), None)
+    skip = len("\ufeff".encode(marked)) if marked else 0
+    lenient = etree.XMLParser(recover=True, encoding=marked, **_SAFE)
+    size = 2048
+    try:
+        while True:
+            more = (len(stream.head) > size or stream.look(size)) and size < MAX_PIECE
+            root: Any = etree.fromstring(stream.head[skip:size], lenient)
+            if root is not None and (len(root) or not more):
+                break
+            if not more:
+                root = etree.fromstring(stream.head[skip:], etree.XMLParser(encoding=marked, **_SAFE))
+                break
+            size *= 2
+    except etree.XMLSyntaxError as error:
+        raise _malformed(stream.name, error) from None
+    info = root.getroottree().docinfo
+    declared = info.internalDTD.iterentities() if info.internalDTD else ()
+    try:
+        entities = {entity.name: entity.content for entity in declared if entity.content is not None}
+        namespace = root.nsmap.get(root.prefix, "")
+        return Prolog(marked or info.encoding or "utf-8", entities, namespace, root.nsmap, bool(info.doctype))
+    except UnicodeDecodeError:
+        # The lenient parser let a forbidden character into a declaration.
+        first = lenient.error_log[0]
+        logged = etree.XMLSyntaxError(first.message, first.type, first.line, first.column)
+        raise _malformed(stream.name, logged) from None
+
+
+class Checker:
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+        self._parser = _parser(encoding="utf-8")
+        self._at_start = True
+        self._line = 1
+
+    def check(self, text: bytes, between: bytes | None, tokens: int) -> int:
+        """Check the next piece of the file, and count its lines.
+
+        `between` is the piece without its tokens, given where every token was a plain word in a
+        layout that lxml has passed. Such tokens can be wrong only in their characters. If those are sound,
+        lxml is spared the tokens, which would take it as long as the rest of a merge.
+        """
+        telling = text.translate(None, _HARMLESS)
+        lines = telling.count(b"\n")
+        try:
+            # The feed parser may lag behind its input, and the reader must not go on with bad bytes.
+            text.decode()
+        except UnicodeDecodeError as error:
+            raise self._locate(not_text(self._stream.name, error, self._line, self._stream.remedy)) from None
+        self._line += lines
+        if (
+            between is not None
+            and self._stream.seekable
+            and telling.count(b"<") == between.count(b"<") + 2 * tokens
+            and _sound_characters(text, telling.translate(None, b"<\n"))
+        ):
+            text = between
+        if self._at_start:
+            text = re.sub(OPAQUE_MARKUP, _without_quotes, text)
+            self._at_start = not tokens or not re.search(rb"</\w", re.sub(OPAQUE_MARKUP, b"", text))
+        try:
+            self._parser.feed(text)
+            _raise_logged(self._parser.feed_error_log)
+        except etree.XMLSyntaxError as error:
+            raise self._locate(_malformed(self._stream.name, error)) from None
+        return lines
+
+    def finish(self) -> None:
+        cause = "the XML is cut off"
+        try:
+            self._parser.close()
+            cause = ""
+            _raise_logged(self._parser.feed_error_log)
+        except etree.XMLSyntaxError as error:
+            raise self._locate(_malformed(self._stream.name, error, cause), cause) from None
+
+    def _locate(self, rough: InputError, cause: str = "") -> InputError:
+        """The parser has not seen every token, so a second one finds the error's true line and column."""
+        if self._stream.seekable:
+            parser = _parser()
+            # Whatever stops this parse is in its log.
+            with suppress(etree.XMLSyntaxError, OSError, EOFError):
+                etree.parse(self._stream.again(), parser)
+            try:
+                _raise_logged(parser.error_log)
+            except etree.XMLSyntaxError as exact:
+                return _malformed(self._stream.name, exact, cause)
+        return rough
+
+
+def _without_quotes(markup: re.Match[bytes]) -> bytes:
+    """A lone quote in a DTD's comment stalls libxml2's feed parser until the end of the file."""
+    is_remark = markup[0].startswith((b"<!--", b"<?")) and not re.match(rb"<\?xml\s", markup[0])
+    return re.sub(b"[\"']", b"!", markup[0]) if is_remark else markup[0]
+
+
+def _sound_characters(text: bytes, telling: bytes) -> bool:
+    start = -1
+    for _ in range(telling.count(b"&")):
+        start = text.find(b"&", start + 1)
+        if not _SOUND_REFERENCE.match(text, start):
+            return False
+    return not (
+        telling.translate(None, b"&]\xef")
+        or (b"]]" in telling and b"]]>" in text)
+        or (b"\xef" in telling and re.search(b"\xef\xbf[\xbe\xbf]", text))
+    )
+
+
+def _malformed(name: str, error: etree.XMLSyntaxError, cause: str = "") -> InputError:
+    line, column = error.position
+    detail = re.sub(r"\s*, line \d+, column \d+$", "", error.msg)
+    if "ncoding" in detail:
+        cause = "the bytes do not fit the encoding, which is UTF-8 unless the XML declaration names another"
+    elif "EntityRef" in detail:
+        cause = "malformed XML, in which & must be written &amp;"
+    return InputError(f"{name}:{max(line, 1)}:{max(column, 1)}: {cause or 'malformed XML'}: {detail}")

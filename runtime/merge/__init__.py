@@ -1,0 +1,1 @@
+"""Write the engine's decisions into files."""

@@ -1,0 +1,71 @@
+"""Merge taggers' outputs into a copy of the first, in which only the decided values differ."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+
+from ..cache import rows_where
+from ..corpus.align import Gap, Mode
+from ..corpus.inputs import Corpus
+from ..engine.decide import CorpusEngine, Decided
+from ..errors import Pathname
+from ..formats.detect import require_fitting_name
+from ..formats.reader import Options
+from ..output import open_output, protect
+from ..program import Program
+from .summary import Summary
+from .write_back import Editor
+
+OnBatch = Callable[[Corpus, CorpusEngine, Decided], None]
+
+
+def merge(
+    inputs: Sequence[Pathname],
+    program: Program,
+    output: Pathname | None = None,
+    *,
+    options: Sequence[Options] = (Options(),),
+    mode: Mode = "realign",
+    legacy: bool = False,
+    on_batch: OnBatch | None = None,
+    on_gap: Callable[[Gap], object] | None = None,
+) -> Summary:
+    """Write the merged file to `output`, gzipped if its name says so, or to standard output.
+
+    `options` says how to read all inputs, or each. `legacy` gives the results of MetaTaggerTag.
+    """
+    protect([*inputs, *program.files], output)
+    summary = Summary()
+
+    def report(describe: Callable[[], Gap]) -> None:
+        summary.add_gap(describe)
+        if on_gap:
+            on_gap(describe())
+
+    with ExitStack() as stack:
+        corpus = stack.enter_context(Corpus(inputs, options, mode=mode, prefer_ud=program.needs_ud))
+        engine, editor, reader = (
+            CorpusEngine(corpus, program, legacy),
+            Editor(corpus),
+            corpus.taggers[0].reader,
+        )
+        require_fitting_name(reader, output)
+        write = stack.enter_context(open_output(output)).write
+        for decided in engine(corpus.columns({"gap", *engine.needs}, report)):
+            if on_batch:
+                on_batch(corpus, engine, decided)
+            columns, start, stop, _ = decided.batch
+            gaps, tokens = columns["gap"], editor.apply(decided)
+            for row in rows_where(gaps):
+                tokens[row] = gaps[row] + tokens[row]
+            del tokens[stop:], tokens[:start]
+            for data in reader.restore(b"".join(tokens)):
+                write(data)
+            summary.tokens += stop - start
+            summary.wins.update({k: decided.tags.winners.count(k) for k in range(1, len(corpus.taggers) + 1)})
+            summary.changed += len(decided.changes)
+        for data in reader.restore(reader.tail):
+            write(data)
+    summary.unknown, summary.unknown_tags = engine.screen.unknown, engine.screen.unknown_tags
+    summary.conventions = {k: {place} for k, place in enumerate(corpus.conventions(), 1)}
+    summary.notes = corpus.notes + editor.notes()
+    return summary

@@ -1,0 +1,71 @@
+"""What a merge did."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from ..corpus.align import Gap
+
+
+class Summary:
+    #: How many gaps are kept to be shown. All are counted.
+    LISTED = 20
+
+    def __init__(self) -> None:
+        self.tokens = 0
+        #: For each tagger, from 1, how many disagreements it won.
+        self.wins: Counter[int] = Counter()
+        #: How many tokens had their tag set by weights or corrections.
+        self.changed = 0
+        #: How many tokens had a tag outside the table, and the commonest such tags.
+        self.unknown = 0
+        self.unknown_tags: Counter[str] = Counter()
+        #: How many places could not be paired, and the first of them.
+        self.gap_count = 0
+        self.gaps: list[Gap] = []
+        #: Where each tagger's tags were found.
+        self.conventions: dict[int, set[str]] = {}
+        self.notes: list[str] = []
+        #: For folders, how many files were merged, skipped and failed, and why each failed.
+        self.files: Counter[str] = Counter()
+        self.failed: dict[str, str] = {}
+
+    @property
+    def disagreements(self) -> int:
+        return self.wins.total()
+
+    def add_gap(self, describe: Callable[[], Gap]) -> None:
+        self.gap_count += 1
+        if len(self.gaps) < self.LISTED:
+            self.gaps.append(describe())
+
+    def add(self, other: "Summary") -> None:
+        self.tokens += other.tokens
+        self.wins.update(other.wins)
+        self.changed += other.changed
+        self.unknown += other.unknown
+        self.unknown_tags.update(other.unknown_tags)
+        self.gap_count += other.gap_count
+        self.gaps += other.gaps[: self.LISTED - len(self.gaps)]
+        for tagger, places in other.conventions.items():
+            self.conventions.setdefault(tagger, set()).update(places)
+        self.notes += [note for note in other.notes if note not in self.notes]
+
+    def __str__(self) -> str:
+        lines = [f"{'tokens':<14}{self.tokens:>13,}", f"{'disagreements':<14}{self.disagreements:>13,}"]
+        for tagger, places in self.conventions.items():
+            lines.append(
+                f"{f'Tagger{tagger} wins':<14}{self.wins[tagger]:>13,}  (tags in {'; '.join(sorted(places))})"
+            )
+        if self.changed:
+            lines.append(f"{'then changed':<14}{self.changed:>13,}  (by weights or corrections)")
+        examples = ", ".join(tag for tag, _ in self.unknown_tags.most_common(5))
+        lines.append(
+            f"{'unknown tags':<14}{self.unknown:>13,}" + (f"  (such as {examples})" if examples else "")
+        )
+        if self.gap_count:
+            lines.append(f"{'gaps':<14}{self.gap_count:>13,}  (unpaired tokens keep the first input's tags)")
+            lines += (f"  {gap}" for gap in self.gaps)
+            if self.gap_count > len(self.gaps):
+                lines.append(f"  and {self.gap_count - len(self.gaps):,} more, which --gaps FILE lists")
+        lines += (f"note: {note}" for note in self.notes)
+        return "\n".join(lines)

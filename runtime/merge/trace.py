@@ -1,0 +1,72 @@
+"""Record every decision of a merge, as a JSON object on each line."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO
+
+from ..cache import Cache
+from ..corpus.inputs import Corpus
+from ..corpus.tokens import MAX_SENTENCE
+from ..engine.decide import CorpusEngine, Decided
+from ..engine.reasons import Cite, Decision, decisions, reason, spell_out
+from ..errors import Pathname
+from ..output import open_output
+from ..program import Program
+from .files import OnBatch
+
+
+@contextmanager
+def tracing(path: Pathname, program: Program, cite: Cite = lambda rule: None) -> Iterator[OnBatch]:
+    """Gives the `on_batch` of `merge`. The trace appears at `path` only when the block ends well."""
+    with open_output(path) as file:
+        tracer = _Tracer(file, program, cite)
+        yield tracer.add
+        tracer.end_sentence()
+
+
+class _Tracer:
+    """A merge's batches may end inside a sentence, so records wait until their sentence is whole."""
+
+    def __init__(self, file: BinaryIO, program: Program, cite: Cite) -> None:
+        self._file = file
+        self._program = program
+        self._cite = Cache(cite).__getitem__
+        self._readings: Cache[str, str] = Cache(lambda tag: spell_out(program.tagset, tag))
+        self._words: list[str] = []
+        self._waiting: list[dict[str, Any]] = []
+
+    def add(self, corpus: Corpus, engine: CorpusEngine, decided: Decided) -> None:
+        columns, start, stop, before = decided.batch
+        reader = corpus.taggers[0].reader
+        by_row: defaultdict[int, list[Decision]] = defaultdict(list)
+        for decision in decisions(decided, engine.margins(decided.batch)):
+            by_row[decision.row].append(decision)
+        chosen = decided.chosen_tags()
+        for row, starts in enumerate(reader.starts(columns["gap"][start:stop]), start):
+            token = before + row - start + 1
+            if starts or token == 1 or len(self._words) == MAX_SENTENCE:
+                self.end_sentence()
+            self._words.append(reader.spell(columns["word"][row]))
+            for decision in by_row.get(row, ()):
+                numbers = range(1, len(corpus.taggers) + 1)
+                tags = [columns[f"tag{k}"][row] if columns[f"token{k}"][row] else None for k in numbers]
+                self._waiting.append(
+                    {
+                        "file": reader.name,
+                        "token": token,
+                        "word": self._words[-1],
+                        "tags": tags,
+                        "readings": [tag and self._readings[tag] for tag in tags],
+                        "chosen": chosen[row],
+                        **reason(self._program, engine, decided, decision, self._cite).to_json(),
+                    }
+                )
+
+    def end_sentence(self) -> None:
+        sentence = {"sentence": " ".join(self._words)}
+        lines = (json.dumps(record | sentence, ensure_ascii=False) + "\n" for record in self._waiting)
+        # A file's name may hold bytes that are no text. This spells them as JSON escapes.
+        self._file.write("".join(lines).encode(errors="backslashreplace"))
+        self._words, self._waiting = [], []

@@ -1,0 +1,1 @@
+"""What a tag says, and what a correction makes of it."""

@@ -1,0 +1,279 @@
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+from interpreter import walk_tree
+
+import metatag
+from metatag.compiler.checks.check import check_source
+from metatag.grammar.formatter import format_source
+from metatag.grammar.nodes import Correct, RuleFile
+from metatag.grammar.parser import parse
+from metatag.learning.corrections.learn import Template, learn_corrections
+from metatag.learning.kept_rules import Kept
+from metatag.learning.learn import Settings, format_learned, learn_rules
+from metatag.learning.training_set import read_training_set
+from metatag.learning.validation import estimate, score_folds
+from metatag.review.inputs import Inputs
+from metatag.runtime.features.registry import features_of_2009
+from metatag.runtime.tags.tagset import TagTable, read_table
+
+CASES = {"n": "nominative", "g": "genitive", "l": "locative"}
+ROWS = [f"{pos}{c} {pos}word Case={case}" for pos in "SN" for c, case in CASES.items()]
+ROWS += ["V Verb", "R Adverb", "C Conjunction"]
+TABLE = TagTable(ROWS, "table")
+
+
+def sentences(count, seed=0):
+    """Rows of word, gold tag and two taggers' tags, with three things to learn.
+
+    A noun has its preposition's case, which one tagger or the other misses. Tagger 1 knows the verbs. Both
+    take "tako" for an adverb, though before "da" it is a conjunction.
+    """
+    chance = random.Random(seed)
+    for _ in range(count):
+        case, other = chance.sample(list(CASES), 2)
+        noun = [f"N{case}", f"N{other}"]
+        chance.shuffle(noun)
+        before_da = chance.random() < 0.3
+        yield [
+            (f"s{chance.randrange(4)}", *[f"S{case}"] * 3),
+            (f"n{chance.randrange(50)}", f"N{case}", *noun),
+            (f"v{chance.randrange(50)}", "V", "V", chance.choice("VVR")),
+            ("tako", "C" if before_da else "R", "R", "R"),
+            ("da" if before_da else "in", "C", "C", "C"),
+            (".", ".", ".", "."),
+        ]
+
+
+def text(rows, columns=None):
+    lines = (("\t".join(row[k] for k in columns or range(len(row))) + "\n" for row in each) for each in rows)
+    return "\n".join(map("".join, lines))
+
+
+@pytest.fixture
+def sample_of(write):
+    return lambda rows, table=TABLE: read_training_set(Inputs([write("sample.tg3", text(rows))]), table)
+
+
+@pytest.fixture
+def files(write):
+    return write("train.tg3", text(sentences(200))), "--tagset", write("table.tbl", "\n".join(ROWS))
+
+
+def errors(sample, statements):
+    tags = sample.decide(statements).chosen_tags()
+    return sum(tags[row] != sample.gold[row] for row in sample.words)
+
+
+def test_learned_rules_merge_new_text_with_no_other_file(run, write, files, tmp_path):
+    result = run("learn", *files, "-o", "learned.rules")
+    assert "Held-out estimate: 100 words in 20 sentences" in result.stderr
+    assert "Tagger1 alone" in result.stderr and "Tagger2 alone" in result.stderr
+    source = (tmp_path / "learned.rules").read_text()
+    assert check_source(source).diagnostics == []
+    assert format_source(source) == source
+    assert all(rule.support and len(rule.conditions) <= 4 for rule in parse(source).rules[:-1])
+    new = list(sentences(50, seed=1))
+    pair = [write(f"{k}.tsv", text(new, (0, k))) for k in (2, 3)]
+    script = (
+        "import sys; from metatag.cli.main import main; "
+        "sys.exit(main(sys.argv[1:]) or 'sklearn' in sys.modules)"
+    )
+    command = [sys.executable, "-c", script, "merge", *pair, "--rules", tmp_path / "learned.rules"]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == text(new, (0, 1))
+    assert run("learn", *files).stdout == source
+
+
+def test_support_and_confidence_count_the_cases_that_a_rule_decides(sample_of):
+    rows = list(sentences(200))
+    for sentence in rows[::10]:
+        sentence[2] = ("v0", "R", "V", "R")
+    sample = sample_of(rows)
+    statements = learn_rules(sample)
+    decided = sample.decide(statements)
+    rules = parse(format_learned(statements, sample, Settings())).rules
+    for number, rule in enumerate(rules):
+        if isinstance(rule.action, Correct):
+            answers = [(each.row, each.new) for each in decided.corrections if each.rule == number]
+        else:
+            fired = [row for row, by in zip(decided.tags.rows, decided.tags.rules) if by == number]
+            answers = [(row, sample.columns[f"tag{rule.tagger}"][row]) for row in fired]
+        right = sum(sample.gold[row] == tag for row, tag in answers)
+        assert (rule.support or 0) == len(answers)
+        assert not answers or float(rule.confidence) == pytest.approx(100 * right / len(answers), abs=0.051)
+
+
+@pytest.mark.parametrize("model", ["rules", "tree"])
+@pytest.mark.parametrize("limit", [1, 2, 3, 6])
+def test_max_rules_bounds_the_whole_file(sample_of, model, limit):
+    sample, settings = sample_of(sentences(100)), Settings(model, limit)
+    rules = parse(format_learned(learn_rules(sample, settings), sample, settings)).rules
+    assert sum(bool(rule.span.line) for rule in rules) <= limit
+
+
+def test_a_tree_keeps_to_the_format_and_features_of_2009(run, files):
+    tree = run("learn", *files, "--to", "tree").stdout
+    assert {line.split()[0] for line in tree.splitlines()} <= set(features_of_2009(TABLE))
+    for case, other in [("genitive", "locative"), ("nominative", "genitive")]:
+        for right, (one, two) in enumerate([(case, other), (other, case)], 1):
+            features = {"POS_1": "N", "POS_2": "N", "Agree_POS": "yes", "Agree_Case": "no"}
+            features |= {"Prev_Case_1": case, "Prev_Case_2": case, "Case_1": one, "Case_2": two}
+            assert walk_tree(tree, features)[0] == right
+    assert walk_tree(tree, {"POS_1": "V", "POS_2": "R", "Agree_POS": "no", "Agree_Case": "yes"})[0] == 1
+
+
+def test_kept_rules_stay_on_top_as_written_and_are_not_undone(run, write, files):
+    top = "# Mine.\nif POS_1=V   then Tagger = Tagger2  # against the data\nIF Lower = in THEN Tag = R\n"
+    keep = write("mine.rules", f'TAGSET "table.tbl"\n{top}ELSE Tagger = Tagger2  # last\n')
+    learned = write("learned.rules", run("learn", files[0], "--keep", keep).stdout)
+    assert learned.read_text().startswith(top)
+    assert learned.read_text().count("ELSE Tagger = Tagger2  # last") == 1
+    new = list(sentences(50, seed=1))
+    merged = run("merge", *(write(f"{k}.tsv", text(new, (0, k))) for k in (2, 3)), "--rules", learned).stdout
+    wanted = [[(w, two if w[0] == "v" else "R" if w == "in" else gold) for w, gold, _, two in s] for s in new]
+    assert merged == text(wanted)
+
+
+@pytest.mark.parametrize("model", ["rules", "tree"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "IF POS_1 = V THEN Tagger = Tagger2",
+        "POS_1 = V => Tagger2 (0.5)",
+        "IF Agree_Tag = no THEN Tagger = Tagger2",
+    ],
+)
+def test_any_form_of_rules_can_be_kept(sample_of, model, source):
+    sample, settings = sample_of(sentences(100)), Settings(model, kept=Kept(parse(source)))
+    rules = parse(format_learned(learn_rules(sample, settings), sample, settings))
+    tags = sample.decide(rules.rules).chosen_tags()
+    assert all(tags[row] == sample.columns["tag2"][row] for row in sample.rows if sample.gold[row] == "V")
+
+
+def test_a_third_tagger_is_used_where_only_it_is_right(sample_of):
+    def three(rows):
+        return [[(*row, row[1] if row[0] == "tako" else row[3]) for row in each] for each in rows]
+
+    statements = learn_rules(sample_of(three(sentences(200))))
+    assert errors(sample_of(three(sentences(50, seed=1))), statements) == 0
+    assert 3 in {rule.tagger for rule in RuleFile(tuple(statements)).choosing("Tagger")}
+
+
+def conllu(rows, k):
+    """UD analyses. Tagger 2 gets the lemmas of conjunctions right, and tagger 1 all others."""
+    lines = []
+    for sentence in rows:
+        for number, row in enumerate(sentence, 1):
+            upos = {"S": "ADP", "N": "NOUN", "V": "VERB", "R": "ADV", "C": "CCONJ", ".": "PUNCT"}[row[k][0]]
+            feats = f"Case={CASES[row[k][1]][:3].title()}" if row[k][1:] else "_"
+            lemma = row[0] + "x" * (k == (2 if row[0] in ("da", "in") else 3))
+            lines.append("\t".join([str(number), row[0], lemma, upos, "_", feats, *"____"]))
+        lines.append("")
+    return "\n".join(lines) + "\n"
+
+
+def test_lemmas_and_ud_features_are_learned_from_a_gold_file(run, write):
+    gold, *pair = (write(f"{k}.conllu", conllu(sentences(200), k)) for k in (1, 2, 3))
+    learned = run("learn", *pair, "--gold", gold).stdout
+    assert "TAGSET UD" in learned and "THEN Lemma = " in learned
+    pair = [write(f"{k}.conllu", conllu(sentences(50, seed=1), k)) for k in (2, 3)]
+    assert run("merge", *pair, "--rules", write("ud.rules", learned)).stdout == conllu(
+        sentences(50, seed=1), 1
+    )
+
+
+def test_stray_tags_do_not_get_into_rules(sample_of):
+    rows = list(sentences(200))
+    for sentence in rows:
+        if sentence[1][1] == sentence[1][2]:
+            sentence[0] = ("s0", "Zz", "Zz", "Zz")
+    sample = sample_of(rows)
+    source = format_learned(learn_rules(sample), sample, Settings())
+    assert not [found for found in check_source(source).diagnostics if found.severity == "error"]
+
+
+def test_cross_validation_never_learns_from_the_fold_that_it_scores(sample_of):
+    # Which tagger is right depends on the word, and each word is in one fold only.
+    sample = sample_of([[(chr(ord("a") + n // 10), "VR"[n // 10 % 2], "V", "R")] for n in range(200)])
+    assert errors(sample, learn_rules(sample)) < 20
+    score = score_folds(sample, Settings(), 4)
+    assert score.tags.words == 200 and score.tags.accuracy < 0.65
+
+
+def test_eval_cross_validates_with_the_options_of_learn(run, files):
+    whole = json.loads(run("eval", *files, "--folds", 2, "--json").stdout)
+    small = json.loads(run("eval", *files, "--folds", 2, "--json", "--max-rules", 1).stdout)
+    assert (whole["words"], whole["correct"]) == (1000, 1000)
+    assert small["correct"] == small["taggers"][0]["correct"] < 900
+
+
+def test_the_standard_folds_are_runs_of_sentences(sample_of):
+    sample = sample_of(sentences(25))
+    assert [len(fold) for fold in sample.folds()] == [3, 2] * 5
+    training, held_out = sample.split(1)
+    assert held_out.columns["word"][3:-3] == sample.columns["word"][21:33]
+    assert len(training.sentences) == 23
+
+
+def test_one_sentence_gives_rules_and_no_estimate(sample_of):
+    sample = sample_of([[row for each in sentences(30) for row in each]])
+    assert learn_rules(sample) and estimate(sample, Settings()) is None
+
+
+def test_transformations_take_the_greatest_gain_first(sample_of):
+    to_race = [("to", *["TO"] * 3), ("race", "VB", "NN", "NN")]
+    the_flight = [("the", *["DT"] * 3), ("flight", "NN", "VB", "VB")]
+    to_school = [("to", *["TO"] * 3), ("school", *["NN"] * 3)]
+    sample = sample_of([to_race] * 6 + [the_flight] * 7 + [to_school] * 2, None)
+    templates, tags = [Template("Tag", ("Tag",))], sample.columns["tag1"]
+    expected = parse("""IF Tag = VB THEN Tag = NN (100.0 % of 7)
+        IF Prev_Tag = TO THEN Tag = VB (75.0 % of 8)""").rules
+    assert tuple(learn_corrections(sample, tags, templates, ["Prev_Tag"], 10)) == expected
+    assert tuple(learn_corrections(sample, tags, templates, ["Prev_Tag"], 1)) == expected[:1]
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "options", "status", "message"),
+    [
+        (3, None, [], 1, "too little data"),
+        (50, (0, 1, 2, 2), [], 1, "the taggers never disagree"),
+        (50, (0, 1), [], 1, "bad.tg3"),
+        (50, None, ["--best", "--to", "tree"], 2, "a tree cannot hold"),
+        (50, None, ["--max-rules", "0"], 2, "not a whole number from 1"),
+        (50, None, ["--keep", "typo.rules"], 1, "typo.rules:1:4: error E011"),
+        (50, None, ["--keep", "typo.rules", "-o", "typo.rules"], 1, "would replace an input"),
+    ],
+)
+def test_bad_input_gets_a_message(run, write, rows, columns, options, status, message):
+    write("typo.rules", "IF Wrod = a THEN Tagger = Tagger1")
+    result = run("learn", write("bad.tg3", text(sentences(rows), columns)), *options, status=status)
+    assert message in result.stderr and not result.stdout
+
+
+def test_eval_refuses_options_that_would_do_nothing(run, write, files):
+    rules = write("a.rules", "ELSE Tagger = Tagger1")
+    assert "go with --folds" in run("eval", *files, "--rules", rules, "--best", status=2).stderr
+    assert "two folds or more" in run("eval", *files, "--folds", 1, status=2).stderr
+
+
+def test_rules_from_a_third_of_jos100k_beat_both_taggers_by_far(jos):
+    sample = read_training_set(Inputs([jos.repaired]), read_table(jos.table))
+    tags = estimate(sample.select(sample.sentences[:2000]), Settings(max_rules=100)).tags
+    assert tags.accuracy > max(tags.taggers.values()) / tags.words + 0.03
+
+
+def test_the_functions_give_what_the_commands_give(run, files, tmp_path):
+    corpus, table = (tmp_path / files[k] for k in (0, 2))
+    learned = metatag.learn(corpus, tmp_path / "a.rules", tagset=table, max_rules=20, seed=1)
+    assert (tmp_path / "a.rules").read_text() == run("learn", *files, "--max-rules", 20, "--seed", 1).stdout
+    assert learned.estimate.tags.accuracy == 1 and learned.notes == []
+    assert metatag.cross_validate(corpus, 3, tagset=table).tags.accuracy == 1
+
+
+@pytest.mark.parametrize("wrong", [{"to": "best"}, {"max_rules": 0}, {"max_rules": 9, "best": True}])
+def test_the_function_refuses_what_the_command_line_would(files, tmp_path, wrong):
+    with pytest.raises(metatag.Error, match=r"form to learn|--max-rules"):
+        metatag.learn(tmp_path / files[0], **wrong)
