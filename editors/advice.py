@@ -1,6 +1,5 @@
 """What the editor offers and explains at a place in a rule file. Lines and columns count from 1."""
 
-import re
 from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
@@ -11,14 +10,15 @@ from ..compiler.targets.english import English
 from ..compiler.targets.weight_tables import is_weighted
 from ..grammar.nodes import Condition, Correct, Propose, SetName, Span, Text, Weigh
 from ..grammar.printer import format_statement, format_value
+from ..grammar.rule_parser import STATEMENT_START
+from ..grammar.syntax import Form, Token, follow
 from ..runtime.engine.reasons import spell_out
 from ..runtime.features.registry import SEARCHES, Feature, chosen_names, feature_names, parse_feature
 from ..runtime.tags.tagset import UPOS_TAGS, Tagset
 
-# Text in the middle of an edit seldom parses, so completion goes by the last few tokens.
-_TOKEN = re.compile(r'#.*|"(?:\\.|[^"\\\n])*"?|[!+]=|=>|[=@{},()]|(?:(?!\+=)[^\s=!@{},()"#])+')
-_TREE_TOKEN = re.compile(r"^\s*#.*|=>|=|[^\s=]+")
-_MARKS = {"=", "!=", "+=", "=>", "@", "{", "}", ",", "(", ")"}
+#: The grammar's terminals that are offered as they are written.
+_KEYWORDS = {"_AND": "AND", "_THEN": "THEN", "EQUALS": "=", "DIFFERS": "!=", "_ADDS": "+=", "_IN": "IN"}
+_KEYWORDS |= {"NOT": "NOT IN", "IF": "IF", "ELSE": "ELSE", "SET": "SET", "TAGSET": "TAGSET"}
 _LOOK_BACK = 200
 _LISTED = 40
 
@@ -35,67 +35,49 @@ def completions(file: Checked, lines: list[str], line: int, column: int) -> tupl
 
     `lines` is the present text. `file` gives only the tagset and the sets, so it may be a few keys behind.
     """
+    form: Form = "tree" if file.rules.is_tree else "rules"
     *above, current = lines[max(line - _LOOK_BACK, 0) : line]
-    current = current[: column - 1]
-    tree = file.rules.is_tree
-    tokens = (_TREE_TOKEN if tree else _TOKEN).findall(current)
-    if tokens and tokens[-1].lstrip().startswith("#"):
-        return Span(line, column, line, column), []
-    typed = tokens.pop() if tokens and tokens[-1] not in _MARKS and current.endswith(tokens[-1]) else ""
-    if not tree:
-        tokens = [token for token in _TOKEN.findall("\n".join(above)) if token[0] != "#"] + tokens
-    offers = _in_tree(file, tokens) if tree else _in_rules(file, tokens, typed)
-    return Span(line, column - len(typed), line, column), offers
+    text = current[: column - 1].lstrip()
+    if form == "rules":
+        text = "\n".join([*above, current[: column - 1]])
+        starts = [found.start() for found in STATEMENT_START.finditer(text) if found.end() < len(text)]
+        text = text[max(starts, default=0) :]
+    tokens, expected = follow(form, text)
+    if tokens and tokens[-1].end == len(text) and text[-1] not in "={},() \t\n":
+        # The last word may be unfinished.
+        tokens, expected = follow(form, text.removesuffix(tokens[-1].text))
+    unread = text[tokens[-1].end if tokens else 0 :]
+    typed = unread.rpartition("\n")[2].lstrip()
+    if "TAGGER" in expected:
+        typed = typed.removeprefix("=>").lstrip()
+    span = Span(line, column - len(typed.removeprefix("@")), line, column)
+    if typed.startswith("#") or (" " in typed and not typed.startswith('"')):
+        return span, []
+    return span, _offers(file, tokens, expected, typed)
 
 
-def _in_tree(file: Checked, tokens: list[str]) -> list[Offer]:
-    match tokens:
-        case []:
-            return _features(file)
-        case [name, "="]:
-            return _values(file, name)
-        case [*_, "=>"]:
-            return _taggers(file)
-    return []
-
-
-def _in_rules(file: Checked, tokens: list[str], typed: str) -> list[Offer]:
-    words = [token.upper() for token in tokens]
-    if "{" in words and "}" not in words[(opening := len(words) - words[::-1].index("{") - 1) :]:
-        named = [token for token in tokens[:opening] if token.upper() not in ("IN", "NOT")][-1:]
-        if words[-1] in ("{", ","):
-            return _values(file, "Tag" if named == ["+="] else "".join(named))
-    match words:
-        case [*_, "THEN" | "ELSE", "TAGGER" | "LEMMA", "="]:
-            return [*_taggers(file), Offer("Majority", "value")]
-        case [*_, "THEN" | "ELSE", "SCORE" | "CANDIDATES"]:
-            return _keywords("+=")
-        case [*_, "+="]:
-            return []
-        case [*_, "=" | "!=", "@"]:
-            return _features(file) + _chosen_features(file) + _nearest_features(file, typed)
-        case [*_, _, "=" | "!="]:
-            return _values(file, tokens[-2])
-        case (
-            [*_, "THEN" | "ELSE", _, "=", _]
-            | [*_, "THEN" | "ELSE", _, "=", "@", _]
-            | [*_, "+=", _]
-            | [*_, ")"]
-            | [*_, "TAGSET", _]
-            | []
-        ):
-            return _keywords("IF", "ELSE", "SET", "TAGSET")
-        case [*_, "=" | "!=" | "@" | "IN", _] | [*_, "}"]:
-            return _keywords("AND", "THEN", "IF")
-        case [*_, "IF" | "AND"]:
-            return _features(file) + _chosen_features(file) + _nearest_features(file, typed)
-        case [*_, "THEN" | "ELSE"]:
-            return _keywords("Tagger", "Lemma", "Score", "Candidates") + _chosen_features(file, own=True)
-        case [*_, "IN"]:
-            return [Offer(name, "set", format_statement(each)) for name, each in file.rules.sets.items()]
-        case [*_, "IF" | "AND", _]:
-            return _keywords("=", "!=", "IN", "NOT IN")
-    return _keywords("IF", "ELSE")
+def _offers(file: Checked, tokens: list[Token], expected: set[str], typed: str) -> list[Offer]:
+    """What may follow the tokens. The grammar gives the kind of token, and the tokens give its meaning."""
+    kinds = [token.kind for token in tokens]
+    last = kinds[-1] if kinds else ""
+    if "FEATURE" in expected:
+        return _features(file)
+    if "TAGGER" in expected:
+        return _taggers(file)
+    if last in ("IF", "_AND") or (typed.startswith("@") and "OTHER_FEATURE" in expected):
+        return _features(file) + _chosen_features(file) + _nearest_features(file, typed)
+    if last in ("_THEN", "ELSE"):
+        return _keywords("Tagger", "Lemma", "Score", "Candidates") + _chosen_features(file, own=True)
+    if last == "_IN":
+        return [Offer(name, "set", format_statement(each)) for name, each in file.rules.sets.items()]
+    if expected.isdisjoint({"STRING", "VALUE"}):
+        return _keywords(*(word for kind, word in _KEYWORDS.items() if kind in expected))
+    listed = kinds[::-1].index("_OPEN_SET") if "OTHER_FEATURE" not in expected and "_OPEN_SET" in kinds else 0
+    names = [token.text for token in tokens[: len(tokens) - listed] if token.kind in ("WORD", "FEATURE")]
+    name = names[-1] if names else ""
+    if name.lower() in ("tagger", "lemma") and kinds[-3] in ("_THEN", "ELSE"):
+        return [*_taggers(file), Offer("Majority", "value")]
+    return _values(file, "Tag" if name.lower() == "candidates" else name)
 
 
 def _keywords(*words: str) -> list[Offer]:

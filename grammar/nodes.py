@@ -36,6 +36,8 @@ class Text:
 
     text: str
     span: Span = field(default=NOWHERE, compare=False)
+    #: False only for a bare word of an IF/THEN file, which its author may have meant as a name.
+    quoted: bool = field(default=True, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,15 +4,14 @@ The parser promises that every line is either in the AST or in a diagnostic. Whe
 and values exist is left to the compiler's checks.
 """
 
-import gc
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
 from .diagnostics import Diagnostic, RuleError
-from .nodes import Comment, RuleFile, Span, Statement
+from .nodes import Comment, RuleFile, Span
+from .rule_parser import parse_rules
+from .tree_parser import parse_tree
 
 _FIRST_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.M)
 _KEYWORD = re.compile(r"(if|else|set|tagset|tag)\b(?!\s*=)", re.I)
@@ -54,23 +53,6 @@ def _other_kind(source: str, first_line: str) -> str | None:
     return "a corpus or a tag table" if "\t" in first_line and not _KEYWORD.match(first_line) else None
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """An AST is a million objects without a cycle, which the collector would search again and again."""
-    if not gc.isenabled() or gc.get_freeze_count():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        # This files them with the oldest objects, unsearched.
-        gc.freeze()
-        gc.unfreeze()
-        gc.enable()
-
-
-@_collector_paused()
 def parse_leniently(source: str, path: str = "<rules>") -> tuple[RuleFile, list[Diagnostic]]:
     """The statements that could be read, and a diagnostic for each that could not."""
     source = source.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
@@ -83,16 +65,7 @@ def parse_leniently(source: str, path: str = "<rules>") -> tuple[RuleFile, list[
             "E002", Span(1, 1, 1, 1), f"the file holds no rules: it looks like {kind}", _FORMS
         )
         return RuleFile((), path, source), [problem]
-    statements: list[Statement]
-    # Each parser builds its Lark tables on import, and a run needs only one of them.
-    if is_tree:
-        from .tree_parser import parse_tree
-
-        statements, problems = parse_tree(source)
-    else:
-        from .rule_parser import parse_rules
-
-        statements, problems = parse_rules(source)
+    statements, problems = parse_tree(source) if is_tree else parse_rules(source)
     if not problems and all(isinstance(statement, Comment) for statement in statements):
         hint = "write at least one, such as: ELSE Tagger = Tagger1"
         problems = [Diagnostic("E002", Span(1, 1, 1, 1), "the file holds no rules", hint)]

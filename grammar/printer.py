@@ -24,7 +24,7 @@ from .nodes import (
     Text,
     Weigh,
 )
-from .rule_parser import PLAIN_WORD
+from .rule_parser import is_plain_word
 
 WIDTH = 100
 _KEYWORDS = {"if", "and", "then", "else", "in", "not", "set", "tag", "tagset"}
@@ -35,7 +35,7 @@ _LIKE_A_FEATURE = re.compile(r"(Prev2?|Next2?|Agree)_.+|.+_[0-9]+|Word|Lower|Sha
 def format_rules(rules: RuleFile) -> str:
     """Raises `RuleError` for a tree with a feature that only a tree can spell."""
     for feature in {condition.feature.text: condition.feature for condition in rules.conditions()}.values():
-        if not PLAIN_WORD.fullmatch(feature.text):
+        if not is_plain_word(feature.text):
             message = f"IF/THEN rules cannot name a feature {feature.text}"
             problem = Diagnostic("E011", feature.span, message, "a feature's name is a plain word")
             raise RuleError([problem], rules.path, rules.source)
@@ -138,11 +138,7 @@ def format_condition(condition: Condition) -> str:
 
 @lru_cache(maxsize=4096)
 def format_value(value: str) -> str:
-    if (
-        PLAIN_WORD.fullmatch(value)
-        and value.lower() not in _KEYWORDS
-        and not _LIKE_A_FEATURE.fullmatch(value)
-    ):
+    if is_plain_word(value) and value.lower() not in _KEYWORDS and not _LIKE_A_FEATURE.fullmatch(value):
         return value
     return json.dumps(value, ensure_ascii=False)
 

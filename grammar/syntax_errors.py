@@ -50,8 +50,8 @@ _SAMPLES = (
 _FOUND = re.compile(r'"[^"\n]*"|\w+|\S')
 
 
-def explain_syntax(error: UnexpectedInput, source: str) -> tuple[Diagnostic, int]:
-    """The diagnostic, and the offset of the text that could not be read."""
+def explain_syntax(error: UnexpectedInput, source: str, above: int) -> tuple[Diagnostic, int]:
+    """The diagnostic, and the offset of what could not be read. `above` lines come before the source."""
     assert isinstance(error, UnexpectedToken | UnexpectedCharacters) and error.interactive_parser
     parser = error.interactive_parser
     accepted = parser.accepts()  # type: ignore[no-untyped-call]
@@ -62,27 +62,26 @@ def explain_syntax(error: UnexpectedInput, source: str) -> tuple[Diagnostic, int
     token: Token | None = getattr(error, "token", None)
     if token is not None and token.type == "$END":
         read = source[: token.end_pos or 0].rstrip()
-        end = _span_at(source, len(read), 0, read.count("\n") + 1)
+        end = _span_at(source, len(read), 0, above)
         return Diagnostic("E006", end, f"expected {expected}, but the file ends", hint), len(source)
     # A token may begin with blanks.
     found = _FOUND.search(source, error.pos_in_stream or 0)
     assert found
     offset = found.start()
-    line = error.line + source.count("\n", error.pos_in_stream, offset)
     if curly := CURLY.match(source, offset):
-        span = _span_at(source, offset, len(curly[0]), line)
+        span = _span_at(source, offset, len(curly[0]), above)
         return Diagnostic("E007", span, f"{curly[0]} is in curly quotes", _CURLY, straightened(curly)), offset
     for sample, sample_hint in _SAMPLES:
         if re.compile(sample).match(source, offset):
             hint = sample_hint
             break
-    span = _span_at(source, offset, len(found[0]), line)
+    span = _span_at(source, offset, len(found[0]), above)
     shown = found[0] if found[0].isprintable() else ascii(found[0])
     return Diagnostic("E006", span, f"expected {expected}, found {shown}", hint), offset
 
 
-def _span_at(source: str, offset: int, length: int, line: int) -> Span:
-    column = offset - source.rfind("\n", 0, offset)
+def _span_at(source: str, offset: int, length: int, above: int) -> Span:
+    line, column = above + source.count("\n", 0, offset) + 1, offset - source.rfind("\n", 0, offset)
     return Span(line, column, line, column + length)
 
 

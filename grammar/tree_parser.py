@@ -1,19 +1,18 @@
 """Parse the indented 2009 tree into rules, each node after its children."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
-from pathlib import Path
-from typing import cast
+from typing import Any
 from unicodedata import normalize
 
-from lark import Lark, Token, UnexpectedInput
+from lark import UnexpectedInput
 
 from .diagnostics import Diagnostic
 from .nodes import DEFAULT_RULE, Choose, Comment, Condition, Rule, Span, Statement, Text, as_span
+from .syntax import follow, lark
 
 _SHAPE = "a node reads: Case_1 = genitive => Tagger2 (0.798)"
 _EXPECTED = (
@@ -28,73 +27,54 @@ class _Node:
     line: int
     indent: str
     #: None where the line is malformed.
-    text: str | None
-    comments: tuple[str, ...] = ()
-
-
-@cache
-def _parser(start: str) -> Lark:
-    return Lark(Path(__file__).with_name("tree.lark").read_text(encoding="utf-8"), parser="lalr", start=start)
+    tokens: list[Any] | None
 
 
 def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
     nodes: list[_Node] = []
     problems = []
     comments: dict[int, str] = {}
-    for token in cast("list[Token]", _parser("tree").parse(source.rstrip()).children):
-        line, written = token.end_line or 0, token.rpartition("\n")[2]
+    for line, written in enumerate(source.split("\n"), 1):
         text = written.strip()
-        if token.type != "COMMENT":
+        if text.startswith("#"):
+            comments[line] = text
+        elif text:
             # Web pages and word processors indent with no-break spaces.
             indent = written[: written.index(text[0])].replace("\xa0", " ")
-            nodes.append(_Node(line, indent, text if token.type == "NODE" else None))
-            if token.type == "MALFORMED":
+            try:
+                nodes.append(_Node(line, indent, lark("tree").parse(text).children))
+            except UnexpectedInput:
+                nodes.append(_Node(line, indent, None))
                 problems.append(_malformed(text, line, len(indent) + 1))
-        elif nodes and nodes[-1].line == line:
-            nodes[-1].comments = (text,)
-        else:
-            comments[line] = text
     return _children_first(nodes, _depths(nodes, problems), comments), problems
 
 
-# Trees repeat their tests and their verdicts.
+# Trees repeat their verdicts.
 @lru_cache(maxsize=4096)
-def _test(written: str) -> tuple[str, int, str, int, int]:
-    """The feature and its width, the value and its width, and the width of the whole."""
-    feature, value = (side.strip() for side in written.split("=", 1))
-    return normalize("NFC", feature), len(feature), normalize("NFC", value), len(value), len(written.rstrip())
+def _verdict(tagger: str, share: str) -> tuple[int, Decimal]:
+    """The tagger's number and the percentage."""
+    fraction = Decimal(share.strip()[1:-1].strip().replace(",", "."))
+    return int(tagger.lower().partition("tagger")[2]), fraction.scaleb(2)
 
 
-@lru_cache(maxsize=4096)
-def _verdict(written: str) -> tuple[int, Decimal]:
-    """The tagger and the percentage."""
-    tagger, _, share = "".join(written.split()).partition("(")
-    return int(tagger[len("Tagger") :]), Decimal(share[:-1].replace(",", ".")).scaleb(2)
-
-
-def _rule(above: tuple[Condition, ...], node: _Node, text: str) -> Rule:
-    test, _, verdict = text.rpartition("=>")
-    feature, feature_width, value, value_width, width = _test(test)
-    tagger, percent = _verdict(verdict)
-    line, column = node.line, len(node.indent) + 1
-    end = column + width
-    condition = Condition(
-        Text(feature, as_span((line, column, line, column + feature_width))),
-        (Text(value, as_span((line, end - value_width, line, end))),),
-        False,
-        as_span((line, column, line, end)),
-    )
-    whole = as_span((line, column, line, column + len(text)))
-    return Rule((*above, condition), Choose("Tagger", tagger, whole), percent, None, whole, node.comments)
+def _rule(above: tuple[Condition, ...], line: int, column: int, tokens: list[Any]) -> Rule:
+    feature, _, value, tagger, share, *comments = tokens
+    start, end = column + value.start_pos, column + value.end_pos
+    name = Text(normalize("NFC", feature.value), as_span((line, column, line, column + feature.end_pos)))
+    wanted = Text(normalize("NFC", value.value), as_span((line, start, line, end)))
+    conditions = (*above, Condition(name, (wanted,), False, as_span((line, column, line, end))))
+    number, percent = _verdict(tagger.value, share.value)
+    whole = as_span((line, column, line, column + share.end_pos))
+    action = Choose("Tagger", number, whole)
+    return Rule(conditions, action, percent, None, whole, tuple(map(str.strip, comments)))
 
 
 def _malformed(text: str, line: int, column: int) -> Diagnostic:
-    done: list[Token] = []
-    with suppress(UnexpectedInput):
-        done.extend(_parser("node").parse_interactive(text).iter_parse())
-    start = len(text) - len(text[sum(map(len, done)) :].lstrip())
+    """Blame the first of a node's three parts that is not whole."""
+    ends = [token.end for token in follow("tree", text)[0] if token.kind in ("VALUE", "TAGGER")]
+    start = len(text) - len(text[ends[-1] if ends else 0 :].lstrip())
     span = Span(line, column + start, line, column + len(text))
-    return Diagnostic("E003", span, f"expected {_EXPECTED[len(done)]}", _SHAPE)
+    return Diagnostic("E003", span, f"expected {_EXPECTED[len(ends)]}", _SHAPE)
 
 
 def _depths(nodes: list[_Node], problems: list[Diagnostic]) -> list[int]:
@@ -141,8 +121,8 @@ def _children_first(nodes: list[_Node], depths: list[int], comments: dict[int, s
     for node, depth in zip(nodes, depths):
         while path and path[-1][0] >= depth:
             statements += path.pop()[2]
-        if node.text:
-            rule = _rule(path[-1][1] if path else (), node, node.text)
+        if node.tokens:
+            rule = _rule(path[-1][1] if path else (), node.line, len(node.indent) + 1, node.tokens)
             remarks = _comment(comments, above, node.line) if comments else []
             path.append((depth, rule.conditions, [*remarks, rule]))
             above = node.line

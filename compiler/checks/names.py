@@ -41,14 +41,13 @@ def find_errors(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
 def find_misnamed(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
     """Unknown features, values and sets, and the warnings about doubtful values."""
     problems = list(_sets(rules))
-    vocabulary = Vocabulary(tagset, rules.is_tree)
+    vocabulary = Vocabulary(tagset)
     later = {id(c) for rule in rules.rules if not isinstance(rule.action, Choose) for c in rule.conditions}
     sound = set()
     for condition in rules.conditions():
         chooses, operand = id(condition) not in later, condition.operand
-        said = tuple([value.text for value in operand]) if isinstance(operand, tuple) else operand
-        # The width tells a quoted value from a bare one.
-        written = condition.feature.text, said, chooses, condition.span.end_column - condition.span.column
+        said = tuple([(v.text, v.quoted) for v in operand]) if isinstance(operand, tuple) else operand
+        written = condition.feature.text, said, chooses
         if written not in sound:
             found = list(_condition(rules, condition, tagset, vocabulary, chooses))
             problems += found
@@ -174,7 +173,7 @@ def _landmark(
     for term, (part, value) in zip(inside.partition("]")[0].split("+"), landmark.kind):
         end, feature = start + len(term), parse_feature(part)
         attribute = Text(part, name.span._replace(column=start, end_column=start + len(part)))
-        wanted = Text(value, name.span._replace(column=end - len(value), end_column=end))
+        wanted = Text(value, name.span._replace(column=end - len(value), end_column=end), quoted=False)
         if not feature or feature.source != (CHOSEN, 0) or not _exists(feature, tagset):
             hint = "write a part of speech, as in [V], or an attribute and its value, as in [Case:genitive]"
             yield suggest(

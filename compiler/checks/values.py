@@ -19,9 +19,8 @@ _LISTED = 40
 class Vocabulary:
     """The values of each feature under a tagset. None is a tagset that is yet to be named."""
 
-    def __init__(self, tagset: Tagset | None, is_tree: bool = False) -> None:
+    def __init__(self, tagset: Tagset | None) -> None:
         self._tagset = tagset
-        self._is_tree = is_tree
         table = tagset if isinstance(tagset, TagTable) else None
         self._tags = frozenset(table.tags if table else ())
         #: For each part of speech of the table, its name.
@@ -59,8 +58,7 @@ class Vocabulary:
         return judge(feature, value) if judge else None
 
     def _names_a_feature(self, feature: Feature, value: Text) -> bool:
-        bare = not self._is_tree and value.span.end_column - value.span.column == len(value.text)
-        other = parse_feature(value.text) if bare else None
+        other = None if value.quoted else parse_feature(value.text)
         if other is None or other.source.column == "start":
             return False
         # Any word reads as an attribute of the chosen tag, and a table's values may have an underscore too.

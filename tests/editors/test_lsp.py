@@ -143,6 +143,15 @@ def offers_at(text):
         ("IF Case = dative THEN Score ‸", "+=", "IF"),
         ("IF Case = dative THEN Score+=-0.5\n‸", "SET", "AND"),
         ("IF Word = a THEN Candidates += {Sl, ‸", "Ncfdn", "dative"),
+        ("IF Word a THEN\nIF Case_1 = da‸", "dative", "THEN"),
+        ("IF Case_1 IN {dative} AND Number_1 = ‸", "dual", "dative"),
+        ("IF Case_1 IN {dative} ‸", "THEN", "IF"),
+        ("IF Case_1 = dative AN‸", "AND", "dative"),
+        ("IF Case_1 = dative AND‸", "AND", "Case_1"),
+        ("IF Case_1 = @Pre‸", "Prev_Case_1", "dative"),
+        ("ELSE Tagger = Tagger1\nIF‸", "IF", "Case_1"),
+        ("POS_1 = N => Tagger1 (1)\nCase_1 = da‸", "dative", "Tagger1"),
+        ("POS_1 = N => Tagger2‸", "Tagger1", "N"),
     ],
 )
 def test_completion(text, offered, absent):

@@ -1,5 +1,6 @@
 """Both forms of the language: what parses, what each mistake says, and what prints back."""
 
+import gc
 import re
 from decimal import Decimal
 from random import Random
@@ -128,6 +129,17 @@ def test_parsing_goes_on_after_each_mistake():
     rules, problems = parse_leniently(f"{good}IF Word a THEN\n{good}IF Word = a AND\n  = b THEN x\n{good}")
     assert [rule.span.line for rule in rules.rules] == [1, 3, 6]
     assert [problem.span.line for problem in problems] == [2, 5]
+
+
+def test_a_value_knows_whether_it_was_quoted():
+    [rule] = parse('IF Word IN {a, "b"} THEN Tagger = Tagger1').rules
+    assert [value.quoted for value in rule.conditions[0].operand] == [False, True]
+
+
+def test_parsing_leaves_the_garbage_collector_alone(monkeypatch):
+    for name in ("disable", "freeze", "unfreeze", "set_threshold"):
+        monkeypatch.setattr(gc, name, lambda *_: pytest.fail("the collector is the host's"))
+    assert parse(TREE).rules and parse(FIVE_LINES).rules
 
 
 @given(st.lists(st.text() | st.sampled_from(["AND", "if", "Prev_Word", "a#b", "@x"]), min_size=1, max_size=4))

@@ -1,0 +1,37 @@
+"""Load the two grammars, and follow one through a text that need not be whole."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from lark import Lark, UnexpectedInput
+
+Form = Literal["rules", "tree"]
+
+
+class Token(NamedTuple):
+    #: A terminal of the grammar.
+    kind: str
+    text: str
+    end: int
+
+
+@cache
+def lark(form: Form, builder: Any = None) -> Lark:
+    """A form's parser. It hands what it reads to the builder, if there is one."""
+    grammar = Path(__file__).with_name(f"{form}.lark").read_text(encoding="utf-8")
+    comments = {"COMMENT": builder.comment} if builder else {}
+    return Lark(grammar, parser="lalr", transformer=builder, lexer_callbacks=comments)
+
+
+def follow(form: Form, text: str) -> tuple[list[Token], set[str]]:
+    """The tokens before the first mistake, and the kinds of token that could come after them."""
+    parser: Any = lark(form).parse_interactive(text)
+    tokens: list[Token] = []
+    with suppress(UnexpectedInput):
+        for token in parser.iter_parse():
+            if token.type not in (expected := parser.accepts()):
+                return tokens, expected
+            tokens.append(Token(token.type, token.value, token.end_pos))
+    return tokens, parser.accepts()
