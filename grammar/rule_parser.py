@@ -86,11 +86,12 @@ class _Builder(Transformer[Token, None]):
     def equality(self, parts: list[Token]) -> Condition:
         feature, operator, last = parts
         value = self._text(last)
-        operand: Any = value if isinstance(value, OtherFeature) else (value,)
+        operand = value if isinstance(value, OtherFeature) else (value,)
         return Condition(self._text(feature), operand, operator.type == "DIFFERS", self._span(feature, last))
 
     def membership(self, parts: list[Any]) -> Condition:
         feature, negated, group = parts
+        operand: Any
         operand, last = (self._text(group, SetName), group) if isinstance(group, Token) else group
         return Condition(self._text(feature), operand, bool(negated), self._span(feature, last))
 
