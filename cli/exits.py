@@ -27,6 +27,9 @@ def guarded(command: Callable[[], int]) -> int:
     # The work makes millions of objects and next to no cycles, so collecting often, or on exit, is wasted.
     gc.set_threshold(300_000, 10, 10)
     atexit.register(gc.freeze)
+    # glibc gives freed memory back once it passes twice the largest block yet freed. Without this block, up
+    # to a third of NumPy's time goes to faulting the same pages in again.
+    bytes(30_000_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     stopped = _catch_stops()

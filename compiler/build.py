@@ -49,7 +49,7 @@ def checked_to_program(
         prune(rules) if rules.is_tree and not every_rule else rules, None if tagset is table else tagset
     )
     try:
-        program = Program(compile(source, "<compiled rules>", "exec"), rules.path, table)
+        program = Program(source, rules.path, table)
     except UnknownValue:
         # No tagset was named, so only now is it settled that attributes are UD's. Say where the value is.
         _refuse_errors(rules, Tagset())

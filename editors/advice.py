@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ..compiler.checks.check import Checked
 from ..compiler.checks.values import Vocabulary
+from ..compiler.checks.weights import is_weighted
 from ..compiler.targets.english import English
-from ..compiler.targets.weight_tables import is_weighted
 from ..grammar.nodes import Condition, Correct, Propose, SetName, Span, Text, Weigh
 from ..grammar.printer import format_statement, format_value
 from ..grammar.rule_parser import STATEMENT_START

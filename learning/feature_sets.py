@@ -29,7 +29,7 @@ def choosing_questions(sample: TrainingSet) -> list[Question]:
         for k in numbers
         for other in numbers
     ]
-    if any(any(sample.columns[f"lemma{k}"]) for k in numbers):
+    if any(map(sample.has_lemmas, numbers)):
         questions += [f"{side}Lemma_{k}" for side in ("", "Prev_", "Next_") for k in numbers]
         questions += ["Agree_Lemma", *(Comparison(f"Lemma_{k}", "Lower") for k in numbers)]
     return questions

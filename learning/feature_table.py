@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from ..compiler.checks.values import Vocabulary
 from ..grammar.nodes import Condition, OtherFeature, Text, condition
-from ..runtime.features.arrays import NO_CELL, Coder, Codes, Positions
-from ..runtime.features.registry import OFFSETS, Describer, parse_feature
+from ..runtime.features.arrays import Answers, Coder, Codes, FeatureArrays, Positions
+from ..runtime.features.describe import Describer
+from ..runtime.features.registry import OFFSETS, parse_feature
 from .training_set import TrainingSet
 
 
@@ -25,21 +24,18 @@ Question = str | Comparison
 
 class FeatureTable:
     def __init__(self, sample: TrainingSet, questions: Sequence[Question]) -> None:
-        self.coder = Coder(questions, Describer(sample.tagset), bytes.decode)
-        self.coder.load(sample.columns, sample.taggers)
+        # The order of its numbers breaks ties, so it is not one that earlier rules have used.
+        self.coder = Coder(Describer(sample.tagset), bytes.decode)
+        self.coder.add(questions)
+        self.arrays = FeatureArrays(sample.table, self.coder)
         self._vocabulary = Vocabulary(sample.tagset)
-        self._sentences = np.cumsum([bool(start) for start in sample.columns["start"]])
         #: The numbers of the features' values, and those of the tags.
         self.values, self.tags = self.coder.values, self.coder.tags
 
     def answers(self, questions: Sequence[Question], rows: Codes, chosen: Codes | None = None) -> list[Codes]:
         """Each question's answer in each of the rows. `chosen` holds the number of every row's tag."""
-        seen = {}
-        if chosen is not None:
-            for offset in OFFSETS.values():
-                within = self._sentences[rows + offset] == self._sentences[rows]
-                seen[offset] = np.where(within, chosen[rows + offset], NO_CELL)
-        return list(map(self.coder.asker(Positions(rows, seen)), questions))
+        at = Positions(rows) if chosen is None else self.arrays.around(rows, chosen, OFFSETS.values())
+        return list(map(Answers(self.arrays, at), questions))
 
     def can_say(self, question: Question, answer: int) -> bool:
         """Whether a rule may test for this answer. `check` would take a corpus's stray tags for typos."""

@@ -57,7 +57,7 @@ def learn_rules(
     if settings.model == "tree":
         return learner.tree()
     limit = settings.max_rules or MAX_RULES
-    for_lemmas = int(limit * _LEMMA_SHARE) if any(sample.columns["lemma0"]) else 0
+    for_lemmas = int(limit * _LEMMA_SHARE) if sample.has_lemmas(0) else 0
     if settings.model == "best":
         statements = [*learner.choices(0), *learn_best(sample, settings.seed, progress)]
     else:
@@ -97,6 +97,18 @@ class _Learner:
     def _decide(self, statements: Sequence[Statement]) -> Decided:
         return self._sample.decide([*self._top, *statements], self._settings.kept.file)
 
+    def _measured(self, rules: list[Rule], cases: Cases) -> list[Rule]:
+        """The choices that are the first to hold in some cases, each with how it fares in those."""
+        decided = self._decide(rules)
+        choices = decided.lemmas if rules and rules[0].action.target == "Lemma" else decided.tags
+        fired = np.array(choices.rules)[np.searchsorted(choices.rows, cases.rows)] - self._written
+        rights = [cases.right[fired == number, rule.tagger - 1] for number, rule in enumerate(rules)]
+        return [
+            Rule(rule.conditions, rule.action, *measured(right))
+            for rule, right in zip(rules, rights)
+            if len(right) or not rule.conditions
+        ]
+
     def tree(self) -> list[Statement]:
         cases = find_cases(self._sample, "tag", self._settled(self._by_hand.tags))
         rules = learn_tree(self._sample, cases, self._settings.max_rules, self._settings.seed)
@@ -112,14 +124,11 @@ class _Learner:
         decided = self._decide(default).tags
         fallback = np.array(decided.winners, np.intp)[np.searchsorted(decided.rows, cases.rows)]
         rules = learn_choices(self._sample, "Tagger", cases, fallback, limit, self._settings.seed)
+        rules = self._measured(rules, cases)
         if limit:
             self._progress(f"rules that choose a tag: {len(rules)}")
         if not kept:
-            decided = self._decide([*rules, *default]).tags
-            rest = [
-                row for row, rule in zip(decided.rows, decided.rules) if rule == self._written + len(rules)
-            ]
-            default = [Rule((), default[0].action, *measured(cases.right[np.isin(cases.rows, rest), best]))]
+            default = self._measured(rules + default, cases)[-1:]
         return _section(
             "Whose tag to take where the taggers differ. The first rule that holds wins.", rules + default
         )
@@ -128,7 +137,7 @@ class _Learner:
         decided = self._decide(statements)
         settled = self._settled(decided.tags) | decided.changes.keys()
         templates, questions = correcting_templates(self._sample), correcting_questions(self._sample)
-        rules = learn_corrections(self._sample, decided.chosen_tags(), templates, questions, limit, settled)
+        rules = learn_corrections(self._sample, decided.chosen().tags, templates, questions, limit, settled)
         self._progress(f"corrections: {len(rules)}")
         return _section("Corrections to the chosen tags. Each rule runs in turn.", rules)
 
@@ -138,11 +147,12 @@ class _Learner:
         rules = []
         if cases and len(cases.rows) >= MIN_CASES:
             lemmas = self._decide([*statements, *default]).chosen_lemmas()
-            answers = [self._sample.columns[f"lemma{k}"] for k in range(1, self._sample.taggers + 1)]
+            answers = self._sample.table.answers("lemma")
             fallback = np.array(
                 [[each[row] for each in answers].index(lemmas[row]) + 1 for row in cases.rows]
             )
             rules = learn_choices(self._sample, "Lemma", cases, fallback, limit, self._settings.seed)
+            rules = self._measured(rules, cases)
             self._progress(f"rules that choose a lemma: {len(rules)}")
         return _section("Whose lemma to take. Where no rule holds, it comes with the tag.", rules + default)
 
@@ -152,7 +162,7 @@ def _section(title: str, statements: Sequence[Statement]) -> list[Statement]:
 
 
 def _require_enough(sample: TrainingSet, cases: Cases) -> None:
-    first, *others = (sample.columns[f"tag{k}"] for k in range(1, sample.taggers + 1))
+    first, *others = sample.table.answers("tag")
     if not sample.words:
         raise TooLittleData(f"{sample.name}: there is nothing to learn: no word has a known gold tag")
     if all(tags == first for tags in others):

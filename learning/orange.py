@@ -1,15 +1,15 @@
 """The training table of 2009, in Orange's format: a row for each disagreement that one tagger got right."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from ..runtime.corpus.cursor import Columns
 from ..runtime.corpus.inputs import Corpus
-from ..runtime.corpus.tokens import batches
-from ..runtime.engine.decide import gather
+from ..runtime.corpus.tokens import Tokens, batches
+from ..runtime.engine.dispatch import Records
 from ..runtime.errors import InputError, Pathname
-from ..runtime.features.registry import Describer, by_source, features_of_2009
+from ..runtime.features.describe import Describer
+from ..runtime.features.registry import features_of_2009
 from ..runtime.formats.reader import Options
 from ..runtime.output import open_output, protect
 from ..runtime.tags.tagset import TagTable, read_table
@@ -43,18 +43,14 @@ def write_dataset(
 
 def _rows(corpus: Corpus, table: TagTable, names: list[str]) -> Iterator[list[str]]:
     taggers = len(corpus.taggers)
-    describer = Describer(table)
-    caches = {
-        source: describer.records(features, bytes.decode) for source, features in by_source(names).items()
-    }
-    for columns, start, stop, _ in batches(_known_rows(corpus, table, corpus.columns({"gold"}))):
-        answers = list(zip(*(columns[f"tag{k}"] for k in range(1, taggers + 1))))
-        gold = columns["tag0"]
-        rows = [row for row in range(start, stop) if 0 < answers[row].count(gold[row]) < taggers]
+    records = Records(names, Describer(table), bytes.decode)
+    for tokens in batches(_known_rows(corpus, table), has_gold=True):
+        answers, gold = list(zip(*tokens.answers("tag"))), tokens.column("tag", 0)
+        rows = [row for row in tokens.rows if 0 < answers[row].count(gold[row]) < taggers]
         lines = []
-        for row, *records in zip(rows, *gather(caches, columns, rows, taggers)):
+        for row, *found in zip(rows, *records(tokens, rows)):
             values: dict[str, str] = {}
-            for record in records:
+            for record in found:
                 values.update(record)
             lines.append(
                 "\t".join([f"Tagger{answers[row].index(gold[row]) + 1}", *map(values.__getitem__, names)])
@@ -62,23 +58,21 @@ def _rows(corpus: Corpus, table: TagTable, names: list[str]) -> Iterator[list[st
         yield lines
 
 
-def _known_rows(corpus: Corpus, table: TagTable, chunks: Iterable[Columns]) -> Iterator[Columns]:
+def _known_rows(corpus: Corpus, table: TagTable) -> Iterator[list[Tokens]]:
     """Drop rows with an unknown tag. A row of equal fields is punctuation, and makes its tag known."""
     known = set(table.tags)
     first = corpus.taggers[0].reader
     words = dropped = 0
-    for columns in chunks:
-        tags = [f"tag{k}" for k in range(1, len(corpus.taggers) + 1)]
-        keep = []
-        for word, gold, answers in zip(
-            columns["word"], columns["tag0"], zip(*map(columns.__getitem__, tags))
-        ):
+    for chunk in corpus.chunks({"gold"}):
+        keep: list[bool] = []
+        for word, *answers, gold in zip(chunk[0].words, *(each.tags for each in chunk)):
             if not known.issuperset(answers) and {first.spell(word), *answers} == {gold}:
                 known.add(gold)
             keep.append(known.issuperset(answers))
             words += gold[:1].isalnum()
         dropped += keep.count(False)
-        yield {name: list(compress(columns[name], keep)) for name in ("word", "tag0", *tags)}
+        if any(keep):
+            yield [Tokens._make(list(compress(column, keep)) for column in each) for each in chunk]
     if 2 * dropped > words:
         raise InputError(
             f"{first.name}: {table.name} fits few of its tags: it lacks {dropped:,} of {words:,}"

@@ -4,57 +4,53 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, compress, count, pairwise
+from itertools import chain, compress
 
 from ..compiler.build import to_program
 from ..grammar.nodes import RuleFile, Statement, TagRow, TagsetName, Text
 from ..review.inputs import Inputs
-from ..runtime.corpus.cursor import Columns
-from ..runtime.corpus.tokens import Batch
+from ..review.sentences import Vocabulary
+from ..runtime.corpus.tokens import Tokens, TokenTable
 from ..runtime.engine.decide import Decided, Engine
 from ..runtime.errors import InputError
-from ..runtime.features.registry import REACH
 from ..runtime.tags.tagset import OpenTagset, Tagset, TagTable
 
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """The columns are a batch's, with `REACH` rows of None at each end.
-
-    They are `word` (UTF-8, so `bytes.decode` spells it), `start`, and `tagK` and `lemmaK` for each tagger K,
-    where tagger 0 is the gold standard. A missing lemma or gold tag is "". For scoring, `saidK` holds what
-    each tagger said before it was screened, and `scored` the gold tags of the tokens that count as words.
-    """
+    """The table's words are plain UTF-8, and it has gold tags."""
 
     name: str
-    columns: Columns
-    taggers: int
+    table: TokenTable
     tagset: Tagset
 
     @property
+    def taggers(self) -> int:
+        return len(self.table.taggers)
+
+    @property
     def gold(self) -> list[str]:
-        return self.columns["tag0"]
+        return self.table.column("tag", 0)
 
     @property
     def rows(self) -> range:
-        return range(REACH, len(self.gold) - REACH)
+        return self.table.rows
 
-    @cached_property
+    @property
     def sentences(self) -> list[range]:
-        starts = compress(count(), self.columns["start"])
-        return [range(*ends) for ends in pairwise([*starts, self.rows.stop])]
+        return self.table.sentences
 
     @cached_property
     def words(self) -> list[int]:
-        """The rows that are learned from and scored: those with a gold tag, in the table if there is one."""
-        if isinstance(self.tagset, TagTable):
-            return list(compress(count(), map(self.tagset.tags.__contains__, self.gold)))
-        return list(compress(count(), self.gold))
+        """The rows that are learned from: those with a gold tag, in the table if there is one."""
+        gold = self.gold[self.rows.start :]
+        is_word = map(self.tagset.tags.__contains__, gold) if isinstance(self.tagset, TagTable) else gold
+        return list(compress(self.rows, is_word))
 
     @cached_property
     def attributes(self) -> list[str]:
         """The attributes that some tag here has."""
-        tags = set(chain.from_iterable(self.columns[f"tag{k}"] for k in range(self.taggers + 1))) - {None}
+        tags = set(chain(self.gold, *self.table.answers("tag")))
         return sorted({name for tag in tags for name in self.tagset.describe(tag)} - {"POS"})
 
     @cached_property
@@ -64,7 +60,7 @@ class TrainingSet:
         These are the ones that context decides.
         """
         gold, errors = self.gold, Counter[str]()
-        columns = [self.columns[f"tag{k + 1}"] for k in range(self.taggers)]
+        columns = self.table.answers("tag")
         for tags, times in Counter((gold[row], each[row]) for each in columns for row in self.words).items():
             right, said = map(self.tagset.describe, tags)
             if right.get("POS") == said.get("POS"):
@@ -76,24 +72,27 @@ class TrainingSet:
         """The three most troublesome. In a language that inflects, these are those in which words agree."""
         return self.troublesome[:3]
 
-    @property
-    def batch(self) -> Batch:
-        return Batch(self.columns, self.rows.start, self.rows.stop, 0)
+    @cached_property
+    def scored(self) -> list[str]:
+        """The gold tags of the tokens that a score counts as words, and "" in the other rows."""
+        rows, scored = slice(self.rows.start, self.rows.stop), [""] * len(self.gold)
+        vocabulary = Vocabulary(self.name, bytes.decode, self.tagset)
+        scored[rows] = vocabulary.of_words(self.table.words[rows], self.gold[rows])
+        return scored
+
+    def has_lemmas(self, tagger: int) -> bool:
+        return any(self.table.column("lemma", tagger)[self.rows.start : self.rows.stop])
 
     def decide(self, statements: Iterable[Statement], within: RuleFile | None = None) -> Decided:
         """Compile rules and run them here, as a merge would. Errors cite the file that they are `within`."""
         table = self.tagset if isinstance(self.tagset, TagTable) else None
         statements = (*statements, *(() if table else self.tagset_statements()))
         rules = replace(within or RuleFile(()), statements=statements)
-        return Engine(to_program(rules, table), bytes.decode, [set()] * self.taggers).decide(self.batch)
+        return Engine(to_program(rules, table), bytes.decode, [set()] * self.taggers).decide(self.table)
 
     def select(self, sentences: Iterable[range]) -> "TrainingSet":
-        rows = list(chain.from_iterable(sentences))
-        edge = [None] * REACH
-        columns = {
-            name: [*edge, *map(cells.__getitem__, rows), *edge] for name, cells in self.columns.items()
-        }
-        return replace(self, columns=columns)
+        parts = [(self.table, rows) for rows in sentences] or [(self.table, range(0))]
+        return replace(self, table=TokenTable.joined(parts))
 
     def folds(self, folds: int = 10) -> list[list[range]]:
         """The sentences of the standard folds: sentence i of n is in fold `folds * i // n`."""
@@ -117,18 +116,18 @@ class TrainingSet:
 
 def read_training_set(texts: Inputs, table: TagTable | None = None) -> TrainingSet:
     """Read the texts into memory. With no table, UD tags are taken where all the files have them."""
-    name, taggers = texts.gold_name, 0
-    columns: Columns = {}
+    name, parts = texts.gold_name, list[TokenTable]()
     for (sentences,) in texts.decide(to_program(RuleFile((), name), table), lemmas=True, prefer_ud=not table):
         sentences.require_gold()
-        if taggers and taggers != len(sentences.taggers):
+        read = sentences.table
+        if parts and (taggers := len(parts[0].taggers)) != len(read.taggers):
             raise InputError(f"{sentences.vocabulary.file}: the files before it hold {taggers} taggers' tags")
-        taggers = len(sentences.taggers)
-        for column, cells in (sentences.columns | {"scored": sentences.gold["tag"]}).items():
-            columns.setdefault(column, [None] * REACH).extend(cells[sentences.rows])
-        words = sentences.vocabulary.spelling.each(sentences.columns["word"][sentences.rows])
-        columns["word"][-len(words) :] = map(str.encode, words)
-    is_ud = 2 * sum(map(Tagset.is_ud, columns["tag1"][REACH:])) > len(columns["tag1"]) - REACH
-    for cells in columns.values():
-        cells += [None] * REACH
-    return TrainingSet(name, columns, taggers, table or (OpenTagset() if is_ud else Tagset()))
+        seen = [each._replace(written=[]) for each in read.taggers]
+        seen[0] = seen[0]._replace(words=[*map(str.encode, sentences.vocabulary.spelling.each(read.words))])
+        said = [Tokens.of(tags=each.tags) for each in read.said]
+        parts.append(
+            replace(read, taggers=seen, said=said, gold=read.gold and read.gold._replace(written=[]))
+        )
+    whole = TokenTable.joined([(part, part.rows) for part in parts])
+    is_ud = 2 * sum(map(Tagset.is_ud, whole.taggers[0].tags)) > len(whole.rows)
+    return TrainingSet(name, whole, table or (OpenTagset() if is_ud else Tagset()))

@@ -38,7 +38,7 @@ def estimate(sample: TrainingSet, settings: Settings, progress: Progress = quiet
     # With fewer than ten sentences, a tenth fold would be empty.
     folds = min(10, len(sample.sentences))
     training, held_out = sample.split(folds - 1, folds)
-    if not any(held_out.columns["scored"]):
+    if not any(held_out.scored):
         return None
     scorer = Scorer(sample.tagset)
     try:
@@ -53,8 +53,8 @@ def _test(
 ) -> None:
     decided = held_out.decide([*settings.kept.top, *learn_rules(training, settings, progress)])
     rows = slice(held_out.rows.start, held_out.rows.stop)
-    columns, taggers = held_out.columns, range(1, held_out.taggers + 1)
-    said = [columns[f"said{k}"][rows] for k in taggers]
-    scorer.add_tags(columns["scored"][rows], decided.chosen_tags()[rows], said, columns["start"][rows])
-    gold = [tag and lemma for tag, lemma in zip(columns["scored"], columns["lemma0"])]
-    scorer.add_lemmas(gold, [decided.chosen_lemmas(), *(columns[f"lemma{k}"] for k in taggers)])
+    table, scored = held_out.table, held_out.scored
+    said = [each.tags[rows] for each in table.said]
+    scorer.add_tags(scored[rows], decided.chosen().tags[rows], said, table.starts[rows])
+    gold = [tag and lemma for tag, lemma in zip(scored, table.column("lemma", 0))]
+    scorer.add_lemmas(gold, [decided.chosen_lemmas(), *table.answers("lemma")])

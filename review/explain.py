@@ -75,10 +75,10 @@ def explanations(
         for (sentences,) in parts:
             rows = list(range(sentences.rows.start, sentences.rows.stop))
             if position is not None:
-                index = position - 1 - sentences.before
+                index = position - 1 - sentences.table.before
                 rows = rows[index : index + 1] if index >= 0 else []
             if wanted is not None:
-                words, spelling = sentences.columns["word"], sentences.vocabulary.spelling
+                words, spelling = sentences.table.words, sentences.vocabulary.spelling
                 rows = [row for row in rows if spelling[words[row]].casefold() == wanted]
             if rows and (decided or line is not None):
                 found = sentences.decisions + (sentences.decisive if line else [])
@@ -88,24 +88,24 @@ def explanations(
             if (
                 position is not None
                 and not texts.are_folders
-                and position <= sentences.before + sentences.size
+                and position <= sentences.table.before + len(sentences.table.rows)
             ):
                 return
 
 
 def _explanation(sentences: Sentences, rules: RuleSource, row: int) -> Explanation:
-    columns = sentences.columns
+    gold = sentences.table.gold
 
     def analysis(tag: str, lemma: str, ignored: str = "") -> Analysis:
         return Analysis(tag, spell_out(rules.program.tagset, tag), lemma, ignored)
 
     taggers = []
-    for k, said in zip(sentences.taggers, sentences.said):
+    for tokens, said in zip(sentences.table.taggers, sentences.said):
         tag = said[row]
         ignored = "its token is unpaired or untagged" if not tag else ""
-        if tag and columns[f"token{k}"][row] is None:
+        if tag and not tokens.written[row]:
             ignored = "this tag or Tagger1's is not one that rules can judge"
-        taggers.append(analysis(tag, columns[f"lemma{k}"][row], ignored))
+        taggers.append(analysis(tag, tokens.lemmas[row], ignored))
     made = sentences.decisions_at.get(row, [])
     if sentences.margins and row in sentences.margins.rows and not any(each.margin for each in made):
         made = [weighed(row, sentences.margins.at([row])[row]), *made]
@@ -113,7 +113,7 @@ def _explanation(sentences: Sentences, rules: RuleSource, row: int) -> Explanati
         sentences.context(row),
         taggers,
         analysis(sentences.chosen["tag"][row], sentences.chosen["lemma"][row]),
-        analysis(columns["tag0"][row], columns["lemma0"][row]) if sentences.has_gold else None,
+        gold and analysis(gold.tags[row], gold.lemmas[row]),
         [
             reason(rules.program, sentences.engine, sentences.decided, decision, rules.cite)
             for decision in made

@@ -1,15 +1,13 @@
 """Run rules over tagged files, or folders of them, for review. Nothing is written, and memory stays flat."""
 
 import os
-from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 
 from ..runtime.corpus.align import Mode
-from ..runtime.corpus.cursor import Columns
 from ..runtime.corpus.folders import pair_files
 from ..runtime.corpus.inputs import Corpus
 from ..runtime.corpus.tokens import batches
-from ..runtime.engine.decide import CorpusEngine, Decided
+from ..runtime.engine.decide import CorpusEngine
 from ..runtime.errors import InputError, Pathname
 from ..runtime.formats.reader import Options
 from ..runtime.merge.summary import Summary
@@ -17,9 +15,6 @@ from ..runtime.output import protect
 from ..runtime.program import Program
 from ..runtime.tags.tagset import Tagset, TagTable
 from .sentences import Sentences, Vocabulary
-
-#: The tokens that several programs decide at a time.
-_BATCH = 8_000
 
 Paths = Pathname | Sequence[Pathname]
 Reading = Options | Sequence[Options]
@@ -106,19 +101,21 @@ class Inputs:
             default_suffix=".tg3" if len(paths) == 1 else "",
         ) as corpus:
             engines = [CorpusEngine(corpus, program) for program in programs]
-            extra = {"start", "gold", *(need for engine in engines for need in engine.needs)}
+            extra = {"starts", "gold", *(need for engine in engines for need in engine.needs)}
             if lemmas or all(c and "lemma" in c.reader.fields for c in (corpus.gold, corpus.taggers[0])):
-                extra.add("lemma")
-            vocabulary = Vocabulary(corpus, shared_tagset(programs))
-            tables = _copies(corpus.columns(extra, found.add_gap), len(corpus.taggers), len(programs))
+                extra.add("lemmas")
+            reader = corpus.taggers[0].reader
+            vocabulary = Vocabulary(reader.name, reader.spell, shared_tagset(programs))
+            size = min(engine.batch_size for engine in engines)
             try:
-                for each in _in_step(engines, tables):
-                    found.tokens += each[0].batch.stop - each[0].batch.start
-                    yield [Sentences(corpus, vocabulary, *parts) for parts in zip(programs, engines, each)]
+                for table in batches(corpus.chunks(extra, found.add_gap), size, bool(corpus.gold)):
+                    decided = [engine(table) for engine in engines]
+                    found.tokens += len(table.rows)
+                    yield [Sentences(vocabulary, *parts) for parts in zip(programs, engines, decided)]
             finally:
                 if found.tokens:
-                    screen = engines[0].screen
-                    found.unknown, found.unknown_tags = screen.unknown, screen.unknown_tags
+                    abstention = engines[0].abstention
+                    found.unknown, found.unknown_tags = abstention.unknown, abstention.unknown_tags
                     found.notes = corpus.notes
                     self.summary.add(found)
 
@@ -152,30 +149,3 @@ class Reviewed:
 def shared_tagset(programs: Sequence[Program]) -> Tagset:
     """The tagset that says what a word is: the programs' first table, if they have one."""
     return max((program.tagset for program in programs), key=lambda tagset: isinstance(tagset, TagTable))
-
-
-def _in_step(engines: list[CorpusEngine], tables: list[Iterator[Columns]]) -> Iterator[tuple[Decided, ...]]:
-    """The same rows as each engine decides them. Left alone, each would pick a batch size of its own."""
-    streams = (map(each.decide, batches(each.screen(table), _BATCH)) for each, table in zip(engines, tables))
-    return zip(*streams, strict=True) if len(engines) > 1 else zip(engines[0](tables[0]))
-
-
-def _copies(table: Iterator[Columns], taggers: int, count: int) -> list[Iterator[Columns]]:
-    """A table for each engine to change as it needs. `saidK` keeps tagger K's tags as they were.
-
-    `itertools.tee` would hold dozens of chunks that every engine is done with.
-    """
-    queues: list[deque[Columns]] = [deque() for _ in range(count)]
-
-    def copies(own: deque[Columns]) -> Iterator[Columns]:
-        while True:
-            if not own:
-                columns = next(table, None)
-                if columns is None:
-                    return
-                columns |= {f"said{k}": columns[f"tag{k}"] for k in range(1, taggers + 1)}
-                for queue in queues:
-                    queue.append({name: column.copy() for name, column in columns.items()})
-            yield own.popleft()
-
-    return list(map(copies, queues))

@@ -73,9 +73,7 @@ class RuleRecord:
 
 def _example(sentences: Sentences, decision: Decision) -> Example:
     row, target, _, winner, answer, margin, _ = decision
-    answers = (
-        sentences.said if target == "tag" else [sentences.columns[f"lemma{k}"] for k in sentences.taggers]
-    )
+    answers = sentences.said if target == "tag" else sentences.table.answers("lemma")
     return Example(
         sentences.context(row, 12),
         tuple(each[row] for each in answers),
@@ -110,7 +108,7 @@ def _outcomes(sentences: Sentences) -> Iterator[str]:
 
 def _right_taggers(sentences: Sentences, target: str, row: int) -> list[int]:
     gold = sentences.gold[target][row]
-    return [k for k in sentences.taggers if answer_of(sentences.columns, target, k, row) == gold]
+    return [k for k in sentences.taggers if answer_of(sentences.table, target, k, row) == gold]
 
 
 def profile(texts: Inputs, program: Program) -> Profile:

@@ -103,14 +103,14 @@ class Scorer:
         self._unscored = 0
 
     def add(self, sentences: Sentences) -> None:
-        rows, columns = sentences.rows, sentences.columns
+        rows, table = sentences.rows, sentences.table
         gold = sentences.gold["tag"][rows]
         said = [tags[rows] for tags in sentences.said]
-        self.add_tags(gold, sentences.chosen["tag"][rows], said, columns["start"][rows])
-        others = (word for word, tag in zip(columns["word"][rows], gold) if not tag)
+        self.add_tags(gold, sentences.chosen["tag"][rows], said, table.starts[rows])
+        others = (word for word, tag in zip(table.words[rows], gold) if not tag)
         self._unscored += sum(not sentences.vocabulary.is_mark[word] for word in others)
-        if "lemma0" in columns:
-            answers = [sentences.chosen["lemma"], *(columns[f"lemma{k}"] for k in sentences.taggers)]
+        if table.gold and table.gold.lemmas:
+            answers = [sentences.chosen["lemma"], *table.answers("lemma")]
             self.add_lemmas(sentences.gold["lemma"], answers)
 
     def add_lemmas(self, gold: Sequence[str], answers: Sequence[Sequence[str]]) -> None:

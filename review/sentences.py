@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..runtime.cache import Cache, picker
-from ..runtime.corpus.inputs import Corpus
+from ..runtime.corpus.tokens import Spell
 from ..runtime.engine.decide import CorpusEngine, Decided
 from ..runtime.engine.reasons import Decision, decisions, weighed
 from ..runtime.errors import InputError
@@ -33,9 +33,9 @@ class Context(NamedTuple):
 class Vocabulary:
     """The spelling of one corpus's tokens, and which of them count as words."""
 
-    def __init__(self, corpus: Corpus, tagset: Tagset) -> None:
-        self.file = corpus.taggers[0].reader.name
-        self.spelling: Cache[bytes, str] = Cache(corpus.taggers[0].reader.spell)
+    def __init__(self, file: str, spell: Spell, tagset: Tagset) -> None:
+        self.file = file
+        self.spelling: Cache[bytes, str] = Cache(spell)
         self.is_mark: Cache[bytes, bool] = Cache(lambda word: shape(self.spelling[word]) == "punctuation")
         self._table = tagset.tags if isinstance(tagset, TagTable) else None
         self._scored: Cache[str, str] = Cache(
@@ -53,22 +53,20 @@ class Vocabulary:
 
 
 class Sentences:
-    """Every list here is parallel to the batch's columns, of which `rows` belong to this stretch."""
+    """Every list here is parallel to the table's columns, of which `rows` belong to these sentences."""
 
     def __init__(
-        self, corpus: Corpus, vocabulary: Vocabulary, program: Program, engine: CorpusEngine, decided: Decided
+        self, vocabulary: Vocabulary, program: Program, engine: CorpusEngine, decided: Decided
     ) -> None:
         self.vocabulary = vocabulary
         self.program = program
         self.engine = engine
         self.decided = decided
-        self.columns, start, stop, self.before = decided.batch
-        self.rows = slice(start, stop)
-        self.size = stop - start
-        self.has_gold = corpus.gold is not None
-        self.taggers = range(1, len(corpus.taggers) + 1)
-        #: What each tagger said. The `tagK` columns differ from these where a tagger abstains.
-        self.said: list[list[str]] = [self.columns[f"said{k}"] for k in self.taggers]
+        self.table = table = decided.table
+        self.rows = slice(table.start, table.stop)
+        self.has_gold = table.gold is not None
+        self.taggers = range(1, len(table.taggers) + 1)
+        self.said = [each.tags for each in table.said]
         self._contexts: dict[tuple[int, int], Context] = {}
 
     def require_gold(self) -> None:
@@ -80,7 +78,7 @@ class Sentences:
 
     @cached_property
     def margins(self) -> "Margins | None":
-        return self.engine.margins(self.decided.batch)
+        return self.engine.margins(self.table)
 
     @cached_property
     def decisive(self) -> list[Decision]:
@@ -112,26 +110,26 @@ class Sentences:
     @cached_property
     def chosen(self) -> dict[str, list[str]]:
         """The merged values of "tag" and, where lemmas were read, of "lemma"."""
-        chosen = {"tag": self.decided.chosen_tags()}
-        if "lemma1" in self.columns:
+        chosen = {"tag": self.decided.chosen().tags}
+        if self.table.taggers[0].lemmas:
             chosen["lemma"] = self.decided.chosen_lemmas()
         return chosen
 
     @cached_property
     def gold(self) -> dict[str, list[str]]:
         """The right values of "tag" and "lemma", with "" where there is none or the token is no word."""
-        tags = [""] * len(self.columns["word"])
-        if self.has_gold:
-            words = self.columns["word"][self.rows]
-            tags[self.rows] = self.vocabulary.of_words(words, self.columns["tag0"][self.rows])
+        tags = [""] * len(self.table.words)
+        if gold := self.table.gold:
+            words = self.table.words[self.rows]
+            tags[self.rows] = self.vocabulary.of_words(words, gold.tags[self.rows])
         lemmas = [""] * len(tags)
-        if "lemma0" in self.columns:
-            lemmas = [tag and lemma for tag, lemma in zip(tags, self.columns["lemma0"])]
+        if gold and gold.lemmas:
+            lemmas = [tag and lemma for tag, lemma in zip(tags, gold.lemmas)]
         return {"tag": tags, "lemma": lemmas}
 
     def sentence(self, row: int) -> range:
         """The rows of the sentence that holds a row."""
-        starts = self.columns["start"]
+        starts = self.table.starts
         first, stop = row, row + 1
         while first > self.rows.start and not starts[first]:
             first -= 1
@@ -148,10 +146,10 @@ class Sentences:
     def _context(self, row: int, reach: int) -> Context:
         sentence = self.sentence(row)
         first, stop = max(sentence.start, row - reach), min(sentence.stop, row + reach + 1)
-        words = picker(self.columns["word"][first:stop])(self.vocabulary.spelling)
+        words = picker(self.table.words[first:stop])(self.vocabulary.spelling)
         return Context(
             self.vocabulary.file,
-            self.before + row - self.rows.start + 1,
+            self.table.before + row - self.rows.start + 1,
             "… " * (first > sentence.start) + " ".join(words[: row - first]),
             words[row - first],
             " ".join(words[row - first + 1 :]) + " …" * (stop < sentence.stop),

@@ -1,31 +1,31 @@
-"""The rules that a compiled module holds as data rather than as code: corrections, weights and proposals."""
+"""Lowered rules, which both back ends and the compiler's analyses read. Sets are resolved, and text is gone.
 
-from collections.abc import Sequence
+A rule holds where all its tests do. A test names features that `parse_feature` knows.
+"""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 #: The most tags that weighted rules choose among, for one token.
 MAX_CANDIDATES = 32
 
-#: A feature, then the values that it must be among or the feature that it must equal, then whether to negate.
-Test = tuple[str, str | tuple[str, ...], bool]
+
+class Test(NamedTuple):
+    feature: str
+    #: The values that the feature must be among, or the name of the feature that it must equal.
+    operand: tuple[str, ...] | str
+    negated: bool
+
+
+class Choice(NamedTuple):
+    #: "Tagger" or "Lemma". Each target has a list of rules, of which the first that holds wins.
+    target: str
+    #: From 1. It is 0 for the majority, and None where the lemma follows the tag.
+    tagger: int | None
 
 
 class Correction(NamedTuple):
-    """One change to one tag."""
-
-    row: int
-    #: The rule's index in the program.
-    rule: int
-    old: str
-    new: str
-    #: The chosen tags that the rule saw, by their offsets. Beyond the sentence they are None.
-    around: Sequence[str | None]
-
-
-class CorrectionRule(NamedTuple):
-    #: Its index in the program's rules.
-    number: int
-    tests: Sequence[Test]
     #: `Tag`, `POS` or an attribute.
     part: str
     value: str
@@ -33,14 +33,32 @@ class CorrectionRule(NamedTuple):
     copies: bool
 
     @property
-    def features(self) -> list[str]:
-        tested = [name for test in self.tests for name in test[:2] if isinstance(name, str)]
-        return [*tested, self.value] if self.copies else tested
+    def is_needed(self) -> Test:
+        """Whether the part has some other value than the correction would give it."""
+        return Test(self.part, self.value if self.copies else (self.value,), True)
+
+
+class Weight(NamedTuple):
+    weight: Decimal
+
+
+class Proposal(NamedTuple):
+    tags: tuple[str, ...]
+
+
+Action = Choice | Correction | Weight | Proposal
+
+
+class Rule(NamedTuple):
+    #: Its index among the file's rules.
+    number: int
+    tests: tuple[Test, ...]
+    action: Action
 
     @property
-    def is_needed(self) -> Test:
-        """Whether the part has some other value than the rule would give it."""
-        return self.part, self.value if self.copies else (self.value,), True
+    def guards(self) -> tuple[Test, ...]:
+        """What must hold for the rule to fire: its tests, and that a correction has something to change."""
+        return (*self.tests, self.action.is_needed) if type(self.action) is Correction else self.tests
 
 
 #: A feature's name, which its value answers. Or "yes" or "no" answers whether a feature equals another, or
@@ -48,8 +66,10 @@ class CorrectionRule(NamedTuple):
 Question = str | tuple[str, str | tuple[str, ...]]
 
 
-def features_of(question: Question) -> list[str]:
-    return [question] if isinstance(question, str) else [name for name in question if isinstance(name, str)]
+def features_of(asked: Iterable[Question | Test]) -> list[str]:
+    """The features that some questions or tests read, each once, in order."""
+    parts = (part for each in asked for part in ((each,) if isinstance(each, str) else each))
+    return list(dict.fromkeys(part for part in parts if isinstance(part, str)))
 
 
 class Table(NamedTuple):

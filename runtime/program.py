@@ -3,19 +3,24 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from importlib.machinery import SourceFileLoader
 from itertools import chain
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any
 
 from .errors import InputError, Pathname
-from .features.registry import Feature, Source, by_source
-from .ir import CorrectionRule, Table, Test, features_of
+from .features.registry import CHOSEN, by_source
+from .ir import Choice, Correction, Rule, Table, Test, features_of
 from .tags.tagset import ABSENT, OpenTagset, Tagset, TagTable, require_same_table
 from .tags.ud import is_ud_value
 
 #: The version of a compiled module's interface. Every later release must load every earlier version.
 FORMAT = 1
+#: For each target, the function of its choices, and that of the corrections.
+CHOOSERS = {"Tagger": "choose_tag", "Lemma": "choose_lemma"}
+CORRECTOR = "next_correction"
 _HEADER = re.compile(rb"# metatag module, format (\d{1,9})\b")
 
 
@@ -23,34 +28,46 @@ class UnknownValue(InputError):
     """Rules test an attribute for a value that their tagset lacks."""
 
 
-class Stage(NamedTuple):
-    """A generated function. It takes a record from each source, and returns an index into the rules."""
+@dataclass(frozen=True, eq=False)
+class RuleList:
+    """Rules of which the first that holds is wanted, as a generated function, as data, or as both."""
 
-    function: Callable[..., int]
-    sources: dict[Source, list[Feature]]
-    #: Beside corrections, its rules may also come as data: each one's index and tests.
-    listed: Sequence[tuple[int, Sequence[Test]]] = ()
+    features: tuple[str, ...]
+    #: It takes a record from each source of the features, and returns a rule's number.
+    function: Callable[..., int] | None
+    rules: Sequence[Rule]
+    #: The number that stands for none of them.
+    no_rule: int
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Those at which the rules see chosen tags."""
+        return [source.offset for source in by_source(self.features) if source.column == CHOSEN]
 
 
 class Program:
-    """A compiled module, joined to the tagset that it runs under."""
+    """A compiled module, joined to the tagset that it runs under. `code` spares compiling its source."""
 
-    def __init__(self, code: CodeType, name: str, table: TagTable | None = None) -> None:
+    def __init__(
+        self, source: str, name: str, table: TagTable | None = None, code: CodeType | None = None
+    ) -> None:
         self.name = name
-        self.code = code
+        self.source = source
+        self.code = code or compile(source, "<compiled rules>", "exec")
         self.table = table
         #: The files that it was made from, which no output may replace.
         self.files = [name, *([table.name] if table else [])]
         #: The module's globals. Its `decide` takes a mapping of features.
         self.module: dict[str, Any] = {"__name__": "metatag_rules"}
-        exec(code, self.module)
+        exec(self.code, self.module)
         _require_format(self.module["FORMAT"], name)
         #: For each rule: the tagger that it names, and its line in the source.
         self.rules: Sequence[tuple[int | None, int]] = self.module["RULES"]
         self.taggers: int = self.module["TAGGERS"]
-        self.choose_tag = self._stage("choose_tag")
-        self.choose_lemma = self._stage("choose_lemma") if "choose_lemma" in self.module else None
-        self.corrections = [*map(CorrectionRule._make, self.module.get("CORRECTIONS", ()))]
+        self.choices = {
+            target: self._choices(target) for target in CHOOSERS if CHOOSERS[target] in self.module
+        }
+        self.corrections = self._corrections() if self.module.get("CORRECTIONS") else None
         self.weights = [*map(Table._make, self.module.get("WEIGHTS", ()))]
         self.proposals = [*map(Table._make, self.module.get("PROPOSALS", ()))]
         #: What a weight of 1 in the rule file is in `weights`.
@@ -61,16 +78,29 @@ class Program:
         self.tested: Mapping[str, Sequence[str]] = self.module["TESTED"]
         self.tagset = self._tagset(table)
 
-    def _stage(self, function: str) -> Stage:
-        sources = by_source(self.module["FEATURES"][function])
-        return Stage(self.module[function], sources, self.module.get("CHOICES", {}).get(function, ()))
+    def _choices(self, target: str) -> RuleList:
+        function = CHOOSERS[target]
+        rules = [
+            Rule(number, tuple(map(Test._make, tests)), Choice(target, self.rules[number][0]))
+            for number, tests in self.module.get("CHOICES", {}).get(function, ())
+        ]
+        return RuleList(self.module["FEATURES"][function], self.module[function], rules, len(self.rules))
 
-    @property
+    def _corrections(self) -> RuleList:
+        rules = [
+            Rule(number, tuple(map(Test._make, tests)), Correction(*action))
+            for number, tests, *action in self.module["CORRECTIONS"]
+        ]
+        # The first release wrote corrections only as data.
+        features = self.module["FEATURES"].get(CORRECTOR) or features_of(chain(*(r.guards for r in rules)))
+        return RuleList(tuple(features), self.module.get(CORRECTOR), rules, len(self.rules))
+
+    @cached_property
     def features(self) -> list[str]:
         """Every feature that the rules read."""
-        asked = (question for table in self.weights + self.proposals for question in table.questions)
-        groups = [*self.module["FEATURES"].values(), *(rule.features for rule in self.corrections)]
-        return list(dict.fromkeys(chain(*groups, *map(features_of, asked))))
+        asked = (table.questions for table in self.weights + self.proposals)
+        lists = filter(None, [*self.choices.values(), self.corrections])
+        return features_of(chain(*(each.features for each in lists), *asked))
 
     @property
     def columns(self) -> set[str]:
@@ -120,9 +150,9 @@ def load_module(path: Pathname, table: TagTable | None = None) -> Program:
         raise InputError(f"{name}:1: this is not a module that `metatag compile` wrote")
     _require_format(int(header[1]), name)
     try:
-        code = _ReadOnlyLoader("metatag_rules", name).get_code("metatag_rules")
-        assert code
-        return Program(code, name, table)
+        loader = _ReadOnlyLoader("metatag_rules", name)
+        code = loader.get_code("metatag_rules")
+        return Program(loader.get_data(name).decode("utf-8-sig"), name, table, code)
     except InputError:
         raise
     except Exception as error:

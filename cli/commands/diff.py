@@ -56,7 +56,7 @@ def run(args: Namespace) -> int:
     for book, rules in zip((old, new), found.unmatched):
         lines += _unmatched(book, rules, args.limit)
     if found.corpus:
-        lines += _comparison(found.corpus, any(book.program.choose_lemma for book in (old, new)))
+        lines += _comparison(found.corpus, any("Lemma" in book.program.choices for book in (old, new)))
     return finish(args, found.texts, lines, found.to_json()) or int(found.equivalent is False or unproved)
 
 

@@ -9,11 +9,10 @@ from ...grammar.nodes import RuleFile
 from ...grammar.parser import parse
 from ...grammar.printer import format_rules
 from ...runtime.cache import Cache, put
-from ...runtime.corpus.cursor import Columns
-from ...runtime.corpus.tokens import Batch
-from ...runtime.engine.lists import Lists
+from ...runtime.corpus.tokens import Tokens, TokenTable
+from ...runtime.engine.decide import Engine
 from ...runtime.errors import InputError
-from ...runtime.features.registry import CHOSEN, REACH, Describer
+from ...runtime.features.registry import CHOSEN, by_source
 from ...runtime.tags.tagset import Tagset
 from .gold import Sentence, regrouped, splits, words_of
 from .lexicon import Lexicon
@@ -25,7 +24,6 @@ _QUESTIONS = [
     *(side + base for side in ("Prev_", "Next_") for base in ("POS", "Tag", "Suffix1", "Lower")),
     *("Prev2_Tag", "Next2_Tag", "Shape", "Suffix1", "Lower"),
 ]
-_EDGE = [None] * REACH
 
 
 class Brill:
@@ -33,12 +31,15 @@ class Brill:
         self.lexicon, self.rules = lexicon, rules
         self._likeliest = Cache(lexicon.likeliest)
         program = to_program(rules)
-        if program.weights or not program.columns <= {"word", "start", "tag1", CHOSEN}:
+        if program.weights or any(
+            s.column not in ("word", "start", "tag", CHOSEN) or s.tagger > 1
+            for s in by_source(program.features)
+        ):
             raise InputError(
                 f"{rules.path}: a tagger's rules are corrections that test words and its own tags"
             )
-        describer = Describer(program.tagset)
-        self._lists = Lists(program, describer, bytes.decode, (), 1)
+        program.taggers = 1
+        self._engine = Engine(program, bytes.decode, [set()])
 
     @classmethod
     def train(cls, sentences: list[Sentence], max_rules: int) -> Self:
@@ -50,10 +51,12 @@ class Brill:
         first: list[str] = []
         for rest, fold in splits(sentences, _FOLDS):
             first += map((Lexicon.count(rest) if rest else lexicon).likeliest, chain(*words_of(fold)))
-        columns = _columns(words_of(sentences), first)
-        columns["tag0"] = [*_EDGE, *(tag for _, tag in chain(*sentences)), *_EDGE]
-        sample = TrainingSet("the training text", columns, 1, Tagset())
-        rules = learn_corrections(sample, columns["tag1"], [Template("Tag", ("Tag",))], _QUESTIONS, max_rules)
+        gold = Tokens.of(tags=[tag for _, tag in chain(*sentences)])
+        table = TokenTable.from_lists([_tokens(words_of(sentences), first)], gold)
+        sample = TrainingSet("the training text", table, Tagset())
+        rules = learn_corrections(
+            sample, table.taggers[0].tags, [Template("Tag", ("Tag",))], _QUESTIONS, max_rules
+        )
         return cls(lexicon, RuleFile(tuple(rules)))
 
     @classmethod
@@ -67,17 +70,12 @@ class Brill:
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
         tags = self._likeliest.each(chain(*sentences))
         if tags:
-            columns = _columns(sentences, tags)
-            for change in self._lists.correct(Batch(columns, REACH, REACH + len(tags), 0)):
-                tags[change.row - REACH] = change.new
+            table = TokenTable.from_lists([_tokens(sentences, tags)])
+            tags = self._engine.decide(table).chosen().tags[table.start : table.stop]
         return regrouped(tags, sentences)
 
 
-def _columns(sentences: Sequence[Sequence[str]], tags: list[str]) -> Columns:
+def _tokens(sentences: Sequence[Sequence[str]], tags: list[str]) -> Tokens:
     starts = [False] * (len(tags) + 1)
     put(starts, accumulate(map(len, sentences), initial=0), repeat(True))
-    return {
-        "word": [*_EDGE, *map(str.encode, chain(*sentences)), *_EDGE],
-        "start": [*_EDGE, *starts[:-1], *_EDGE],
-        "tag1": [*_EDGE, *tags, *_EDGE],
-    }
+    return Tokens.of(words=[*map(str.encode, chain(*sentences))], starts=starts[:-1], tags=tags)

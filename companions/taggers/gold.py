@@ -5,9 +5,8 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ...runtime.cache import Cache
-from ...runtime.corpus.cursor import Columns, Cursor
 from ...runtime.corpus.inputs import Corpus
-from ...runtime.corpus.tokens import Batch, batches
+from ...runtime.corpus.tokens import batches
 from ...runtime.errors import InputError, Pathname
 from ...runtime.formats.reader import Options
 
@@ -28,24 +27,12 @@ def read_gold(path: Pathname, options: Options = AUTO) -> Gold:
     with Corpus([path], [options]) as corpus:
         cursor = corpus.taggers[0] if corpus.gold is None else corpus.gold
         spelt = Cache(cursor.reader.spell)
-        for batch in batches(_table(cursor)):
-            words, tags = batch.columns["word"], batch.columns["tag"]
-            for rows in sentence_rows(batch):
-                sentences.append(list(zip(spelt.each(words[rows]), tags[rows])))
+        for table in batches(cursor.chunks({"starts"})):
+            tagged = list(zip(spelt.each(table.words), table.taggers[0].tags))
+            sentences += (tagged[rows.start : rows.stop] for rows in table.sentences)
     if not any(tagged_only(sentences)):
         raise InputError(f"{path}: no token has a tag to learn from")
     return Gold(sentences, cursor.tag_fields != ("tag",))
-
-
-def _table(cursor: Cursor) -> Iterator[Columns]:
-    cursor.begin({"start"})
-    while size := cursor.fill(1):
-        yield cursor.take(size)
-
-
-def sentence_rows(batch: Batch) -> list[slice]:
-    starts = [row for row in range(batch.start, batch.stop) if batch.columns["start"][row]]
-    return [slice(*ends) for ends in pairwise([*starts, batch.stop])]
 
 
 def tagged_only(sentences: Iterable[Sentence]) -> list[Sentence]:

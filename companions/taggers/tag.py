@@ -5,8 +5,7 @@ from contextlib import ExitStack
 from itertools import chain
 
 from ...runtime.cache import Cache, picker, put
-from ...runtime.corpus.cursor import Columns
-from ...runtime.corpus.tokens import batches
+from ...runtime.corpus.tokens import Tokens, batches
 from ...runtime.errors import Pathname
 from ...runtime.formats.columns.append import NewColumn
 from ...runtime.formats.columns.reader import ColumnReader
@@ -17,7 +16,7 @@ from ...runtime.formats.tei.conventions import ROLES, named_attribute
 from ...runtime.merge.complete import BOUND_TO_TAG
 from ...runtime.output import open_output, protect
 from ...runtime.tags.tagset import UPOS_KEY, ud_parts
-from .gold import AUTO, sentence_rows
+from .gold import AUTO
 from .model_file import load_model
 
 #: Both taggers work on arrays, which pays from some thousands of tokens on.
@@ -37,16 +36,16 @@ def tag_file(
         require_fitting_name(views[1], output)
         reader, file = views[1], stack.enter_context(open_output(output))
         writer, spelt = _Writer(reader, is_ud, options), Cache(reader.spell)
-        for batch in batches(_table(reader), BATCH):
-            columns, rows = batch.columns, slice(batch.start, batch.stop)
-            sentences = [spelt.each(columns["word"][each]) for each in sentence_rows(batch)]
+        for table in batches(_chunks(reader), BATCH):
+            read, rows = table.taggers[0], slice(table.start, table.stop)
+            sentences = [spelt.each(read.words[each.start : each.stop]) for each in table.sentences]
             tags = list(chain.from_iterable(tagger.tag(sentences)))
-            gaps, tokens = columns["gap"][rows], columns["token"][rows]
+            gaps, tokens = read.spacing[rows], read.written[rows]
             # A mark that is its own tag has no place for another.
-            if places := [row for row, old in enumerate(columns["tag"][rows]) if old not in reader.marks]:
+            if places := [row for row, old in enumerate(read.tags[rows]) if old not in reader.marks]:
                 pick = picker(places)
                 put(tokens, places, writer.tagged(pick(tokens), pick(tags)))
-            if not batch.before:
+            if not table.before:
                 gaps[0] = writer.opening(gaps[0])
             file.writelines(reader.restore(b"".join(map(bytes.__add__, gaps, tokens))))
             count += len(places)
@@ -54,17 +53,11 @@ def tag_file(
     return count
 
 
-def _table(reader: Reader) -> Iterator[Columns]:
+def _chunks(reader: Reader) -> Iterator[list[Tokens]]:
     for index, block in enumerate(reader.blocks()):
         starts = reader.starts(block.gaps)
         starts[0] |= not index
-        yield {
-            "word": block.words,
-            "token": block.tokens,
-            "gap": block.gaps,
-            "tag": block.tags,
-            "start": starts,
-        }
+        yield [Tokens(block.words, starts, block.tags, [], block.tokens, block.gaps)]
 
 
 class _Writer:

@@ -31,7 +31,7 @@ def first_view(corpus: Corpus) -> Cursor:
 
 
 def passages(cursor: Cursor, settings: YearSettings) -> Iterator[Passage]:
-    cursor.begin({"gap", "start"})
+    cursor.begin({"spacing", "starts"})
     read_number, describe = number_reader(settings.suffixes), Describer(settings.class_length)
 
     def token(written: tuple[bytes, str]) -> Token:
@@ -43,9 +43,9 @@ def passages(cursor: Cursor, settings: YearSettings) -> Iterator[Passage]:
     while buffered := cursor.fill(REACH + 1):
         # The last tokens wait for their right neighbours, unless the file has ended.
         size = buffered - REACH if buffered > REACH else buffered
-        columns = cursor.columns
-        tokens[REACH:] = known.each(zip(columns["word"], columns["tag"]))
-        starts[REACH:] = [*columns["start"], True]
+        ahead = cursor.buffer
+        tokens[REACH:] = known.each(zip(ahead.words, ahead.tags))
+        starts[REACH:] = [*ahead.starts, True]
         mentions = []
         for row in rows_where(each.number for each in tokens[REACH : REACH + size]):
             here = tokens[REACH + row]
@@ -53,7 +53,7 @@ def passages(cursor: Cursor, settings: YearSettings) -> Iterator[Passage]:
             if here.number and here.number.is_candidate:
                 values = describe(here.number, _window(tokens, starts, REACH + row))
             mentions.append(Mention(row, here, values))
-        yield Passage(columns["gap"][:size], columns["token"][:size], mentions)
+        yield Passage(ahead.spacing[:size], ahead.written[:size], mentions)
         cursor.take(size)
         del tokens[:size], starts[:size]
 

@@ -10,7 +10,6 @@ from string import punctuation
 from ...runtime.features.registry import (
     CHOSEN,
     OFFSETS,
-    Describer,
     Feature,
     by_source,
     parse_feature,
@@ -47,7 +46,7 @@ class Rows:
 
 
 def reads_one_tag(feature: Feature) -> bool:
-    return feature.source.column in (f"tag{feature.tagger}", CHOSEN)
+    return feature.source.column in ("tag", CHOSEN)
 
 
 def marks_named(boxes: Iterable[Box]) -> list[str]:
@@ -129,7 +128,7 @@ class Constraints:
             shorter = known.base[:-1] == other.base[:-1] and known.base > other.base
             follows = known.base == "Word" or (known.base == "Lower" and other.base[-1].isdigit()) or shorter
             if follows and isinstance(value, str) and value != ABSENT:
-                due = Describer(self._tagset).records([other], bytes.decode)[value.encode()][other.name]
+                due = other.definition.read(value, other) or ABSENT
                 if due and point.get(other.name) != due:
                     return {known.name: one_of(value), other.name: ~one_of(due)}
         return None

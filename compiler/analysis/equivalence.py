@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ...grammar.nodes import DEFAULT_TAGGER, Choose, Correct, Rule, RuleFile
 from ...runtime.tags.tagset import ABSENT, Tagset
-from ..targets.weight_tables import is_final, is_weighted
+from ..checks.weights import is_final, is_weighted
 from .constraints import Constraints
 from .regions import ANY, Box, Input, Value, as_boxes, example, features_in, meet, one_of, value_of
 from .solver import Index, TooHard, before, members

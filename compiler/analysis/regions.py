@@ -5,9 +5,12 @@ rule names, so what is proved about boxes holds under any tagset.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
-from ...grammar.nodes import Condition, OtherFeature, Rule, RuleFile
+from ...grammar.nodes import Condition, Rule, RuleFile
+from ...runtime.ir import Test
+from ..lower import Lowering
 
 
 class Values(NamedTuple):
@@ -60,28 +63,22 @@ def features_in(keys: Iterable[Key]) -> set[str]:
     return {name for key in keys for name in ((key,) if isinstance(key, str) else key)}
 
 
+def as_region(test: Test) -> tuple[Key, Values]:
+    if isinstance(test.operand, str):
+        return pair(test.feature, test.operand), Values(SAME.named, test.negated)
+    return test.feature, Values(frozenset(test.operand), test.negated)
+
+
 def as_test(rules: RuleFile, condition: Condition) -> tuple[Key, Values]:
-    if isinstance(condition.operand, OtherFeature):
-        return pair(condition.feature.text, condition.operand.text), Values(SAME.named, condition.negated)
-    named = frozenset([value.text for value in rules.values(condition)])
-    return condition.feature.text, Values(named, condition.negated)
+    return as_region(Lowering(rules).test(condition))
 
 
 def as_boxes(rules: RuleFile, chosen: Iterable[Rule]) -> Iterator[Box]:
     """The box of each chosen rule of a file."""
-    # The rules of a tree share their parents' conditions, and many rules may share one large set.
-    by_identity: dict[int, tuple[Key, Values]] = {}
-    by_meaning: dict[Condition, tuple[Key, Values]] = {}
-    for rule in chosen:
+    region = cache(as_region)
+    for tests in map(Lowering(rules).tests, chosen):
         box: dict[Key, Values] = {}
-        for condition in rule.conditions:
-            test = by_identity.get(id(condition))
-            if test is None:
-                test = by_meaning.get(condition) or by_meaning.setdefault(
-                    condition, as_test(rules, condition)
-                )
-                by_identity[id(condition)] = test
-            key, values = test
+        for key, values in map(region, tests):
             box[key] = box[key] & values if key in box else values
         yield box
 

@@ -13,10 +13,10 @@ from ...runtime.features.registry import parse_feature
 from ...runtime.tags.tagset import ABSENT, Tagset, TagTable, read_table
 from ..analysis.regions import as_test
 from ..tagsets import tagset_of
-from ..targets.weight_tables import idle
 from .names import find_dead, find_misnamed
 from .unreachable import find_unused
 from .values import Vocabulary
+from .weights import idle
 
 
 class Checked(NamedTuple):

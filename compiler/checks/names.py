@@ -17,19 +17,20 @@ from ...grammar.nodes import (
 )
 from ...runtime.features.registry import (
     CHOSEN,
-    WORD_FEATURES,
+    OF_TOKEN,
     Feature,
     Landmark,
+    Source,
     chosen_names,
     feature_names,
     parse_feature,
 )
 from ...runtime.tags.tagset import OpenTagset, Tagset, TagTable
 from ..analysis.regions import NONE, as_boxes, example
-from ..targets.weight_tables import beyond_the_decoder, out_of_reach
 from .values import Vocabulary
+from .weights import beyond_the_decoder, out_of_reach
 
-_FIXED_NAMES = frozenset({"Tag", "POS", "Tagger", "Lemma", "First", "Last", *WORD_FEATURES})
+_FIXED_NAMES = frozenset({"Tag", "POS", "Tagger", "Lemma", *OF_TOKEN})
 
 
 def find_errors(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
@@ -120,7 +121,7 @@ def _action(
     if isinstance(action, Correct):
         part = action.part
         feature = parse_feature(part.text)
-        if not feature or feature.source != (CHOSEN, 0) or not _exists(feature, tagset):
+        if not feature or feature.source != Source(CHOSEN) or not _exists(feature, tagset):
             known = ("Tagger", "Lemma", "Tag", "POS", *(tagset or Tagset()).attributes)
             hint = "a rule sets Tagger, Lemma, Tag, POS or an attribute of the tagset"
             yield suggest("E008", part, f'a rule cannot set "{part.text}"', known, hint)
@@ -174,7 +175,7 @@ def _landmark(
         end, feature = start + len(term), parse_feature(part)
         attribute = Text(part, name.span._replace(column=start, end_column=start + len(part)))
         wanted = Text(value, name.span._replace(column=end - len(value), end_column=end), quoted=False)
-        if not feature or feature.source != (CHOSEN, 0) or not _exists(feature, tagset):
+        if not feature or feature.source != Source(CHOSEN) or not _exists(feature, tagset):
             hint = "write a part of speech, as in [V], or an attribute and its value, as in [Case:genitive]"
             yield suggest(
                 "E011", attribute, f"there is no attribute {part}", (tagset or Tagset()).attributes, hint

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import cycle
 
 from ...grammar.nodes import DEFAULT_RULE, RuleFile
-from ..targets.weight_tables import is_weighted
+from ..checks.weights import is_weighted
 from .conditions import drop_implied_conditions, join_conditions
 from .draft import Draft
 from .drop import drop_exceptions, drop_redundant, drop_unreachable

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...grammar.nodes import MAJORITY, Action, Condition, Correct, OtherFeature, Propose, RuleFile, Weigh
-from ...runtime.features.registry import Feature, parse_feature
+from ...runtime.features.registry import YES_OR_NO, Feature, parse_feature
 from ...runtime.tags.tagset import ABSENT, Tagset, TagTable
 
 _TOKENS = {
@@ -16,7 +16,6 @@ _TOKENS = {
 _BASES = {"POS": "part of speech", "Tag": "tag"}
 #: A reading lists no more values than this.
 _LISTED = 12
-_OF_WORD = {"Word": "{}", "Lower": "{} in lower case", "Shape": "the shape of {}"}
 
 
 class English:
@@ -38,10 +37,8 @@ class English:
             verb = "differs from" if condition.negated else "is the same as"
             return f"{self._subject(feature)} {verb} {self._subject(_feature(condition.operand.text))}"
         values = [value.text for value in self._rules.values(condition)]
-        if values in (["yes"], ["no"]) and (
-            claim := _claim(feature, (values == ["yes"]) != condition.negated)
-        ):
-            return claim
+        if values in (["yes"], ["no"]) and feature.definition.values == YES_OR_NO:
+            return self._reading(feature, (values == ["yes"]) != condition.negated)
         if values == [ABSENT] and feature.attribute:
             amount = "some" if condition.negated else "no"
             whose = f"tagger {feature.tagger}" if feature.tagger else f"the {self._own} tag"
@@ -74,7 +71,7 @@ class English:
 
     def _token(self, feature: Feature) -> str:
         if not (landmark := feature.landmark):
-            return _TOKENS[feature.source.offset]
+            return _TOKENS[feature.offset]
         kind = dict(landmark.kind)
         part_of_speech = kind.pop("POS", "token")
         words = ["the nearest", self._categories.get(part_of_speech, part_of_speech)]
@@ -90,17 +87,14 @@ class English:
         return " ".join(words)
 
     def _subject(self, feature: Feature) -> str:
-        if claim := _claim(feature, True):
-            return f"whether {claim}"
-        token, base = self._token(feature), feature.base
-        if feature.source.column != "word":
-            if base == "Votes":
-                return f"the number of votes for tagger {feature.tagger}’s tag on {token}"
-            whose = f"tagger {feature.tagger}’s" if feature.tagger else f"the {self._own}"
-            return f"{whose} {_noun(feature)} for {token}"
-        if base in _OF_WORD:
-            return _OF_WORD[base].format(token)
-        return f"the {base[-1]}-letter {'ending' if base.startswith('Suffix') else 'beginning'} of {token}"
+        return "whether " * (feature.definition.values == YES_OR_NO) + self._reading(feature)
+
+    def _reading(self, feature: Feature, holds: bool = True) -> str:
+        verbs = {"is": "is", "agree": "agree"} if holds else {"is": "is not", "agree": "do not agree"}
+        whose = f"tagger {feature.tagger}’s" if feature.tagger else f"the {self._own}"
+        return feature.definition.reading.format(
+            token=self._token(feature), whose=whose, noun=_noun(feature), tagger=feature.tagger, **verbs
+        )
 
 
 def _feature(name: str) -> Feature:
@@ -111,19 +105,6 @@ def _feature(name: str) -> Feature:
 
 def _noun(feature: Feature) -> str:
     return _BASES.get(feature.base, feature.base.replace("_", " ").lower())
-
-
-def _claim(feature: Feature, holds: bool) -> str | None:
-    """What a feature that answers yes or no says, or None for any other feature."""
-    token = _TOKENS[feature.source.offset - (feature.source.column == "start" and feature.base == "Last")]
-    if feature.agreement:
-        return f"the taggers {'agree' if holds else 'do not agree'} on {_noun(feature)} for {token}"
-    verb = "is" if holds else "is not"
-    if feature.base == "Majority":
-        return f"tagger {feature.tagger} {verb} in the majority on {token}"
-    if feature.source.column == "start":
-        return f"{token} {verb} the {feature.base.lower()} of its sentence"
-    return None
 
 
 def _series(items: Sequence[str], conjunction: str) -> str:

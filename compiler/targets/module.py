@@ -2,97 +2,88 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 from json import JSONEncoder
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined, Template
 
-from ...grammar.nodes import DEFAULT_TAGGER, Choose, Condition, Correct, OtherFeature, RuleFile
-from ...runtime.features.registry import by_source
-from ...runtime.program import FORMAT
-from ...runtime.tags.tagset import OpenTagset, Tagset, TagTable
-from .plan import Pending, Test, plan
+from ...grammar.nodes import DEFAULT_TAGGER, RuleFile
+from ...runtime.features.registry import OFFSETS, Feature, by_source
+from ...runtime.ir import Choice, Correction, Rule, Test, features_of
+from ...runtime.program import CHOOSERS, CORRECTOR, FORMAT
+from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
+from ..lower import lower
+from .plan import Pending, not_skipped, plan
 from .statements import Emitter
 from .weight_tables import compile_weights
 
-#: Each entry point: what its rules set, and who wins where none holds. None lets the lemma follow the tag.
-_STAGES = {"choose_tag": ("Tagger", DEFAULT_TAGGER), "choose_lemma": ("Lemma", None)}
-#: The lengths at which a list of choices runs faster as data than as a function. That needs numpy, whose
-#: loading would slow a small merge, so choices are listed only beside corrections, which load it anyway.
-_LISTED = range(32, 1025)
+#: A list of choices up to this long is written as data too, for the array tables. Those need numpy, whose
+#: loading would slow a small merge, so that is done only beside corrections, which load it anyway.
+_MAX_LISTED = 1024
+_PREFIXES = {offset: prefix for prefix, offset in OFFSETS.items()}
 
 
-def generate(rules: RuleFile, tagset: Tagset | None = None) -> str:
-    """The module's source. Its RULES are the file's rules in order, then each entry point's default."""
-    tests = {id(condition): _test(rules, condition) for condition in rules.conditions()}
-    outcomes: list[tuple[int | None, int]] = [
-        (rule.action.tagger if isinstance(rule.action, Choose) else None, rule.span.line)
-        for rule in rules.rules
-    ]
-    stages = []
-    lists: dict[str, list[Pending]] = {}
-    for entry, (target, default) in _STAGES.items():
-        pending = [
-            Pending(number, tuple([tests[id(condition)] for condition in rule.conditions]))
-            for number, rule in enumerate(rules.rules)
-            if rule.action.target == target
-        ]
-        if pending or default:
-            pending.append(Pending(len(outcomes), ()))
-            outcomes.append((default, 0))
-            lists[entry] = pending
-            features = _features({test for rule in pending for test in rule.tests})
-            stages.append(Emitter(entry, features, plan(pending), [line for _, line in outcomes]))
-    correcting = [
-        (Pending(number, tuple(tests[id(condition)] for condition in rule.conditions)), rule.action)
-        for number, rule in enumerate(rules.rules)
-        if isinstance(rule.action, Correct)
-    ]
+def generate(file: RuleFile, tagset: Tagset | None = None, *, list_choices: bool = False) -> str:
+    """The module's source. Its RULES are the file's rules in order, then each list's default."""
+    rules = lower(file)
+    lines = [rule.span.line for rule in file.rules]
+    choices: dict[str, list[Rule]] = {}
+    for target, entry in CHOOSERS.items():
+        own = [rule for rule in rules if type(rule.action) is Choice and rule.action.target == target]
+        if own or target == "Tagger":
+            rules.append(Rule(len(rules), (), Choice(target, DEFAULT_TAGGER if target == "Tagger" else None)))
+            lines.append(0)
+            choices[entry] = [*own, rules[-1]]
+    pending = {entry: [Pending(rule.number, rule.tests) for rule in own] for entry, own in choices.items()}
+    if corrections := [rule for rule in rules if type(rule.action) is Correction]:
+        pending[CORRECTOR] = [Pending(r.number, (*r.guards, not_skipped(r.number))) for r in corrections]
+    functions = {
+        entry: Emitter(entry, _features(rule.tests for rule in own), plan(own), lines)
+        for entry, own in pending.items()
+    }
     # What a correction sets must exist in the tagset, just as if it were tested.
-    asked = {*tests.values(), *(_test(rules, action.outcome) for _, action in correcting)}
-    named = [f.tagger for group in by_source(_features(asked)).values() for f in group]
+    tests = set(chain.from_iterable(rule.guards for rule in rules))
+    features = {each.name: each for each in chain(*by_source(_features([tests])).values())}
+    winners = [rule.action.tagger if type(rule.action) is Choice else None for rule in rules]
     return _template().render(
         format=FORMAT,
-        source=Path(rules.path).name,
-        taggers=max([2, *named, *(tagger or 0 for tagger, _ in outcomes)]),
-        stages=stages,
-        corrections=[
-            (*_as_data(rule), action.part.text, action.value.text, isinstance(action.value, OtherFeature))
-            for rule, action in correcting
-        ],
+        source=Path(file.path).name,
+        taggers=max([2, *(each.tagger for each in features.values()), *filter(None, winners)]),
+        functions=functions,
+        edges={
+            name: (_PREFIXES[features[name].offset], features[name].definition.edge)
+            for entry in choices
+            for name in functions[entry].features
+            if features[name].offset
+            and (features[name].agreement or features[name].definition.edge != ABSENT)
+        },
+        corrections=[(*_as_data(rule), *rule.action) for rule in corrections],
         choices={
-            entry: [*map(_as_data, listed)]
-            for entry, listed in lists.items()
-            if correcting and len(listed) in _LISTED
+            entry: [*map(_as_data, own)]
+            for entry, own in choices.items()
+            if (corrections or list_choices) and len(own) <= _MAX_LISTED
         },
         weights=compile_weights(rules),
-        rules=outcomes,
-        tested=_tested(asked),
+        rules=list(zip(winners, lines)),
+        tested=_tested(tests, features),
         tagset=tagset.rows()
         if isinstance(tagset, TagTable)
-        else "UD"
+        else tagset.name
         if isinstance(tagset, OpenTagset)
         else None,
     )
 
 
-def _as_data(rule: Pending) -> tuple[int, tuple[tuple[object, ...], ...]]:
+def _as_data(rule: Rule) -> tuple[int, tuple[tuple[object, ...], ...]]:
     return rule.number, tuple(map(tuple, rule.tests))
 
 
-def _test(rules: RuleFile, condition: Condition) -> Test:
-    if isinstance(condition.operand, OtherFeature):
-        return Test(condition.feature.text, condition.operand.text, condition.negated)
-    values = tuple(sorted({value.text for value in rules.values(condition)}))
-    return Test(condition.feature.text, values, condition.negated)
+def _features(rules: Iterable[Iterable[Test]]) -> list[str]:
+    return sorted(features_of(test for test in set(chain.from_iterable(rules)) if test.feature))
 
 
-def _features(tests: Iterable[Test]) -> list[str]:
-    return sorted({name for test in tests for name in (test.feature, test.operand) if isinstance(name, str)})
-
-
-def _tested(tests: set[Test]) -> dict[str, tuple[str, ...]]:
-    features = {f.name: f for group in by_source(_features(tests)).values() for f in group}
+def _tested(tests: set[Test], features: dict[str, Feature]) -> dict[str, tuple[str, ...]]:
     tested: dict[str, set[str]] = {f.base: set() for f in features.values() if f.attribute or f.base == "POS"}
     for name, operand, _ in tests:
         feature = features[name]

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
+from ...runtime.ir import Test
+
 #: More runs than this are regrouped, more cases are looked up, and deeper blocks become functions.
 MAX_RUNS = 16
 MAX_CASES = 24
@@ -21,11 +23,9 @@ MIN_GROUP = 4
 MAX_SHARED = 16
 
 
-class Test(NamedTuple):
-    feature: str
-    #: The values, or the name of another feature.
-    operand: tuple[str, ...] | str
-    negated: bool
+def not_skipped(number: int) -> Test:
+    """A test of no feature, which holds unless the caller has asked for a later rule than this one."""
+    return Test("", str(number), True)
 
 
 class Pending(NamedTuple):

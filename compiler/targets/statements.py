@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...runtime.features.registry import Source, by_source
-from .plan import Block, Earliest, Function, If, Lookup, Return, Switch, Test
+from ...runtime.ir import Test
+from ...runtime.program import CORRECTOR
+from .plan import Block, Earliest, Function, If, Lookup, Return, Switch
 
 _PREFIXES = {-2: "prev2_", -1: "prev_", 0: "", 1: "next_", 2: "next2_", 3: "next3_"}
 _INDENT = "    "
@@ -30,7 +32,7 @@ class Table(NamedTuple):
 
 
 def _parameter(source: Source) -> str:
-    return _PREFIXES[source.offset] + source.column
+    return _PREFIXES[source.offset] + source.column + str(source.tagger or "")
 
 
 class Emitter:
@@ -47,7 +49,11 @@ class Emitter:
         self._reads = {
             f.name: f"{_parameter(source)}[{f.name!r}]" for source in sources for f in sources[source]
         }
-        self._arguments = ", ".join(self.parameters)
+        since = ["since"] * (entry == CORRECTOR)
+        self._arguments = ", ".join(self.parameters + since)
+        self.signature = ", ".join(
+            [*map("{}: Features".format, self.parameters), *map("{}: int".format, since)]
+        )
         self._sets: dict[tuple[str, ...], str] = {}
         self.tables: list[Table] = []
         self.definitions = [self._define(function) for function in functions]
@@ -88,6 +94,8 @@ class Emitter:
 
     def _test(self, test: Test) -> str:
         feature, operand, negated = test
+        if not feature:
+            return f"since <= {operand}"
         read = self._reads[feature]
         if isinstance(operand, str):
             return f"{read} {'!=' if negated else '=='} {self._reads[operand]}"

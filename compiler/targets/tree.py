@@ -7,8 +7,10 @@ test and a walk never backs out of a node.
 from collections.abc import Iterator
 
 from ...grammar.diagnostics import Diagnostic, RuleError
-from ...grammar.nodes import DEFAULT_RULE, DEFAULT_TAGGER, MAJORITY, OtherFeature, Rule, RuleFile
+from ...grammar.nodes import DEFAULT_RULE, DEFAULT_TAGGER, MAJORITY, Rule, RuleFile
 from ...grammar.printer import format_as_written, format_node
+from ...runtime.ir import Test
+from ..lower import lower
 
 #: Expansion can grow exponentially, so it stops this many nodes beyond the number of rules.
 MAX_GROWTH = 200_000
@@ -20,7 +22,9 @@ _Rules = list[tuple[tuple[_Test, ...], Rule]]
 def format_tree(rules: RuleFile) -> str:
     if rules.is_tree and rules.rules[0].conditions:
         return format_as_written(rules)
-    pending: _Rules = [(_tests(rules, rule), rule) for rule in rules.rules]
+    pending: _Rules = [
+        (_tests(rules, rule, each.tests), rule) for rule, each in zip(rules.rules, lower(rules))
+    ]
     default = next((rule for tests, rule in pending if not tests), DEFAULT_RULE)
     if _tagger(rules, default) != DEFAULT_TAGGER:
         raise _refusal(rules, default, "where no node holds, tagger 2 wins")
@@ -46,16 +50,15 @@ def _tagger(rules: RuleFile, rule: Rule) -> int:
     return rule.action.tagger
 
 
-def _tests(rules: RuleFile, rule: Rule) -> tuple[_Test, ...]:
+def _tests(rules: RuleFile, rule: Rule, lowered: tuple[Test, ...]) -> tuple[_Test, ...]:
     tagger = _tagger(rules, rule)
     tests = []
-    for condition in rule.conditions:
-        values = tuple(value.text for value in rules.values(condition))
-        if isinstance(condition.operand, OtherFeature):
+    for feature, values, negated in lowered:
+        if isinstance(values, str):
             raise _refusal(rules, rule, "a node cannot compare two features")
         if any(value.split() != [value] for value in values):
             raise _refusal(rules, rule, "a node's value cannot be empty or hold a blank")
-        tests.append((condition.feature.text, values, condition.negated))
+        tests.append((feature, values, negated))
     if tests and all(negated for _, _, negated in tests) and tagger != DEFAULT_TAGGER:
         raise _refusal(rules, rule, "this rule holds where no node does, and there tagger 2 wins")
     return tuple(tests)

@@ -3,13 +3,11 @@
 Rules that ask the same questions share a table, which the runtime matches in one go however long it is.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ...grammar.diagnostics import Diagnostic
-from ...grammar.nodes import Condition, Correct, OtherFeature, Propose, Rule, RuleFile, Text, Weigh
 from ...runtime.features.registry import CHOSEN, parse_feature
-from ...runtime.ir import MAX_CANDIDATES, Question, Table, features_of
+from ...runtime.ir import Choice, Proposal, Question, Rule, Table, Test, Weight, features_of
 
 Answer = str | tuple[str, ...]
 
@@ -23,115 +21,46 @@ class Weights(NamedTuple):
     final: list[int]
 
 
-def is_weighted(rules: RuleFile) -> bool:
-    return any(isinstance(rule.action, Weigh) for rule in rules.rules)
-
-
-def is_final(rule: Rule) -> bool:
-    """Whether a rule makes a choice that no weights overrule."""
-    return rule.action.target == "Tagger" and bool(rule.conditions)
-
-
-def compile_weights(rules: RuleFile) -> Weights:
-    actions = [rule.action for rule in rules.rules]
-    exponents = (int(action.weight.as_tuple().exponent) for action in actions if isinstance(action, Weigh))
-    unit = 10 ** -min([0, *exponents])
-    weights = [(n, int(each.weight * unit)) for n, each in enumerate(actions) if isinstance(each, Weigh)]
-    proposals = [
-        (n, tuple(tag.text for tag in each.tags))
-        for n, each in enumerate(actions)
-        if isinstance(each, Propose)
+def compile_weights(rules: Sequence[Rule]) -> Weights:
+    weighted = [(rule, rule.action.weight) for rule in rules if type(rule.action) is Weight]
+    unit = 10 ** -min([0, *(int(weight.as_tuple().exponent) for _, weight in weighted)])
+    weights = _tabulate((rule, int(weight * unit)) for rule, weight in weighted)
+    proposals = _tabulate((rule, rule.action.tags) for rule in rules if type(rule.action) is Proposal)
+    final = [
+        n for n, tests, action in rules if tests and type(action) is Choice and action.target == "Tagger"
     ]
-    final = [number for number, rule in enumerate(rules.rules) if is_final(rule)]
-    return Weights(unit, _tabulate(rules, weights), _tabulate(rules, proposals), final)
+    return Weights(unit, weights, proposals, final)
 
 
-def _tabulate(rules: RuleFile, outcomes: Iterable[tuple[int, object]]) -> list[Table]:
+def _tabulate(outcomes: Iterable[tuple[Rule, object]]) -> list[Table]:
     tables: dict[tuple[Question, ...], list[tuple[object, ...]]] = {}
-    for number, outcome in outcomes:
-        questions, answers = _ask(rules, rules.rules[number])
-        tables.setdefault(questions, []).append((number, outcome, *answers))
+    for rule, outcome in outcomes:
+        questions, answers = _ask(rule.tests)
+        tables.setdefault(questions, []).append((rule.number, outcome, *answers))
     return [Table(neighbour_of(questions), questions, rows) for questions, rows in tables.items()]
 
 
-def _ask(rules: RuleFile, rule: Rule) -> tuple[tuple[Question, ...], list[Answer]]:
+def _ask(tests: Sequence[Test]) -> tuple[tuple[Question, ...], list[Answer]]:
     """A rule as questions and their answers. Only its largest set is an answer, lest the sets multiply."""
-    sets = [tuple(sorted({value.text for value in rules.values(each)})) for each in rule.conditions]
-    sizes = [0 if each.negated else len(values) for each, values in zip(rule.conditions, sets)]
+    sizes = [0 if negated or isinstance(operand, str) else len(operand) for _, operand, negated in tests]
     questions: list[Question] = []
     answers: list[Answer] = []
-    for index, (each, values) in enumerate(zip(rule.conditions, sets)):
-        if isinstance(each.operand, OtherFeature):
-            questions.append((each.feature.text, each.operand.text))
-            answers.append("no" if each.negated else "yes")
-        elif sizes[index] == 1 or (sizes[index] and index == sizes.index(max(sizes))):
-            questions.append(each.feature.text)
-            answers.append(values if len(values) > 1 else values[0])
+    for index, (feature, operand, negated) in enumerate(tests):
+        if sizes[index] == 1 or (sizes[index] and index == sizes.index(max(sizes))):
+            questions.append(feature)
+            answers.append(operand if len(operand) > 1 else operand[0])
         else:
-            questions.append((each.feature.text, values))
-            answers.append("no" if each.negated else "yes")
+            questions.append((feature, operand))
+            answers.append("no" if negated else "yes")
     return tuple(questions), answers
 
 
 def neighbour_of(questions: Sequence[Question]) -> int:
     """The offset of the other candidate that the questions read, or 0."""
-    offsets = (_candidate_offset(name) for question in questions for name in features_of(question))
+    offsets = map(candidate_offset, features_of(questions))
     return next(filter(None, offsets), 0)
 
 
-def _candidate_offset(name: str) -> int | None:
+def candidate_offset(name: str) -> int | None:
     feature = parse_feature(name)
     return feature.source.offset if feature and feature.source.column == CHOSEN else None
-
-
-def beyond_the_decoder(rule: Rule) -> Iterator[Diagnostic]:
-    """The decoder finds candidates before it chooses any, and then scores two neighbours at a time."""
-    action = rule.action
-    if not isinstance(action, Weigh | Propose):
-        return
-    if isinstance(action, Propose) and len({tag.text for tag in action.tags}) > MAX_CANDIDATES:
-        message = f"a token can have at most {MAX_CANDIDATES} candidates"
-        yield Diagnostic("E021", action.span, message, "propose fewer tags, under narrower conditions")
-    neighbour: Text | None = None
-    for name in _names(rule.conditions):
-        offset = _candidate_offset(name.text)
-        if offset is None:
-            continue
-        if isinstance(action, Propose):
-            message = f"there is no feature {name.text} before the candidates are known"
-        elif abs(offset) > 1:
-            message = f"a weighted rule cannot see {name.text}, a candidate two tokens away"
-        elif offset and neighbour and offset != _candidate_offset(neighbour.text):
-            message = f"a weighted rule sees one neighbour's candidate: {neighbour.text} or {name.text}"
-        else:
-            neighbour = name if offset else neighbour
-            continue
-        yield Diagnostic("E020", name.span, message, f"test what a tagger said there, as in {name.text}_1")
-
-
-def out_of_reach(rules: RuleFile) -> Iterator[Diagnostic]:
-    """Only the decoder searches a sentence for the nearest token of some kind."""
-    others = [rule for rule in rules.rules if not isinstance(rule.action, Weigh | Propose)]
-    copies = [rule.action.outcome for rule in others if isinstance(rule.action, Correct)]
-    for name in _names([*RuleFile(tuple(others)).conditions(), *copies]):
-        if "[" in name.text and (feature := parse_feature(name.text)) and feature.landmark:
-            message = f"only a rule that adds to Score or Candidates can see {name.text}"
-            yield Diagnostic("E020", name.span, message, "other rules see two tokens on each side")
-
-
-def idle(rules: RuleFile) -> Iterator[Diagnostic]:
-    """Warn of weights and proposals that can change no tag."""
-    weighted = is_weighted(rules)
-    for rule in rules.rules:
-        if isinstance(rule.action, Propose) and not weighted:
-            message = "no rule adds to Score, so this candidate never wins"
-            yield Diagnostic("W020", rule.span, message, "add a rule such as IF Tag = … THEN Score += 1")
-        elif isinstance(rule.action, Weigh) and all(
-            _candidate_offset(name.text) is None for name in _names(rule.conditions)
-        ):
-            message = "this rule adds the same to every candidate, so it changes nothing"
-            yield Diagnostic("W020", rule.span, message, "test the candidate too, as in Tag = @Tag_1")
-
-
-def _names(conditions: Iterable[Condition]) -> Iterator[Text]:
-    return (name for each in conditions for name in each.features)

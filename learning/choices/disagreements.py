@@ -39,7 +39,7 @@ class Tests(NamedTuple):
 def find_cases(sample: TrainingSet, what: str, settled: Collection[int] = ()) -> Cases:
     """The words, but for the settled rows, in which it matters whose "tag" or "lemma" is taken."""
     rows = np.array([row for row in sample.words if row not in settled], np.intp)
-    gold, *answers = (np.array(sample.columns[f"{what}{k}"], object)[rows] for k in range(sample.taggers + 1))
+    gold, *answers = (np.array(sample.table.column(what, k), object)[rows] for k in range(sample.taggers + 1))
     right = np.column_stack([answer == gold for answer in answers])
     matters = right.any(axis=1) & ~right.all(axis=1) & (gold != "")
     return Cases(rows[matters], right[matters])

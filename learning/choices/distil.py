@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from ...grammar.nodes import Condition, OtherFeature
 from ...runtime.features.arrays import Codes, Numbering
-from ...runtime.features.registry import by_source
+from ...runtime.features.registry import Source, by_source
 from ..training_set import TrainingSet
 from .disagreements import Cases, Tests, Values
 
@@ -40,7 +40,7 @@ def distil(sample: TrainingSet, cases: Cases, tests: Tests, copies: int, seed: i
     real = tests.holds.tocsr()
     sides = np.array(list(map(_side, tests.conditions)))
     left, own, right = (real @ diags_array(sides == side, dtype=np.float32) for side in (-1, 0, 1))
-    said = [sample.columns[f"tag{k}"] for k in range(1, sample.taggers + 1)]
+    said = sample.table.answers("tag")
     tags = Numbering().codes(tuple(each[row] for each in said) for row in cases.rows.tolist())
     made_up = (own + left[_mates(tags, random)] + right[_mates(tags, random)] for _ in range(copies))
     holds = vstack([real, *made_up], "csr")
@@ -55,7 +55,7 @@ def _side(condition: Condition) -> int:
     """Whether a test looks to the left of the token (-1), to its right (1), or at the token alone."""
     named = condition.operand if isinstance(condition.operand, OtherFeature) else condition.feature
     (source,) = by_source([named.text])
-    return -1 if source == ("start", 0) else int(np.sign(source.offset))
+    return -1 if source == Source("start") else int(np.sign(source.offset))
 
 
 def _mates(tags: Codes, random: np.random.Generator) -> Codes:

@@ -10,7 +10,7 @@ from ...runtime.features.arrays import Codes
 from ..feature_sets import choosing_questions
 from ..training_set import TrainingSet
 from .decision_list import learn_list
-from .disagreements import Cases, find_tests, measured
+from .disagreements import Cases, find_tests
 from .distil import distil
 
 #: How many made-up cases are learned from for each real one.
@@ -25,10 +25,7 @@ def learn_choices(
     limit: int,
     seed: int,
 ) -> list[Rule]:
-    """At most `limit` rules, for cases that go to the taggers in `fallback` where no rule holds.
-
-    A rule's support and confidence count the real cases that it is the first to decide.
-    """
+    """At most `limit` rules, for cases that go to the taggers in `fallback` where no rule holds."""
     tests = find_tests(sample, choosing_questions(sample) if limit else [], cases.rows)
     if not tests.conditions:
         return []
@@ -37,14 +34,9 @@ def learn_choices(
     values = right / (COPIES + 1)
     otherwise = values[np.arange(len(values)), np.tile(fallback - 1, COPIES + 1)]
     rules = []
-    undecided = np.arange(len(values)) < len(cases.rows)
     for choice in learn_list(holds, tests.groups, values, otherwise, limit):
-        decided = choice.cases[undecided[choice.cases]]
-        undecided[decided] = False
-        if len(decided):
-            conditions = tuple(_join([tests.conditions[test] for test in group]) for group in choice.tests)
-            action = Choose(target, choice.tagger + 1)
-            rules.append(Rule(conditions, action, *measured(cases.right[decided, choice.tagger])))
+        conditions = tuple(_join([tests.conditions[test] for test in group]) for group in choice.tests)
+        rules.append(Rule(conditions, Choose(target, choice.tagger + 1)))
     return rules
 
 

@@ -14,12 +14,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grammar.nodes import Correct, OtherFeature, Rule, Text
+from ...compiler.lower import lower
+from ...grammar.nodes import Correct, OtherFeature, Rule, RuleFile, Text
 from ...runtime.cache import Cache
+from ...runtime.engine.back_ends import BackEnds
+from ...runtime.engine.chosen import Chosen
+from ...runtime.engine.corrections import Corrector
 from ...runtime.features.arrays import Codes
+from ...runtime.features.describe import shared_describer
 from ...runtime.features.registry import CHOSEN, OFFSETS, by_source
 from ...runtime.ir import features_of
+from ...runtime.program import RuleList
 from ...runtime.tags.retag import Retagger
+from ...runtime.tags.tagset import ABSENT
 from ..choices.disagreements import Values, measured
 from ..feature_table import FeatureTable, Question
 from ..ranks import renumber
@@ -115,6 +122,9 @@ class _Text:
         self._search = Search(self._facts, self._novelty())
         self._changing = [question for question in dict.fromkeys(tested + read) if _reads_chosen(question)]
         self._retagger = Retagger(sample.tagset)
+        self._tokens, self._merged = sample.table, Chosen(sample.table)
+        self._merged.put(sample.rows, tags[sample.rows.start : sample.rows.stop])
+        self._back_ends = BackEnds(shared_describer(sample.tagset, ABSENT), bytes.decode, "tables")
         self._retagged = {part: cache(partial(self._retag, part)) for part in parts}
 
     def _retag(self, part: str, value: int, tag: int) -> int:
@@ -181,7 +191,13 @@ class _Text:
         """Loosen the draft's tests, its template's too, and make its changes."""
         table, facts = self._table, self._facts
         tests = self._search.loosen(self._weigh(draft._replace(tests=())), draft.tests).tests
-        tokens, new = self._effect(draft._replace(tests=tests))
+        conditions = tuple(
+            table.condition(facts.questions[facts.columns[test[0]]], *(facts.answers[fact] for fact in test))
+            for test in tests
+        )
+        outcome = OtherFeature(draft.copy) if draft.copy else Text(table.values.named[draft.value])
+        rule = Rule(conditions, Correct(Text(draft.part), outcome))
+        tokens, new = self._run(rule)
         self._chosen[tokens] = new
         near = np.unique((tokens[:, None] + [*OFFSETS.values()]).clip(0, len(self._rows) - 1))
         for question, answers in zip(
@@ -191,14 +207,17 @@ class _Text:
                 facts.update(facts.questions.index(question), near, answers)
             if question in self._read:
                 self._read[question][near] = answers
-        conditions = tuple(
-            table.condition(facts.questions[facts.columns[test[0]]], *(facts.answers[fact] for fact in test))
-            for test in tests
-        )
-        outcome = OtherFeature(draft.copy) if draft.copy else Text(table.values.named[draft.value])
         gold = self._gold[tokens]
-        return Rule(conditions, Correct(Text(draft.part), outcome), *measured((new == gold)[gold >= 0]))
+        return Rule(conditions, rule.action, *measured((new == gold)[gold >= 0]))
+
+    def _run(self, rule: Rule) -> tuple[Codes, Codes]:
+        """The tokens whose tags the engine changes by a rule, and their new tags."""
+        rules = lower(RuleFile((rule,)))
+        listed = RuleList(tuple(features_of(rules[0].guards)), None, rules, no_rule=1)
+        changes = Corrector(listed, self._back_ends, self._retagger)(self._tokens, self._merged)
+        tokens = np.array([change.row for change in changes], np.intp) - self._tokens.start
+        return tokens, self._table.tags.codes(change.new for change in changes)
 
 
 def _reads_chosen(question: Question) -> bool:
-    return any(source.column == CHOSEN for source in by_source(features_of(question)))
+    return any(source.column == CHOSEN for source in by_source(features_of([question])))

@@ -10,15 +10,15 @@ from scipy.sparse import csr_array
 from ...compiler.targets.weight_tables import neighbour_of
 from ...grammar.nodes import Rule, Weigh
 from ...runtime.engine.lattice import Lattice
-from ...runtime.features.arrays import Codes, Positions
+from ...runtime.features.arrays import Answers, Codes, Positions
 from ..feature_table import FeatureTable
 from ..ranks import DENSE, Ranks, renumber
 from .templates import Pattern
 
-#: A rule that holds at fewer sites than this is not worth weighing.
-MIN_SITES = 3
+#: A rule that holds at fewer positions than this is not worth weighing.
+MIN_POSITIONS = 3
 
-#: A row for each pattern and a column for each site: the rule that holds there, or -1.
+#: A row for each pattern and a column for each position: the rule that holds there, or -1.
 _Found = NDArray[np.int32]
 
 
@@ -59,14 +59,16 @@ class DesignMatrix:
         return flags
 
     def _find(self, lattices: Sequence[Lattice], patterns: Sequence[Pattern], neighbour: int) -> list[_Found]:
-        each = [lattice.sites(neighbour)[1] for lattice in lattices]
-        rows = np.concatenate([sites.rows for sites in each])
-        seen = {at: np.concatenate([sites.candidates[at] for sites in each]) for at in {0, neighbour}}
-        # An asker would keep every feature that it has read, in eight bytes for each site.
-        answers = cache(lambda question: renumber(self._table.coder.asker(Positions(rows, seen))(question)))
+        each = [lattice.positions(neighbour)[1] for lattice in lattices]
+        rows = np.concatenate([positions.rows for positions in each])
+        seen = {at: np.concatenate([positions.candidates[at] for positions in each]) for at in {0, neighbour}}
+        # One `Answers` would keep every feature that it has read, in eight bytes for each position.
+        answers = cache(
+            lambda question: renumber(Answers(self._table.arrays, Positions(rows, seen))(question))
+        )
         own = [pattern for pattern in patterns if neighbour_of(pattern) == neighbour]
-        found = [np.empty((len(own), len(sites.rows)), np.int32) for sites in each]
-        ends = np.cumsum([len(sites.rows) for sites in each])
+        found = [np.empty((len(own), len(positions.rows)), np.int32) for positions in each]
+        ends = np.cumsum([len(positions.rows) for positions in each])
         for index, pattern in enumerate(own):
             numbers = self._enter(pattern, [answers(question) for question in pattern])
             for table, part in zip(found, np.split(numbers, ends)):
@@ -74,14 +76,14 @@ class DesignMatrix:
         return found
 
     def _enter(self, pattern: Pattern, answers: Sequence[tuple[Ranks, Codes]]) -> Codes:
-        """Number the pattern's rules, and return the one that holds at each site."""
+        """Number the pattern's rules, and return the one that holds at each position."""
         keys = np.zeros(len(answers[0][0]), np.intp)
         for codes, values in answers:
             if keys.max(initial=0) * len(values) > DENSE:
                 keys = renumber(keys)[0].astype(np.intp)
             keys = keys * len(values) + codes
         groups = renumber(keys)[0].astype(np.intp)
-        frequent = np.bincount(groups) >= MIN_SITES
+        frequent = np.bincount(groups) >= MIN_POSITIONS
         examples = np.empty(len(frequent), np.intp)
         examples[groups] = np.arange(len(groups))
         own = range(self.size, self.size + np.count_nonzero(frequent))
@@ -96,6 +98,6 @@ def _rows(
     """The rules that hold at each node and then at each link, end to end, and the offsets between them."""
     counts = np.zeros(1 + len(lattice.rows) + len(lattice.left), np.int32)
     counts[1 + lattice.contested] = (at_nodes >= 0).sum(axis=0)
-    counts[1 + len(lattice.rows) + lattice.sites(-1)[0]] = (at_links >= 0).sum(axis=0)
+    counts[1 + len(lattice.rows) + lattice.positions(-1)[0]] = (at_links >= 0).sum(axis=0)
     columns = np.concatenate([at_nodes.T.ravel(), at_links.T.ravel()])
     return columns[columns >= 0], counts.cumsum(dtype=np.int32)

@@ -27,7 +27,7 @@ def find_landmarks(sample: TrainingSet) -> Landmarks | None:
     tokens, governed = Counter[str](), Counter[str]()
     words: dict[str, set[bytes]] = defaultdict(set)
     having: dict[str, set[str]] = {}
-    gold, spellings, agreeing = sample.gold, sample.columns["word"], sample.agreeing
+    gold, spellings, agreeing = sample.gold, sample.table.words, sample.agreeing
     for (tag, word), count in Counter((gold[row], spellings[row]) for row in sample.words).items():
         values = sample.tagset.describe(tag)
         if not (pos := values.get("POS", "")).isalpha() or pos == "PUNCT":

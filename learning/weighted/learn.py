@@ -6,9 +6,9 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from ...compiler.lower import lower
 from ...compiler.targets.weight_tables import compile_weights
 from ...grammar.nodes import Comment, RuleFile, Statement, Weigh
-from ...runtime.corpus.tokens import Batch
 from ...runtime.engine.candidates import Proposer
 from ...runtime.engine.lattice import Lattice, Scores
 from ...runtime.features.arrays import Codes
@@ -38,7 +38,7 @@ def learn_best(sample: TrainingSet, seed: int, progress: Callable[[str], None]) 
     matrix = DesignMatrix(table, lattices, forms)
     progress(f"rules to weigh: {matrix.size:,}")
     gold = np.full(len(sample.gold), -1)
-    gold[words] = table.coder.column("tag0")[words]
+    gold[words] = table.arrays.column("tag", 0)[words]
     minibatches = [Minibatch(each, _wrong(each, gold), holds) for each, holds in zip(lattices, matrix.holds)]
     unaided = matrix.flags(form for form in forms if not asks_the_taggers(form))
     steps = np.rint(fit(minibatches, unaided, np.random.default_rng(seed)) / float(STEP)).astype(int)
@@ -55,7 +55,7 @@ def learn_best(sample: TrainingSet, seed: int, progress: Callable[[str], None]) 
 
 def _by_accuracy(sample: TrainingSet) -> list[int]:
     def errors(tagger: int) -> int:
-        tags, gold = sample.columns[f"tag{tagger}"], sample.gold
+        tags, gold = sample.table.column("tag", tagger), sample.gold
         return sum(tags[row] != gold[row] for row in sample.words)
 
     return sorted(range(1, sample.taggers + 1), key=errors)
@@ -71,14 +71,14 @@ def _lattices(
             sorted({starts[n] for n in np.linspace(0, len(starts) - 1, PARTS * MINIBATCHES + 1, dtype=int)})
         )
     )
-    chosen = table.coder.column(f"tag{taggers[0]}")
+    chosen = table.arrays.column("tag", taggers[0])
     for first in range(0, len(spans), MINIBATCHES):
         part = spans[first : first + MINIBATCHES]
         others = words[(words < part[0][0]) | (words >= part[-1][1])]
         proposals = RuleFile(tuple(learn_proposals(table, taggers, others)))
-        propose = Proposer(compile_weights(proposals).proposals, table.coder, sample.tagset)
+        propose = Proposer(compile_weights(lower(proposals)).proposals, table.coder, sample.tagset)
         for start, stop in part:
-            yield propose(Batch(sample.columns, start, stop, 0), sample.taggers, chosen[start:stop])
+            yield propose(table.arrays, range(start, stop), chosen)
 
 
 def _wrong(lattice: Lattice, gold: Codes) -> Scores:

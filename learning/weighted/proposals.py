@@ -21,9 +21,9 @@ def clues(taggers: Sequence[int]) -> dict[tuple[str, ...], Sequence[int]]:
 
 
 def learn_proposals(table: FeatureTable, taggers: Sequence[int], rows: Codes) -> Iterator[Rule]:
-    gold = table.coder.column("tag0")[rows]
+    gold = table.arrays.column("tag", 0)[rows]
     for features, concerned in clues(taggers).items():
-        missed = np.all([table.coder.column(f"tag{k}")[rows] != gold for k in concerned], axis=0)
+        missed = np.all([table.arrays.column("tag", k)[rows] != gold for k in concerned], axis=0)
         contexts = list(zip(*(answers.tolist() for answers in table.answers(features, rows))))
         seen = Counter(contexts)
         offers = defaultdict(list)

@@ -34,7 +34,7 @@ def patterns(taggers: Sequence[int], sample: TrainingSet) -> list[Pattern]:
 
 def asks_the_taggers(pattern: Pattern) -> bool:
     """Whether it reads what a tagger said of the token, or of one beside it."""
-    features = (parse_feature(name) for question in pattern for name in features_of(question))
+    features = map(parse_feature, features_of(pattern))
     return any(f and f.tagger and not f.landmark and abs(f.source.offset) < 2 for f in features)
 
 

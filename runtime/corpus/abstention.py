@@ -1,14 +1,14 @@
 """Keep from the rules what they cannot judge, and refuse inputs whose tags do not belong together."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ..cache import rows_where
 from ..errors import InputError
 from ..program import Program
 from ..tags.tagset import TagTable
-from .cursor import Columns
 from .inputs import Corpus
+from .tokens import EDGE, TokenTable
 
 #: How many tokens are looked at to judge whether the tags fit.
 SAMPLE = 2_000
@@ -17,8 +17,10 @@ SAMPLE = 2_000
 class Abstention:
     """A tagger *abstains* where its token is unpaired or untagged, or its tag is outside the table.
 
-    It is then taken to have said what the first tagger said, and its token becomes None. Where the first
-    tagger abstains, all do, so its token stays as it is. `legacy` judges punctuation as strictly as words.
+    It is then taken to have said what the first tagger said, and its written token becomes blank. Where the
+    first tagger abstains, all do, so its token stays as it is.
+
+    `legacy` judges punctuation as strictly as words.
     """
 
     def __init__(self, corpus: Corpus, program: Program, legacy: bool = False) -> None:
@@ -26,57 +28,44 @@ class Abstention:
         self._program = program
         self._legacy = legacy
         self._table = program.tagset if isinstance(program.tagset, TagTable) else None
-        self._known = set(self._table.tags if self._table else ())
-        self._samples: list[list[str]] = [[] for _ in self._readers]
+        self._known = {EDGE, *(self._table.tags if self._table else ())}
         #: How many tokens had a tag outside the table, and the commonest such tags.
         self.unknown = 0
         self.unknown_tags: Counter[str] = Counter()
 
-    def __call__(self, table: Iterable[Columns]) -> Iterator[Columns]:
-        for columns in table:
-            if self._samples:
-                self._sample(columns)
-            self._screen(columns)
-            yield columns
-        if self._samples:
-            self._judge()
-
-    def _screen(self, columns: Columns) -> None:
-        ours = columns["tag1"]
-        strange = [self._strange(columns[f"tag{k}"], columns) for k in range(1, len(self._readers) + 1)]
+    def __call__(self, table: TokenTable) -> TokenTable:
+        """The table as rules see it. The first of a text must hold `SAMPLE` tokens, if the text does."""
+        strange = [self._strange(each.tags, table.words) for each in table.taggers]
+        if not table.before:
+            self._require_fit([each.tags[table.start : table.stop] for each in table.taggers])
         if not any(strange):
-            return
-        unknown = {row: tag for found in reversed(strange) for row, tag in found.items() if tag}
+            return table
+        unknown = {r: tag for found in strange[::-1] for r, tag in found.items() if tag and r in table.rows}
         self.unknown += len(unknown)
         full = len(self.unknown_tags) >= SAMPLE
         self.unknown_tags.update(tag for tag in unknown.values() if not full or tag in self.unknown_tags)
-        for k, found in enumerate(strange[1:], 2):
-            theirs, tokens = columns[f"tag{k}"], columns[f"token{k}"]
+        first = table.taggers[0]
+        others = [each.changed(list.copy) for each in table.taggers[1:]]
+        for other, found in zip(others, strange[1:]):
             for row in (*found, *strange[0]):
-                if theirs[row] != ours[row]:
-                    theirs[row], tokens[row] = ours[row], None
+                if other.tags[row] != first.tags[row]:
+                    other.tags[row], other.written[row] = first.tags[row], b""
+        return replace(table, taggers=[first, *others])
 
-    def _strange(self, tags: list[str], columns: Columns) -> dict[int, str]:
+    def _strange(self, tags: list[str], words: list[bytes]) -> dict[int, str]:
         """The rows in which one tagger abstains, with its tags."""
         if self._known.issuperset(tags) if self._table else all(tags):
             return {}
         self._known.update(*(reader.marks for reader in self._readers))
         strange = set(tags) - self._known if self._table else {""}
-        spell, words = self._readers[0].spell, columns["word"]
+        spell = self._readers[0].spell
         return {
             row: tags[row]
             for row in rows_where(map(strange.__contains__, tags))
             if not tags[row] or self._legacy or any(map(str.isalnum, spell(words[row])))
         }
 
-    def _sample(self, columns: Columns) -> None:
-        for k, sample in enumerate(self._samples, 1):
-            sample += columns[f"tag{k}"]
-        if len(self._samples[0]) >= SAMPLE:
-            self._judge()
-
-    def _judge(self) -> None:
-        samples, self._samples = self._samples, []
+    def _require_fit(self, samples: list[list[str]]) -> None:
         # A mark that is its own tag says nothing about the code set.
         tagged = [
             Counter({tag: n for tag, n in Counter(each).items() if tag[:1].isalnum()}) for each in samples

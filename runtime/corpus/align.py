@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 
 from ..cache import Cache
 from ..errors import InputError
-from .cursor import Columns, Cursor
+from .cursor import Cursor
+from .tokens import Tokens
 
 #: How many tokens ahead the two inputs must meet again.
 WINDOW = 5_000
@@ -54,12 +55,12 @@ class Aligner:
         #: How many tokens had no counterpart in the other text, on the side with more of them.
         self._unrelated = 0
 
-    def take(self, size: int) -> Columns:
-        """The counterparts of the first cursor's next `size` tokens. An unpaired token is None."""
+    def take(self, size: int) -> Tokens:
+        """The counterparts of the first cursor's next `size` tokens. An unpaired token is blank."""
         first, other = self._first, self._other
         while self._paired < size:
             start, stop = self._paired, min(size, other.fill(size))
-            ours, theirs = first.columns["word"], other.columns["word"]
+            ours, theirs = first.buffer.words, other.buffer.words
             self._paired = stop
             if self._mode != "count" and (start or ours != theirs[:stop]):
                 for index in compress(
@@ -90,14 +91,14 @@ class Aligner:
         self._first.fill(start + size)
         self._other.fill(start + size)
         ahead = slice(start, start + size)
-        return self._first.columns["word"][ahead], self._other.columns["word"][ahead]
+        return self._first.buffer.words[ahead], self._other.buffer.words[ahead]
 
     def _text(self, ours: list[bytes], theirs: list[bytes]) -> tuple[list[str], list[str]]:
         return self._folds[0].each(ours), self._folds[1].each(theirs)
 
     def _gap(self, start: int, ours: int, theirs: int) -> Gap:
         first, other = (
-            " ".join(map(cursor.reader.spell, cursor.columns["word"][start : start + min(size, 8)]))
+            " ".join(map(cursor.reader.spell, cursor.buffer.words[start : start + min(size, 8)]))
             + " …" * (size > 8)
             for cursor, size in ((self._first, ours), (self._other, theirs))
         )

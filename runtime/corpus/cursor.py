@@ -1,28 +1,27 @@
 """One input's tokens, buffered, so that they can be looked at ahead and taken in any number."""
 
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from operator import iadd
 from sys import intern
-from typing import Any
 
 from ..cache import Cache
 from ..errors import InputError
 from ..formats.reader import Block, Reader
 from ..tags.tagset import ud_tag
-
-#: Parallel lists with an item for each token, by name.
-Columns = dict[str, list[Any]]
+from .tokens import Tokens
 
 #: Tokens wait in memory until the first tag shows how to read them, so it must come within so many.
 MAX_UNTAGGED = 200_000
 
 
 class Cursor:
-    """Holds the columns `word`, `token` and `tag`, and on request `gap`, `start` and `lemma`."""
+    """Holds words, tags and written tokens, and on request their `spacing`, `starts` and `lemmas`."""
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self.columns: Columns = {}
+        self.buffer = Tokens.of()
+        self._extra: Collection[str] = ()
         #: The number, from 0, of the token at the front of the buffer.
         self.position = 0
         #: The fields that make up the tag, which is either one field or the UD analysis.
@@ -45,38 +44,31 @@ class Cursor:
             self._early.append(block)
 
     def begin(self, extra: Collection[str]) -> None:
-        self.columns = {name: [] for name in ("word", "token", "tag", *extra)}
+        self._extra = extra
 
     def fill(self, size: int) -> int:
         """Buffer at least `size` tokens if the file has them. Returns how many are buffered."""
-        while len(self.columns["word"]) < size:
+        while len(self.buffer.words) < size:
             block = self._early.popleft() if self._early else next(self._blocks, None)
             if block is None:
                 break
             self._add(block)
-        return len(self.columns["word"])
+        return len(self.buffer.words)
 
     def _add(self, block: Block) -> None:
-        new: Columns = {
-            "word": block.words,
-            "token": block.tokens,
-            "tag": block.tags,
-            "gap": block.gaps,
-        }
+        tags, lemmas, starts = block.tags, [], []
         if self.tag_fields != ("tag",):
             names = [name if name in self.tag_fields else "" for name in ("upos", "feats")]
-            new["tag"] = self._ud_tags.each(zip(*self.fields(names, block.tokens)))
-        if "lemma" in self.columns:
-            new["lemma"] = list(self.field("lemma", block.tokens))
-        if "start" in self.columns:
-            new["start"] = starts = self.reader.starts(block.gaps)
+            tags = self._ud_tags.each(zip(*self.fields(names, block.tokens)))
+        if "lemmas" in self._extra:
+            lemmas = list(self.field("lemma", block.tokens))
+        if "starts" in self._extra:
+            starts = self.reader.starts(block.gaps)
             starts[0] |= not self._read
-        for name, column in self.columns.items():
-            # Taking over a list is cheaper than copying it, but `place` needs the tokens and gaps intact.
-            if column or name in ("token", "gap"):
-                column += new[name]
-            else:
-                self.columns[name] = new[name]
+        # `place` needs the block's tokens and gaps intact.
+        spacing = block.gaps.copy() if "spacing" in self._extra else []
+        new = Tokens(block.words, starts, tags, lemmas, block.tokens.copy(), spacing)
+        self.buffer = Tokens._make(map(iadd, self.buffer, new)) if self.buffer.words else new
         while self._recent and self._recent[0][0] + len(self._recent[0][1].tokens) <= self.position:
             self._recent.popleft()
         self._recent.append((self._read, block._replace(words=[], tags=[])))
@@ -91,17 +83,26 @@ class Cursor:
         values = dict(zip(known, self.reader.read_all(list(known.values()), tokens)))
         return [values.get(name) or [""] * len(tokens) for name in names]
 
-    def take(self, size: int) -> Columns:
-        taken, self.columns = self.columns, {name: column[size:] for name, column in self.columns.items()}
-        for column in taken.values():
+    def take(self, size: int) -> Tokens:
+        taken, self.buffer = self.buffer, self.buffer.changed(lambda column: column[size:])
+        for column in taken:
             del column[size:]
         self.position += size
         return taken
 
+    def chunks(self, extra: Collection[str]) -> Iterator[list[Tokens]]:
+        """This input alone, for `batches`."""
+        self.begin(extra)
+        while size := self.fill(1):
+            yield [self.take(size)]
+
     def replace(self, start: int, stop: int, size: int) -> None:
         """Put `size` blanks in place of some buffered tokens. Later tokens keep their true positions."""
-        for name, column in self.columns.items():
-            column[start:stop] = [None if name == "token" else b"" if name == "word" else ""] * size
+        words, _, tags, lemmas, written, _ = self.buffer
+        words[start:stop] = written[start:stop] = [b""] * size
+        tags[start:stop] = [""] * size
+        if "lemmas" in self._extra:
+            lemmas[start:stop] = [""] * size
         self.position += stop - start - size
 
     def place(self, index: int) -> str:

@@ -10,7 +10,8 @@ from ..errors import InputError, Pathname, UsageError
 from ..formats.detect import open_views
 from ..formats.reader import Options
 from .align import Aligner, Gap, Mode
-from .cursor import Columns, Cursor
+from .cursor import Cursor
+from .tokens import Tokens
 
 _UD_FIELDS = {"upos": ("upos",), "feats": ("feats",), "ud": ("upos", "feats")}
 
@@ -92,34 +93,25 @@ class Corpus:
             found.append(where)
         return found
 
-    def columns(
+    def chunks(
         self, extra: Collection[str] = (), report: Callable[[Callable[[], Gap]], None] = lambda gap: None
-    ) -> Iterator[Columns]:
-        """The table, some hundreds of rows at a time.
+    ) -> Iterator[list[Tokens]]:
+        """Each tagger's tokens, in step, some hundreds at a time.
 
-        It has `word`, and `tagK` and `tokenK` for each tagger K, where an unpaired token is None and its
-        tag "". `extra` may add `gap`, `start`, `lemma` (as `lemmaK`) and `gold` (as tagger 0). `report`
-        is called for each gap, with a function that describes it.
+        `extra` may add `spacing`, `starts`, `lemmas`, and the `gold` tokens. `report` is called for each gap,
+        with a function that describes it.
         """
-        first = self.taggers[0]
-        others = dict(enumerate(self.taggers[1:], 2)) | (
-            {0: self.gold} if self.gold is not None and "gold" in extra else {}
-        )
-        first.begin({"gap", "start", "lemma"}.intersection(extra))
-        for cursor in others.values():
-            cursor.begin({"lemma"}.intersection(extra))
-        aligners = {k: Aligner(first, cursor, self.mode, report) for k, cursor in others.items()}
+        first, *others = self.taggers
+        if self.gold and "gold" in extra:
+            others.append(self.gold)
+        for cursor in others:
+            cursor.begin({"lemmas"}.intersection(extra))
+        aligners = [Aligner(first, cursor, self.mode, report) for cursor in others]
+        first.begin(extra)
         while size := first.fill(1):
-            views = {k: aligner.take(size) for k, aligner in aligners.items()}
-            views[1] = first.take(size)
-            table = {name: views[1][name] for name in ("word", "gap", "start") if name in views[1]}
-            yield table | {
-                f"{name}{k}": view[name]
-                for k, view in views.items()
-                for name in ("tag", "token", "lemma")
-                if name in view
-            }
-        for aligner in aligners.values():
+            paired = [aligner.take(size)._replace(words=[]) for aligner in aligners]
+            yield [first.take(size), *paired]
+        for aligner in aligners:
             aligner.finish()
 
 

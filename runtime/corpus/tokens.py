@@ -1,49 +1,162 @@
-"""Give each stretch of tokens its neighbours, so that no decision depends on where a file was cut."""
+"""The token table: what each tagger said of a stretch of text. Files and lists in memory both become one."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate, chain, compress, pairwise
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from ..features.registry import REACH
-from .cursor import Columns
+
+if TYPE_CHECKING:
+    from ..features.arrays import FeatureArrays
 
 #: A text without sentence breaks is given one after this many tokens.
 MAX_SENTENCE = 1_000
+#: What stands for a tag or a lemma, and for a word, beyond the text's ends. No text holds a NUL.
+EDGE, EDGE_WORD = "\0", b"\0"
+
+#: From a word as it is written to its text.
+Spell = Callable[[bytes], str]
 
 
-class Batch(NamedTuple):
-    """Rows `start` to `stop`, with `REACH` or more rows on each side. Rows beyond the text hold None."""
+class Tokens(NamedTuple):
+    """One input's tokens, as parallel lists. A list that nobody asked for stays empty."""
 
-    columns: Columns
-    start: int
+    #: As they are written, which is in UTF-8 but may be with escapes.
+    words: list[bytes]
+    #: Whether a sentence starts at each.
+    starts: list[bool]
+    #: "" where a token has none, or is unpaired. Likewise the lemmas.
+    tags: list[str]
+    lemmas: list[str]
+    #: Each whole token as it is written, and the text before it.
+    written: list[bytes]
+    spacing: list[bytes]
+
+    @classmethod
+    def of(cls, **columns: list[Any]) -> Self:
+        return cls._make(columns.get(name, []) for name in cls._fields)
+
+    @property
+    def columns(self) -> tuple[list[Any], ...]:
+        return self
+
+    def changed(self, change: Callable[[list[Any]], list[Any]]) -> Self:
+        """These tokens with each list that is in use cut, filtered or copied alike."""
+        return type(self)(*[change(column) if column else [] for column in self.columns])
+
+
+_EDGES = Tokens([EDGE_WORD], [True], [EDGE], [EDGE], [b""], [b""]).columns
+
+
+@dataclass
+class TokenTable:
+    """The rows `start` to `stop`, with `REACH` or more rows of text, or of its edge, on each side."""
+
+    #: What rules see. The words and the sentences are the first tagger's.
+    taggers: list[Tokens]
+    gold: Tokens | None
     stop: int
     #: How many tokens came before row `start`.
-    before: int
+    before: int = 0
+    #: What each tagger said. `taggers` differs from it where one abstains.
+    said: list[Tokens] = field(default_factory=list)
+    #: The columns as arrays of numbers, once some rules have needed them. Later rules use them again.
+    arrays: "FeatureArrays | None" = field(default=None, init=False, repr=False)
+
+    start = REACH
+
+    def __post_init__(self) -> None:
+        self.said = self.said or self.taggers
+        self.words, self.starts = self.taggers[0][:2]
+        self.rows = range(self.start, self.stop)
+
+    @classmethod
+    def from_lists(cls, taggers: Sequence[Tokens], gold: Tokens | None = None) -> Self:
+        """A whole text, from each tagger's tokens. They are copied."""
+        return cls([*map(_with_edges, taggers)], gold and _with_edges(gold), REACH + len(taggers[0].words))
+
+    @classmethod
+    def joined(cls, parts: Sequence[tuple["TokenTable", range]]) -> Self:
+        """One text, made of some rows of each of some tables."""
+
+        def join(inputs: Sequence[Tokens]) -> Tokens:
+            cut = (each.changed(itemgetter(slice(r.start, r.stop))) for each, (_, r) in zip(inputs, parts))
+            return Tokens._make([*chain(*columns)] for columns in zip(*cut))
+
+        tables = [table for table, _ in parts]
+        taggers = [*map(join, zip(*(table.taggers for table in tables)))]
+        gold = tables[0].gold and join([table.gold for table in tables if table.gold])
+        said = [_with_edges(join(each)) for each in zip(*(table.said for table in tables))]
+        return replace(cls.from_lists(taggers, gold), said=said)
+
+    @cached_property
+    def sentences(self) -> list[range]:
+        starts = compress(self.rows, self.starts[self.start :])
+        return [range(*ends) for ends in pairwise([*starts, self.stop])]
+
+    @cached_property
+    def sentence_numbers(self) -> list[int]:
+        return list(accumulate(self.starts))
+
+    def column(self, name: str, tagger: int) -> list[Any]:
+        """The column `word`, `start`, `tag` or `lemma`. Tagger 0 is the gold standard."""
+        if name in ("word", "start"):
+            return self.words if name == "word" else self.starts
+        tokens = self.taggers[tagger - 1] if tagger else self.gold
+        assert tokens
+        return tokens.tags if name == "tag" else tokens.lemmas
+
+    def answers(self, name: str) -> list[list[str]]:
+        """Each tagger's column `tag` or `lemma`."""
+        return [each.tags if name == "tag" else each.lemmas for each in self.taggers]
 
 
-def batches(table: Iterable[Columns], size: int = 1) -> Iterator[Batch]:
-    """Gathers at least `size` rows at a time. With the column `start`, each batch holds whole sentences."""
-    held: Columns = {}
+def _columns(inputs: Iterable[Tokens]) -> Iterator[list[Any]]:
+    return chain.from_iterable(each.columns for each in inputs)
+
+
+def _with_edges(tokens: Tokens) -> Tokens:
+    return Tokens._make(
+        [edge * REACH + own + edge * REACH if own else [] for own, edge in zip(tokens.columns, _EDGES)]
+    )
+
+
+def batches(chunks: Iterable[list[Tokens]], size: int = 1, has_gold: bool = False) -> Iterator[TokenTable]:
+    """Tables of at least `size` rows with their neighbours, so that no decision depends on a file's cuts.
+
+    A chunk has each tagger's tokens, and then any gold ones. With their starts, sentences are kept whole.
+    """
+    held: list[Tokens] = []
     before = 0
-    for more in table:
-        columns = held = held or {name: [None] * REACH for name in more}
-        for name, column in more.items():
-            columns[name] += column
-        if len(columns["word"]) < size:
+
+    def table(inputs: list[Tokens], stop: int) -> TokenTable:
+        return TokenTable(inputs[: len(inputs) - has_gold], inputs[-1] if has_gold else None, stop, before)
+
+    for chunk in chunks:
+        inputs = held = held or [_with_edges(each).changed(lambda column: column[:REACH]) for each in chunk]
+        for column, more in zip(_columns(inputs), _columns(chunk)):
+            column.extend(more)
+        words, starts = inputs[0][:2]
+        if len(words) < size:
             continue
-        stop = max(len(columns["word"]) - REACH, REACH)
-        if "start" in columns:
-            stop = _last_sentence(columns["start"], stop)
-        held = {name: column[stop - REACH :] for name, column in columns.items()}
+        stop = max(len(words) - REACH, REACH)
+        if starts:
+            stop = _last_sentence(starts, stop)
         if stop > REACH:
-            yield Batch(columns, REACH, stop, before)
+            held = [Tokens._make([column[stop - REACH :] for column in each]) for each in inputs]
+            yield table(inputs, stop)
             before += stop - REACH
     if held:
-        stop = len(held["word"])
-        for column in held.values():
-            column += [None] * REACH
-        if "start" in held:
-            _last_sentence(held["start"], stop - 1)
-        yield Batch(held, REACH, stop, before)
+        words, starts = held[0][:2]
+        stop = len(words)
+        for column, edge in zip(_columns(held), _EDGES * len(held)):
+            column.extend(edge * REACH if column else ())
+        if starts:
+            _last_sentence(starts, stop - 1)
+        yield table(held, stop)
 
 
 def _last_sentence(starts: list[bool], limit: int) -> int:

@@ -1,4 +1,4 @@
-"""Find which rules of a table hold, at many sites at once, in a time that does not grow with the rules.
+"""Find which rules of a table hold, at many positions at once, in a time that does not grow with the rules.
 
 The rules of a table ask the same questions, so their answers form a trie. Each level of it is an array from
 a state and an answer to the next state.
@@ -63,7 +63,7 @@ class Matcher:
             trie: list[tuple[Question, Callable[[Codes], Codes]]] = []
             states, size = np.zeros(len(found), np.intp), 1
             widths = [len(named[question]) for question in table.questions]
-            # A level gives its states times the next one's width, which spares a step for each site.
+            # A level gives its states times the next one's width, which spares a step for each position.
             for question, column, (width, stride) in zip(table.questions, columns, pairwise([*widths, 1])):
                 states, size = states * width + column, size * width
                 if size <= MAX_PLAIN:
@@ -77,14 +77,14 @@ class Matcher:
             for (index, _), state in zip(found, states.tolist()):
                 self.holding[-1][state].append(index)
 
-    def __call__(self, ask: Callable[[Question], Codes], sites: int) -> Iterator[Codes]:
-        """For each table, the final state at each site."""
+    def __call__(self, ask: Callable[[Question], Codes], positions: int) -> Iterator[Codes]:
+        """For each table, the final state at each position."""
         letters = cache(lambda question: self._alphabets[question].take(ask(question), mode="clip"))
         for trie in self._tries:
             states = None
             for question, level in trie:
                 states = level(letters(question) if states is None else states + letters(question))
-            yield np.zeros(sites, np.intp) if states is None else states
+            yield np.zeros(positions, np.intp) if states is None else states
 
 
 def _expand(answers: Iterable[str | tuple[str, ...]]) -> Iterator[tuple[str, ...]]:

@@ -6,8 +6,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.tokens import Batch
-from ..features.arrays import Coder, Codes, Positions
+from ..features.arrays import Answers, Coder, Codes, FeatureArrays, Positions
 from ..ir import MAX_CANDIDATES, Table
 from ..tags.tagset import Tagset, TagTable
 from .all_matches import Matcher
@@ -35,34 +34,37 @@ class Proposer:
         self._ranks = np.zeros(len(coder.tags), np.intp)
         self._ranks[ordered] = np.arange(len(ordered))
 
-    def __call__(self, batch: Batch, taggers: int, chosen: Codes, pinned: Sequence[int] = ()) -> Lattice:
-        """The coder must have loaded the batch. `chosen` has a tag for each row from the batch's start."""
-        coder, every = self._coder, np.arange(batch.start, batch.stop)
+    def __call__(
+        self, arrays: FeatureArrays, span: range, chosen: Codes, pinned: Sequence[int] = ()
+    ) -> Lattice:
+        """The candidates in a span of whole sentences. `chosen` has a tag for each row of the table."""
+        coder, every = self._coder, np.arange(span.start, span.stop)
+        chosen = chosen[every]
         is_open = self._usable(chosen)
-        is_open[np.array(pinned, np.intp) - batch.start] = False
+        is_open[np.array(pinned, np.intp) - span.start] = False
         open_rows = every[is_open]
-        offers = [(open_rows, coder.column(f"tag{k + 1}")[open_rows]) for k in range(taggers)]
-        rows, tags = map(np.concatenate, zip(*offers, self._proposals(open_rows)))
+        offers = [(open_rows, said[open_rows]) for said in arrays.said()]
+        rows, tags = map(np.concatenate, zip(*offers, self._proposals(arrays, open_rows)))
         usable = self._usable(tags)
         rows, tags = np.append(every, rows[usable]), np.append(chosen, tags[usable])
         kept = np.sort(np.unique(rows * len(coder.tags) + tags, return_index=True)[1])
         kept = kept[rows[kept].argsort(kind="stable")]
         kept = kept[np.arange(len(kept)) - rows[kept].searchsorted(rows[kept]) < MAX_CANDIDATES]
-        starts = every[np.array(batch.columns["start"][batch.start : batch.stop], bool)]
+        starts = every[arrays.starts[every]]
         return Lattice(rows[kept], tags[kept], starts)
 
-    def holding(self, rows: Codes) -> list[list[tuple[int, Sequence[str]]]]:
+    def holding(self, arrays: FeatureArrays, rows: Codes) -> list[list[tuple[int, Sequence[str]]]]:
         """For each row, the index and the tags of each rule that holds there."""
         rules: list[list[tuple[int, Sequence[str]]]] = [[] for _ in rows]
-        found = self._matcher(self._coder.asker(Positions(rows)), len(rows))
+        found = self._matcher(Answers(arrays, Positions(rows)), len(rows))
         for table, holding, states in zip(self._matcher.tables, self._matcher.holding, found):
             for at_row, state in zip(rules, states.tolist()):
                 at_row += map(table.outcome, holding[state])
         return rules
 
-    def _proposals(self, rows: Codes) -> tuple[Codes, Codes]:
+    def _proposals(self, arrays: FeatureArrays, rows: Codes) -> tuple[Codes, Codes]:
         offers = [(rows[:0], rows[:0])]
-        found = self._matcher(self._coder.asker(Positions(rows)), len(rows))
+        found = self._matcher(Answers(arrays, Positions(rows)), len(rows))
         for states, (firsts, counts, tags) in zip(found, self._proposed):
             offers.append((rows.repeat(counts[states]), tags[spread(firsts[states], counts[states])]))
         rows, tags = map(np.concatenate, zip(*offers))

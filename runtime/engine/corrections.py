@@ -2,100 +2,125 @@
 
 No sentence sees another's chosen tags, so each skips ahead to its own next rule that holds. A round applies
 that rule in every sentence, and then looks again at only the tokens near a match. A long sentence would take
-a round for each of its matches, so it is cut into *lanes* that go ahead on their own.
+a round for each of its matches, so it is cut into segments that go ahead on their own.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from itertools import compress, count, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-import numpy as np
-
-from ..cache import Cache, picker
-from ..corpus.tokens import Batch
-from ..features.arrays import NO_CELL, Coder, Codes, Positions
+from ..cache import Cache
+from ..corpus.tokens import MAX_SENTENCE, TokenTable
 from ..ir import Correction
-from ..program import Program
+from ..program import RuleList
 from ..tags.retag import Retagger
 from ..tags.tagset import ABSENT
-from .first_match import FirstMatch
+from .back_ends import BackEnds
+from .chosen import Chosen
 
-#: The offsets at which a correction sees chosen tags, in the order that lets them index a list.
-_AROUND = np.array([[0], [1], [2], [-2], [-1]])
-#: A lane ends halfway between two matches that are further apart than this.
-_QUIET = 12
+#: A segment ends halfway between two matches that are further apart than so many times the rules' reach.
+_QUIET = 6
 
 
-class _Text(NamedTuple):
-    #: For each row, the number of its tag, and of its sentence. Rows outside the batch are in sentence 0.
-    tags: Codes
-    sentences: Codes
+class Change(NamedTuple):
+    """What one correction did to one tag."""
 
-    def around(self, rows: Codes) -> Codes:
-        """For each offset, the tags that far from the rows, within their sentences."""
-        near = rows + _AROUND
-        return np.where(self.sentences.take(near) == self.sentences.take(rows), self.tags.take(near), NO_CELL)
+    row: int
+    #: The rule's index in the program.
+    rule: int
+    old: str
+    new: str
+
+
+class _Segment(NamedTuple):
+    start: int
+    stop: int
+    #: The next rule that holds in each row that has one.
+    waiting: dict[int, int]
 
 
 class Corrector:
-    """The coder must know what the rules test and set. `fixed` holds marks that are their own tags."""
+    """`fixed` holds marks that are their own tags."""
 
-    def __init__(self, program: Program, coder: Coder, fixed: Collection[str] = ()) -> None:
-        self._rules, self._coder, self._fixed = program.corrections, coder, fixed
-        self._sieve = FirstMatch([(*rule.tests, rule.is_needed) for rule in self._rules], coder)
-        retag = Retagger(program.tagset)
+    def __init__(
+        self, rules: RuleList, back_ends: BackEnds, retag: Retagger, fixed: Collection[str] = ()
+    ) -> None:
+        self._rules, self._back_ends, self._fixed = rules, back_ends, fixed
+        self._actions = {each.number: each.action for each in rules.rules if type(each.action) is Correction}
+        self._reach = max(map(abs, rules.offsets))
         self._retagged: Cache[tuple[str, str, str], str] = Cache(lambda change: retag(*change))
 
-    def __call__(self, batch: Batch, tags: Codes) -> list[Correction]:
-        """The changes, rule by rule. `tags` has the number of each row's tag, from the loaded coder."""
-        rows, never = np.arange(batch.start, batch.stop), len(self._rules)
-        text = _Text(tags, np.zeros_like(tags))
-        text.sentences[rows] = 1 + self._coder.starts()[rows].cumsum()
-        turns = np.full_like(tags, never)
-        turns[rows] = self._next_rules(text, rows, np.zeros_like(rows))
-        waiting = np.flatnonzero(turns < never)
-        cuts = ((waiting[:-1] + waiting[1:]) // 2)[np.diff(waiting) > _QUIET]
-        pieces = np.bincount(cuts, minlength=len(tags)).cumsum()
-        made = self._rounds(text._replace(tags=tags.copy()), turns.copy(), text.sentences + pieces)
-        changed = np.array([change.row for change in made], np.intp)
-        # Seldom, one change leads to the next until another lane sees it. Then only sentences can be trusted.
-        if (pieces[changed + _AROUND] != pieces[changed]).any():
-            made = self._rounds(text._replace(tags=tags.copy()), turns, text.sentences)
+    def __call__(self, table: TokenTable, chosen: Chosen) -> list[Change]:
+        """Correct the chosen tags, and return the changes, rule by rule."""
+        waiting = [(table.start + index, rule) for index, rule in self._matches(table, chosen, table.rows)]
+        if not waiting:
+            return []
+        segments = _segments(table, waiting, _QUIET * self._reach)
+        cuts = [segment.start for segment in segments if not table.starts[segment.start]]
+        made = self._rounds(table, chosen, segments)
+        # Seldom, one change leads to the next until another segment sees it. Then only sentences are safe.
+        changed = {change.row for change in made}
+        if any(not changed.isdisjoint(range(cut - self._reach, cut + self._reach)) for cut in cuts):
+            for change in reversed(made):
+                chosen.put([change.row], [change.old])
+            made = self._rounds(table, chosen, _segments(table, waiting, MAX_SENTENCE))
         return sorted(made, key=attrgetter("rule", "row"))
 
-    def _next_rules(self, text: _Text, rows: Codes, since: Codes) -> Codes:
-        return self._sieve(
-            self._coder.asker(Positions(rows, dict(zip(_AROUND.flat, text.around(rows))))), since
-        )
+    def _matches(
+        self, table: TokenTable, chosen: Chosen, rows: Sequence[int], since: Sequence[int] | None = None
+    ) -> Iterator[tuple[int, int]]:
+        """Each index into the rows at which some rule holds, with the first such rule."""
+        found = self._back_ends.first_match(self._rules, table, rows, chosen, since)
+        return ((index, found[index]) for index in compress(count(), map(self._rules.no_rule.__ne__, found)))
 
-    def _rounds(self, text: _Text, turns: Codes, lanes: Codes) -> list[Correction]:
-        """`turns` has the next rule that holds in each row, and `lanes` the number of each row's lane."""
-        never, made = len(self._rules), list[Correction]()
-        #: For each lane, the first rule that it has yet to try.
-        since = np.zeros(lanes.max() + 1, np.intp)
-        while len(waiting := np.flatnonzero(turns < never)):
-            busy, due = lanes[waiting], np.full_like(since, never)
-            np.minimum.at(due, busy, turns[waiting])
-            matches = waiting[turns[waiting] == due[busy]]
-            made += self._apply(text, matches, turns[matches])
-            since[busy] = due[busy] + 1
-            near = matches + _AROUND
-            rows = near[text.sentences[near] == text.sentences[matches]]
-            turns[rows] = self._next_rules(text, rows, since[lanes[rows]])
+    def _rounds(self, table: TokenTable, chosen: Chosen, segments: list[_Segment]) -> list[Change]:
+        made: list[Change] = []
+        reach = self._reach
+        while segments:
+            changes: list[Change] = []
+            rows: list[int] = []
+            since: list[int] = []
+            owners: list[dict[int, int]] = []
+            for start, stop, waiting in segments:
+                rule = min(waiting.values())
+                near: set[int] = set()
+                for row, next_rule in waiting.items():
+                    if next_rule == rule:
+                        changes.append(self._change(table, chosen, row, rule))
+                        near.update(range(max(row - reach, start), min(row + reach + 1, stop)))
+                for row in near.intersection(waiting):
+                    del waiting[row]
+                rows += near
+                since += [rule + 1] * len(near)
+                owners += [waiting] * len(near)
+            changes = [each for each in changes if each.new != each.old and each.old not in self._fixed]
+            chosen.put([each.row for each in changes], [each.new for each in changes])
+            made += changes
+            for index, rule in self._matches(table, chosen, rows, since):
+                owners[index][rows[index]] = rule
+            segments = [segment for segment in segments if segment.waiting]
         return made
 
-    def _apply(self, text: _Text, rows: Codes, turns: Codes) -> list[Correction]:
-        """Apply a rule in each of the rows."""
-        coder, around = self._coder, text.around(rows)
-        ask = coder.asker(Positions(rows, dict(zip(_AROUND.flat, around))))
-        seen = zip(*(picker(codes)(coder.tags.named) for codes in around.tolist()))
-        made = []
-        for index, (row, turn, tags) in enumerate(zip(rows.tolist(), turns.tolist(), seen)):
-            number, _, part, value, copies = self._rules[turn]
-            if copies:
-                value = coder.values.named[ask(value)[index]] or ABSENT
-            new = self._retagged[tags[0], part, value]
-            if new != tags[0] and tags[0] not in self._fixed:
-                text.tags[row] = coder.tags[new]
-                made.append(Correction(row, number, tags[0], new, tags))
-        return made
+    def _change(self, table: TokenTable, chosen: Chosen, row: int, rule: int) -> Change:
+        part, value, copies = self._actions[rule]
+        if copies:
+            value = self._back_ends.records((value,)).at(table, row, chosen.tags)[value] or ABSENT
+        old = chosen.tags[row]
+        return Change(row, rule, old, self._retagged[old, part, value])
+
+
+def _segments(table: TokenTable, waiting: list[tuple[int, int]], quiet: int) -> list[_Segment]:
+    """Cut the table between matches: where a sentence starts, or else where they are far apart."""
+    cuts, groups = [table.start], [dict(waiting[:1])]
+    for (previous, _), (row, rule) in pairwise(waiting):
+        between = table.starts[previous + 1 : row + 1]
+        if True in between:
+            cuts.append(previous + 1 + between.index(True))
+        elif len(between) > quiet:
+            cuts.append((previous + row + 1) // 2)
+        else:
+            groups[-1][row] = rule
+            continue
+        groups.append({row: rule})
+    return list(map(_Segment, cuts, [*cuts[1:], table.stop], groups))

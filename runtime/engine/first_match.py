@@ -1,7 +1,7 @@
-"""Find the first rule of a list that holds, at many sites at once.
+"""Find the first rule of a list that holds, at many positions at once.
 
-Calling a hundred rules on a token takes longer than reading it. Here each question has a *gate*, which gives
-for every answer a bit for each rule that the answer leaves possible. A site is then a few bitwise ANDs.
+Calling a hundred rules on a token takes longer than reading it. Here each question has a *mask*, which gives
+for every answer a bit for each rule that the answer leaves possible. A position is then a few bitwise ANDs.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,71 +11,71 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features.arrays import Asker, Coder, Codes, PerCell
+from ..features.arrays import Answers, Coder, Codes, PerCell
 from ..features.registry import Feature, by_source
-from ..ir import Question, Test
+from ..ir import Question, Rule
 
-#: For each site or answer, one item of some 64-bit words, which is gathered in one go. Bit n is rule n.
+#: For each position or answer, one item of some 64-bit words, which is gathered in one go. Bit n is rule n.
 Bits = NDArray[np.void]
 #: The answers that pass a test or, if it is negated, those that fail it.
 _Passing = tuple[set[str], bool]
 
 _WORD = np.dtype("<u8")
-#: The gates of all features that read one cell are joined, once for each distinct cell. For a longer list
+#: The masks of all features that read one cell are joined, once for each distinct cell. For a longer list
 #: than this, that would take too much memory.
 _MAX_JOINED = 1_024
 
 
 class FirstMatch:
-    """`rules` holds each rule's tests. The coder must know their features."""
+    """The coder must know the rules' features."""
 
-    def __init__(self, rules: Sequence[Sequence[Test]], coder: Coder) -> None:
+    def __init__(self, rules: Sequence[Rule], coder: Coder) -> None:
         self._coder = coder
         # After the last rule comes one that always holds.
         self._every, self._size = (2 << len(rules)) - 1, (len(rules) // 64 + 1) * _WORD.itemsize
-        self._onward = self._pack([self._every >> turn << turn for turn in range(len(rules) + 1)])
+        self._onward = self._pack([self._every >> index << index for index in range(len(rules) + 1)])
         asked: dict[Question, dict[int, _Passing]] = {}
-        for turn, tests in enumerate(rules):
-            for feature, operand, negated in tests:
+        for index, rule in enumerate(rules):
+            for feature, operand, negated in rule.guards:
                 question = (feature, operand) if isinstance(operand, str) else feature
                 answers = {"yes"} if isinstance(operand, str) else set(operand)
-                earlier = asked.setdefault(question, {}).get(turn, (set(), True))
-                asked[question][turn] = _both(earlier, (answers, negated))
-        # A gate is as long as its highest answer's number, so those with most answers are numbered last.
-        self._gates = {q: self._gate(asked[q]) for q in sorted(asked, key=lambda q: len(asked[q]))}
+                earlier = asked.setdefault(question, {}).get(index, (set(), True))
+                asked[question][index] = _both(earlier, (answers, negated))
+        # A mask is as long as its highest answer's number, so those with most answers are numbered last.
+        self._masks = {q: self._mask(asked[q]) for q in sorted(asked, key=lambda q: len(asked[q]))}
         joinable = [q for q in asked if isinstance(q, str) and len(rules) <= _MAX_JOINED]
         self._apart = [question for question in asked if question not in joinable]
         self._joined = {
-            source: PerCell(coder.cells(source.column), partial(_join, coder, self._gates, features))
+            source: PerCell(coder.cells[source.column], partial(_join, coder, self._masks, features))
             for source, features in by_source(joinable).items()
         }
 
-    def _gate(self, tests: dict[int, _Passing]) -> Bits:
+    def _mask(self, tests: dict[int, _Passing]) -> Bits:
         """The last item serves every answer that no test names."""
-        otherwise = self._every - sum(1 << turn for turn, (_, negated) in tests.items() if not negated)
+        otherwise = self._every - sum(1 << index for index, (_, negated) in tests.items() if not negated)
         named: dict[int, int] = {}
-        for turn, (answers, _) in tests.items():
+        for index, (answers, _) in tests.items():
             for code in map(self._coder.values.__getitem__, sorted(answers)):
-                named[code] = named.get(code, otherwise) ^ 1 << turn
-        gate = self._pack([otherwise]).repeat(max(named, default=0) + 2)
-        gate[list(named)] = self._pack(list(named.values()))
-        return gate
+                named[code] = named.get(code, otherwise) ^ 1 << index
+        mask = self._pack([otherwise]).repeat(max(named, default=0) + 2)
+        mask[list(named)] = self._pack(list(named.values()))
+        return mask
 
     def _pack(self, items: Sequence[int]) -> Bits:
         return np.frombuffer(
             b"".join(bits.to_bytes(self._size, "little") for bits in items), f"V{self._size}"
         )
 
-    def __call__(self, ask: Asker, since: Codes) -> Codes:
-        """For each site, the first rule from its `since` on that holds, or else the number of rules."""
-        joined = ((ask.cells(source), gate()) for source, gate in self._joined.items())
-        apart = ((ask(question), self._gates[question]) for question in self._apart)
+    def __call__(self, ask: Answers, since: Codes) -> Codes:
+        """For each position, the first rule from its `since` on that holds, or else the number of rules."""
+        joined = ((ask.cells(source), mask()) for source, mask in self._joined.items())
+        apart = ((ask(question), self._masks[question]) for question in self._apart)
         return _lowest(_through(chain([(since, self._onward)], joined, apart)))
 
 
-def _through(gates: Iterable[tuple[Codes, Bits]]) -> Bits:
-    """What is left at each site, given its answer at each gate."""
-    each = (gate.take(answers, mode="clip") for answers, gate in gates)
+def _through(masks: Iterable[tuple[Codes, Bits]]) -> Bits:
+    """What is left at each position, given its answer at each mask."""
+    each = (mask.take(answers, mode="clip") for answers, mask in masks)
     bits = next(each)
     words = bits.view(_WORD)
     for more in each:
@@ -83,8 +83,8 @@ def _through(gates: Iterable[tuple[Codes, Bits]]) -> Bits:
     return bits
 
 
-def _join(coder: Coder, gates: Mapping[Question, Bits], features: list[Feature], cells: slice) -> Bits:
-    return _through((coder.lookup(feature.name)[cells], gates[feature.name]) for feature in features)
+def _join(coder: Coder, masks: Mapping[Question, Bits], features: list[Feature], cells: slice) -> Bits:
+    return _through((coder.lookup(feature.name)[cells], masks[feature.name]) for feature in features)
 
 
 def _both(one: _Passing, other: _Passing) -> _Passing:

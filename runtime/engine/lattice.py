@@ -65,7 +65,7 @@ class Lattice:
             )
         ]
 
-    def sites(self, neighbour: int) -> tuple[Codes, Positions]:
+    def positions(self, neighbour: int) -> tuple[Codes, Positions]:
         """Where rules apply that see the candidate at an offset of -1 or 1: links. For 0: contested nodes."""
         if not neighbour:
             return self.contested, Positions(self.rows[self.contested], {0: self.tags[self.contested]})

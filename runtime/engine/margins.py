@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..corpus.tokens import Batch
+from ..corpus.tokens import TokenTable
 from ..features.arrays import NO_CELL, Codes, Positions
+from .chosen import Chosen
 from .lattice import Scores, spread
 from .weights import Scorer, Weigher
 
@@ -28,43 +29,42 @@ class Margin(NamedTuple):
 
 
 class Margins:
-    """The contests of a batch, which the weigher decodes again."""
+    """The margins of a table, which the weigher decodes again."""
 
-    def __init__(self, weigher: Weigher, batch: Batch, tags: Sequence[str], pinned: Sequence[int]) -> None:
-        lattice, path = weigher.decode(batch, tags, pinned)
-        self._scorers, self._named = weigher.scorers, weigher.coder.tags.named
-        self._won = np.full(len(tags), NO_CELL)
+    def __init__(self, weigher: Weigher, table: TokenTable, chosen: Chosen, pinned: Sequence[int]) -> None:
+        lattice, path = weigher.decode(table, chosen, pinned)
+        arrays = weigher.tables.arrays(table)
+        self._scorers, self._named = weigher.scorers, arrays.coder.tags.named
+        self._won = np.full(len(table.words), NO_CELL)
         self._won[lattice.rows[path]] = lattice.tags[path]
-        self._starts = np.array(batch.columns["start"], bool)
-        self._starts[batch.stop] = True
+        self._starts = arrays.starts
 
         rows, candidates = lattice.rows[lattice.contested], lattice.tags[lattice.contested]
         scores = np.zeros(len(rows))
-        for scorer, where, sites in self._views(rows, candidates):
-            scores[where] += scorer(sites)
+        for scorer, where, positions in self._views(rows, candidates):
+            scores[where] += scorer(arrays, positions)
         order = np.lexsort((-scores, candidates != self._won[rows], rows))
         self._candidates, self._scores = candidates[order], scores[order]
         contested, firsts = np.unique(rows, return_index=True)
         self._firsts = np.append(firsts, len(rows))
         #: What a rule must add to the winner's lead to be decisive. A tie goes to the earlier candidate.
-        self._margins = self._scores[firsts] - self._scores[firsts + 1] + (order[firsts] < order[firsts + 1])
+        self._needed = self._scores[firsts] - self._scores[firsts + 1] + (order[firsts] < order[firsts + 1])
         #: The rows with more than one candidate, each with its number among them.
         self.rows = {row: index for index, row in enumerate(contested.tolist())}
-        said = [weigher.coder.column(f"tag{k + 1}")[contested] for k in range(weigher.taggers)]
-        novel = contested[np.all(self._won[contested] != np.array(said), axis=0)]
+        novel = contested[np.all(self._won[contested] != arrays.said()[:, contested], axis=0)]
         #: The rows whose winner no tagger gave, each with the proposals that hold there.
-        self.novel = dict(zip(novel.tolist(), weigher.proposer.holding(novel)))
+        self.novel = dict(zip(novel.tolist(), weigher.proposer.holding(arrays, novel)))
 
         self._rules: list[list[tuple[int, int]]] = []
         states = []
-        for scorer, where, sites in self._views(
+        for scorer, where, positions in self._views(
             contested.repeat(2), self._candidates[spread(firsts, np.full_like(firsts, 2))]
         ):
-            for found, rules in scorer.holding(sites):
+            for found, rules in scorer.holding(arrays, positions):
                 states.append(np.full(2 * len(contested), len(self._rules), np.int32))
                 states[-1][where] += found.astype(np.int32)
                 self._rules += rules
-        #: For each table and each contest: the winner's index into `_rules`, and the runner-up's.
+        #: For each table and each token: the winner's index into `_rules`, and the runner-up's.
         self._states = np.reshape(states, (len(states), len(contested), 2))
 
     def _views(self, rows: Codes, candidates: Codes) -> Iterator[tuple[Scorer, Codes, Positions]]:
@@ -82,45 +82,45 @@ class Margins:
         return np.array(~self._starts[rows + max(offset, 0)], np.intp)
 
     def at(self, rows: Sequence[int]) -> dict[int, Margin]:
-        """The contests of some of `rows`."""
+        """The margins of some of `rows`."""
         indexes = np.array([self.rows[row] for row in rows], np.intp)
         leads = self._leads(indexes, np.full(len(indexes), -np.inf))
-        return {row: self._contest(row, rules) for row, rules in zip(rows, leads)}
+        return {row: self._margin(row, rules) for row, rules in zip(rows, leads)}
 
     def decisive(self) -> dict[int, Margin]:
-        """The contests that a proposal won, or that the runner-up would win but for one rule.
+        """The tokens that a proposal won, or that the runner-up would win but for one rule.
 
         Each holds only such rules.
         """
-        leads = zip(self.rows, self._leads(np.arange(len(self.rows)), self._margins))
-        return {row: self._contest(row, rules) for row, rules in leads if rules or row in self.novel}
+        leads = zip(self.rows, self._leads(np.arange(len(self.rows)), self._needed))
+        return {row: self._margin(row, rules) for row, rules in leads if rules or row in self.novel}
 
-    def _contest(self, row: int, rules: list[tuple[int, int]]) -> Margin:
+    def _margin(self, row: int, rules: list[tuple[int, int]]) -> Margin:
         own = slice(*self._firsts[self.rows[row] :][:2])
         tags = [self._named[tag] for tag in self._candidates[own].tolist()]
         proposers = sorted(rule for rule, offered in self.novel.get(row, ()) if tags[0] in offered)
         return Margin(list(zip(tags, map(int, self._scores[own].tolist()))), rules, proposers)
 
     def _leads(self, indexes: Codes, least: Scores) -> list[list[tuple[int, int]]]:
-        """For each contest: the rules that add at least so much to the winner's lead, the heaviest first."""
-        contests, rules, weights = self._votes(indexes)
+        """For each token: the rules that add at least so much to the winner's lead, the heaviest first."""
+        tokens, rules, weights = self._votes(indexes)
         # A rule sees a candidate twice at most: at its own token, and from a neighbour's.
-        heavy = 2 * np.abs(weights) >= least[contests]
+        heavy = 2 * np.abs(weights) >= least[tokens]
         width = rules.max(initial=0) + 1
-        pairs, inverse = np.unique(contests[heavy] * width + rules[heavy], return_inverse=True)
+        pairs, inverse = np.unique(tokens[heavy] * width + rules[heavy], return_inverse=True)
         leads = np.bincount(inverse, weights[heavy])
-        contests, rules = np.divmod(pairs, width)
-        kept = np.flatnonzero((leads != 0) & (leads >= least[contests]))
-        kept = kept[np.lexsort((-np.abs(leads[kept]), contests[kept]))]
+        tokens, rules = np.divmod(pairs, width)
+        kept = np.flatnonzero((leads != 0) & (leads >= least[tokens]))
+        kept = kept[np.lexsort((-np.abs(leads[kept]), tokens[kept]))]
         found = list(zip(rules[kept].tolist(), map(int, leads[kept].tolist())))
-        ends = contests[kept].searchsorted(np.arange(len(indexes) + 1))
+        ends = tokens[kept].searchsorted(np.arange(len(indexes) + 1))
         return [found[start:stop] for start, stop in pairwise(ends.tolist())]
 
     def _votes(self, indexes: Codes) -> tuple[Codes, Codes, Scores]:
-        """Where a table tells the best two apart: the contest, and each rule with its signed weight."""
+        """Where a table tells the best two apart: the token, and each rule with its signed weight."""
         states = self._states[:, indexes]
-        tables, contests = np.nonzero(states[..., 0] != states[..., 1])
-        met = states[tables, contests].ravel()
+        tables, tokens = np.nonzero(states[..., 0] != states[..., 1])
+        met = states[tables, tokens].ravel()
         used = np.flatnonzero(np.bincount(met))
         listed = [self._rules[state] for state in used.tolist()]
         sizes = np.zeros(len(self._rules), np.intp)
@@ -128,5 +128,5 @@ class Margins:
         rules, weights = np.array([*chain.from_iterable(listed)], float).reshape(-1, 2).T
         counts = sizes[met]
         votes = spread((sizes.cumsum() - sizes)[met], counts)
-        signs = np.tile([1, -1], len(contests)).repeat(counts)
-        return contests.repeat(2).repeat(counts), rules.astype(np.intp)[votes], weights[votes] * signs
+        signs = np.tile([1, -1], len(tokens)).repeat(counts)
+        return tokens.repeat(2).repeat(counts), rules.astype(np.intp)[votes], weights[votes] * signs

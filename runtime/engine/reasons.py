@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..features.registry import Record
-from ..ir import Correction
+from ..features.registry import Record, by_source
 from ..program import Program
 from ..tags.tagset import Tagset, TagTable
+from .corrections import Change
 from .decide import CorpusEngine, Decided, answer_of
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Decision(NamedTuple):
     answer: str
     #: Where weighted rules decided. `rule` is then the one that did most for the answer.
     margin: "Margin | None" = None
-    correction: Correction | None = None
+    correction: Change | None = None
 
 
 class Citation(NamedTuple):
@@ -88,13 +88,12 @@ def decisions(decided: Decided, margins: "Margins | None" = None) -> Iterator[De
 
     It leaves out the tokens that weighted rules let keep a tag on which the taggers agree.
     """
-    columns = decided.batch.columns
     contested = margins.rows if margins else {}
     for target, choices in (("tag", decided.tags), ("lemma", decided.lemmas)):
         for row, rule, winner in zip(choices.rows, choices.rules, choices.winners):
             # A lemma that no rule chose follows the tag.
             if winner and (target == "lemma" or row not in contested):
-                yield Decision(row, target, rule, winner, answer_of(columns, target, winner, row))
+                yield Decision(row, target, rule, winner, answer_of(decided.table, target, winner, row))
         if target == "tag":
             if margins:
                 rows = sorted(contested.keys() & {*choices.rows, *margins.novel})
@@ -120,12 +119,13 @@ def reason(
     citation = cite(rule)
     features: Record
     if correction:
-        features = values = engine.seen_by(correction, decided.batch)
+        features = values = engine.seen_by(correction, decided)
     else:
-        stage = program.choose_lemma if target == "lemma" and program.choose_lemma else program.choose_tag
-        values = engine.features(stage, decided.batch, row)
-        features = _Witness(values)
-        stage.function(*[features] * len(stage.sources))
+        rules = program.choices["Lemma" if target == "lemma" else "Tagger"]
+        values = engine.features(rules, decided.table, row)
+        features = _Asked(values)
+        assert rules.function
+        rules.function(*[features] * len(by_source(rules.features)))
     if citation:
         features = {name: values[name] for name in citation.features}
     text = citation.text if citation else None
@@ -147,7 +147,7 @@ def _weighing(program: Program, margin: "Margin", cite: Cite) -> Weighing:
     )
 
 
-class _Witness(dict[str, str | None]):
+class _Asked(dict[str, str | None]):
     """A record that holds only the values that have been asked of it."""
 
     def __init__(self, values: Record) -> None:

@@ -1,6 +1,9 @@
-"""Features as arrays of numbers, for many tokens at once. The values are those of `features.py`."""
+"""Features as arrays of numbers, for many tokens at once. The values are the registry's."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import chain
 from struct import pack
 from typing import Any, NamedTuple
 
@@ -8,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..cache import picker
-from ..corpus.cursor import Columns
+from ..corpus.tokens import EDGE, EDGE_WORD, Spell, TokenTable
 from ..ir import Question, features_of
-from .registry import CHOSEN, Describe, Describer, Feature, Landmark, Source, by_source
+from .describe import Describer
+from .registry import CHOSEN, Feature, Landmark, Source, by_source
 
 Codes = NDArray[np.intp]
 
@@ -70,108 +74,120 @@ class Coder:
     The values "no" and "yes" are 0 and 1. Every tag column shares `tags`.
     """
 
-    def __init__(
-        self,
-        questions: Iterable[Question],
-        describer: Describer,
-        spell: Callable[[bytes], str],
-    ) -> None:
-        # glibc gives freed memory back once it passes twice the largest block yet freed. Without this
-        # block, up to a third of the time goes to faulting the same pages in again.
-        np.empty(30_000_000, np.uint8)
-        self.values = Numbering(["no", "yes"])
-        self.features: dict[str, Feature] = {}
-        # For each kind of cell, one feature for all that differ only in where they look.
-        readings: dict[str, dict[tuple[str, int], Feature]] = {}
-        names = ["POS", "First", *(name for question in questions for name in features_of(question))]
-        landmarks = [each.landmark for group in by_source(names).values() for each in group if each.landmark]
-        names += (name for each in landmarks for name in ("Shape", *dict(each.kind)))
-        for group in by_source(names).values():
-            for feature in group:
-                self.features[feature.name] = feature
-                readings.setdefault(_kind(feature.source.column), {})[_reading(feature)] = feature
-        self._cells = {kind: Numbering([None]) for kind in readings}
-        self.tags = self._cells[CHOSEN]
-        #: For each feature, its kind's table of values, and its row there.
-        self._lookups: dict[str, tuple[PerCell, int]] = {}
-        tables = {
-            kind: _value_table(self._cells[kind], describer.columns([*each.values()], spell), self.values)
-            for kind, each in readings.items()
+    def __init__(self, describer: Describer, spell: Spell) -> None:
+        self.describer, self._spell = describer, spell
+        self.values, self.tags = Numbering(["no", "yes"]), Numbering([EDGE])
+        self.cells = {
+            "word": Numbering([EDGE_WORD]),
+            "start": Numbering([True, False]),
+            **{column: Numbering([EDGE]) for column in ("lemma", "lemmas", "tags")},
+            **dict.fromkeys(("tag", CHOSEN), self.tags),
         }
-        for name, feature in self.features.items():
-            kind = _kind(feature.source.column)
-            self._lookups[name] = tables[kind], [*readings[kind]].index(_reading(feature))
-        self._columns: Columns = {}
-        self._taggers = 0
-        self._coded: dict[str, Codes] = {}
+        self.features: dict[str, Feature] = {}
+        #: For each way to read a cell: a table of values, and its row there.
+        self._lookups: dict[tuple[str, str, int], tuple[PerCell, int]] = {}
 
     def __len__(self) -> int:
         """How many cells it remembers."""
-        return sum(map(len, self._cells.values()))
+        return sum(map(len, self.cells.values())) - len(self.tags)
 
-    def cells(self, column: str) -> Numbering:
-        return self._cells[_kind(column)]
+    def add(self, questions: Iterable[Question]) -> None:
+        """Get ready for some questions. The features of one column are worked out together."""
+        names = ["POS", *features_of(questions)]
+        landmarks = [each.landmark for group in by_source(names).values() for each in group if each.landmark]
+        names += (name for each in landmarks for name in ("Shape", *dict(each.kind)))
+        new: dict[str, dict[tuple[str, str, int], Feature]] = {}
+        for feature in chain(*by_source(names).values()):
+            self.features[feature.name] = feature
+            if (reading := _reading(feature)) not in self._lookups:
+                new.setdefault(reading[0], {})[reading] = feature
+        for column, readings in new.items():
+            describe = partial(self.describer.columns, [*readings.values()], self._spell)
+            table = _value_table(self.cells[column], describe, self.values)
+            self._lookups |= {reading: (table, row) for row, reading in enumerate(readings)}
 
     def lookup(self, name: str) -> Codes:
         """A feature's value for each cell that has a number."""
-        table, reading = self._lookups[name]
-        values: Codes = table()[reading]
+        table, row = self._lookups[_reading(self.features[name])]
+        values: Codes = table()[row]
         return values
 
-    def load(self, columns: Columns, taggers: int) -> None:
-        """Turn to a table, unless it is the one loaded."""
-        if columns is not self._columns:
-            self._columns, self._taggers, self._coded = columns, taggers, {}
 
-    def column(self, name: str) -> Codes:
-        if name not in self._coded:
+def _value_table(cells: Numbering, describe: Callable[[list[Any]], list[Any]], values: Numbering) -> PerCell:
+    return PerCell(cells, lambda new: np.array([*map(values.codes, describe(cells.named[new]))]))
+
+
+def _reading(feature: Feature) -> tuple[str, str, int]:
+    """What features share that differ only in where they look."""
+    column = feature.source.column
+    return "tag" if column == CHOSEN else column, feature.base, feature.tagger if column == "tags" else 0
+
+
+class FeatureArrays:
+    """The columns of one token table, as a coder numbers their cells. Each is coded when it is first read."""
+
+    def __init__(self, table: TokenTable, coder: Coder) -> None:
+        # The table may own these arrays, and a cycle would keep both until a collection.
+        self._table, self.coder = replace(table), coder
+        self._coded: dict[object, Codes] = {}
+
+    def column(self, name: str, tagger: int = 0) -> Codes:
+        if (name, tagger) not in self._coded:
             if name == "tags":
-                self._coded[name] = self._all_tags()
+                codes = self._all_tags()
             elif name == "lemmas":
-                self._coded[name] = self.cells(name).codes(zip(*self._of_each("lemma")))
+                codes = self.coder.cells[name].codes(zip(*self._table.answers("lemma")))
             else:
-                self._coded[name] = self.cells(name).codes(self._columns[name])
-        return self._coded[name]
-
-    def _of_each(self, name: str) -> list[list[Any]]:
-        return [self._columns[f"{name}{k + 1}"] for k in range(self._taggers)]
+                codes = self.coder.cells[name].codes(self._table.column(name, tagger))
+            self._coded[name, tagger] = codes
+        return self._coded[name, tagger]
 
     def said(self) -> Codes:
         """A row of tags for each tagger."""
-        return np.array([self.column(f"tag{k + 1}") for k in range(self._taggers)])
+        return np.array([self.column("tag", k + 1) for k in range(len(self._table.taggers))])
 
     def _all_tags(self) -> Codes:
         """The taggers mostly agree, so only one row for each tag on which they do is looked up."""
         said = self.said()
-        stand_ins = np.zeros(len(self.tags), np.intp)
+        stand_ins = np.zeros(len(self.coder.tags), np.intp)
         rows = np.arange(said.shape[1])
         agreed = (said == said[0]).all(0)
         stand_ins[said[0, agreed]] = rows[agreed]
         sources = np.where(agreed, stand_ins.take(said[0]), rows)
         own = np.flatnonzero(sources == rows)
-        rows[own] = self._cells["tags"].codes(zip(*map(picker(own.tolist()), self._of_each("tag"))))
+        rows[own] = self.coder.cells["tags"].codes(
+            zip(*map(picker(own.tolist()), self._table.answers("tag")))
+        )
         return rows.take(sources)
 
+    @cached_property
     def starts(self) -> NDArray[np.bool_]:
         """Whether a sentence starts at each row."""
-        return np.equal(self.column("start"), self._cells["start"][True])
+        return np.frombuffer(bytes(self._table.starts), bool)
 
-    def asker(self, sites: Positions) -> "Asker":
-        return Asker(self, sites)
+    def around(self, rows: Codes, chosen: Codes, offsets: Iterable[int]) -> Positions:
+        """The rows, which see the chosen tags at some offsets within their sentences."""
+        sentences = self._spans(False)
+        own, seen = sentences.take(rows), {}
+        for offset in offsets:
+            near = rows + offset
+            seen[offset] = np.where(sentences.take(near) == own, chosen.take(near), NO_CELL)
+        return Positions(rows, seen)
 
-    def at_landmark(self, landmark: Landmark, column: str) -> Codes:
-        """For each row, a column's cell at its landmark."""
-        if (name := f"{column} {landmark}") not in self._coded:
-            if (found := str(landmark)) not in self._coded:
-                self._coded[found] = self._find(landmark)
-            rows = self._coded[found]
-            self._coded[name] = np.where(rows, self.column(column).take(rows), NO_CELL)
-        return self._coded[name]
+    def at_landmark(self, landmark: Landmark, source: Source) -> Codes:
+        """For each row, a source's cell at its landmark."""
+        if (landmark, source) not in self._coded:
+            if landmark not in self._coded:
+                self._coded[landmark] = self._find(landmark)
+            rows, cells = self._coded[landmark], self.column(source.column, source.tagger)
+            self._coded[landmark, source] = np.where(rows, cells.take(rows), NO_CELL)
+        return self._coded[landmark, source]
 
     def _find(self, landmark: Landmark) -> Codes:
         """For each row, the row of its landmark. Row 0, which is never a part of a batch, stands for none."""
-        tags = self.column(f"tag{landmark.tagger}")
-        fits = np.all([self.lookup(part) == self.values[value] for part, value in landmark.kind], 0)[tags]
+        tags = self.column("tag", landmark.tagger)
+        lookup, values = self.coder.lookup, self.coder.values
+        fits = np.all([lookup(part) == values[value] for part, value in landmark.kind], 0)[tags]
         spans, found = self._spans(landmark.in_clause), np.append(np.flatnonzero(fits), 0)
         so_far, rows = fits.cumsum(), np.arange(len(tags))
         before, after = (np.where(spans[r] == spans, r, 0) for r in (found[so_far - fits - 1], found[so_far]))
@@ -182,33 +198,34 @@ class Coder:
     def _spans(self, of_clauses: bool) -> Codes:
         """The number of each row's sentence, or of its clause. A mark is a clause by itself."""
         if (name := f"spans {of_clauses}") not in self._coded:
-            starts = self.starts()
+            starts = self.starts
             if of_clauses:
                 words = self.column("word")
-                marks = self.lookup("Shape")[words] == self.values["punctuation"]
-                starts |= marks | np.roll(marks, 1)
+                marks = self.coder.lookup("Shape")[words] == self.coder.values["punctuation"]
+                starts = starts | marks | np.roll(marks, 1)
             self._coded[name] = starts.cumsum()
         return self._coded[name]
 
 
-class Asker:
-    """Gives the number of a question's answer at each site."""
+class Answers:
+    """Gives the number of a question's answer at each position."""
 
-    def __init__(self, coder: Coder, sites: Positions) -> None:
-        self._coder, self._rows = coder, sites.rows
-        self._cells = {Source(CHOSEN, offset): tags for offset, tags in sites.candidates.items()}
+    def __init__(self, arrays: FeatureArrays, positions: Positions) -> None:
+        self._arrays, self._coder, self._rows = arrays, arrays.coder, positions.rows
+        self._cells = {Source(CHOSEN, offset): tags for offset, tags in positions.candidates.items()}
         self._values: dict[str, Codes] = {}
 
     def cells(self, source: Source) -> Codes:
         if source not in self._cells:
-            self._cells[source] = self._coder.column(source.column).take(self._rows + source.offset)
+            column = self._arrays.column(source.column, source.tagger)
+            self._cells[source] = column.take(self._rows + source.offset)
         return self._cells[source]
 
     def _read(self, name: str) -> Codes:
         if name not in self._values:
             coder, feature = self._coder, self._coder.features[name]
             if feature.landmark:
-                cells = coder.at_landmark(feature.landmark, feature.source.column).take(self._rows)
+                cells = self._arrays.at_landmark(feature.landmark, feature.source).take(self._rows)
             else:
                 cells = self.cells(feature.source)
             self._values[name] = coder.lookup(name).take(cells)
@@ -221,16 +238,3 @@ class Asker:
         if isinstance(operand, str):
             return np.equal(self._read(name), self._read(operand)).astype(np.intp)
         return np.array(np.isin(self._read(name), self._coder.values.codes(operand)), np.intp)
-
-
-def _value_table(cells: Numbering, describe: Describe, values: Numbering) -> PerCell:
-    return PerCell(cells, lambda new: np.array([*map(values.codes, describe(cells.named[new]))]))
-
-
-def _kind(column: str) -> str:
-    kind = column.rstrip("0123456789")
-    return CHOSEN if kind == "tag" else kind
-
-
-def _reading(feature: Feature) -> tuple[str, int]:
-    return feature.base, feature.tagger if feature.source.column == "tags" else 0

@@ -1,25 +1,23 @@
-"""Features, defined once for training, merging and review.
+"""The one definition of each feature: its name, its values, its value beyond the text, and how it is read.
 
-A feature is a function of one *column* at one *offset*: `Prev_Case_2` reads the column `tag2` one
-token back. Features that share both form a `Source`, and their values for one cell form a record.
-Cells repeat, so records are cached, and deciding a token costs one look-up for each source.
+A feature reads one *cell*, in one column of the token table at one offset: `Prev_Case_2` reads tagger 2's tag
+one token back. Features that read the same cell share a `Source`.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ..cache import Cache
 from ..tags.tagset import ABSENT, Tagset
 
 OFFSETS = {"Prev2_": -2, "Prev_": -1, "": 0, "Next_": 1, "Next2_": 2}
 #: How many tokens on each side a feature can see. `Next2_Last` looks at the start of a third.
 REACH = 3
-#: The column that a feature without a tagger's number reads, as `Tag` and `Prev_Case` do.
+#: The column that a feature of a tag reads where it has no tagger's number, as in `Prev_Case`.
 CHOSEN = "chosen"
 SHAPES = ("lower", "title", "upper", "mixed", "number", "punctuation")
+YES_OR_NO = frozenset({"yes", "no"})
 
 _NAME = re.compile(r"(Prev2?_|Next2?_|)(?:Agree_(.+)|(.+)_([1-9][0-9]{0,2})|(.+))", re.S)
 _FAR = re.compile(r"(\w+)\[([^]]+)\]_(.+)_([1-9][0-9]{0,2})", re.S)
@@ -33,18 +31,36 @@ SEARCHES = {
 }
 
 Record = Mapping[str, str | None]
-#: From cells to a list of their values for each feature.
-Describe = Callable[[Sequence[Any]], list[list[str | None]]]
 
 
 class Source(NamedTuple):
-    """Columns: `word`, `start`, `tagK` and `lemmaK` of tagger K, and `tags` and `lemmas` of all taggers.
+    """Columns: `word` and `start`; one tagger's `tag` and `lemma`; and all taggers' `tags` and `lemmas`.
 
-    The column `chosen` holds the chosen tags, or candidates for them, and is None beyond the sentence.
+    The column `chosen` holds the chosen tags, or candidates for them, and ends with the sentence.
     """
 
     column: str
-    offset: int
+    offset: int = 0
+    tagger: int = 0
+
+
+class Compared(NamedTuple):
+    """What all the taggers said of one token, and the parts of it on which they differ."""
+
+    answers: Sequence[str]
+    differing: set[str]
+
+
+class Definition(NamedTuple):
+    column: str
+    #: The value, or nothing where it is absent. It is given the word's text, what a tag says, or `Compared`.
+    read: Callable[[Any, "Feature"], str | None]
+    #: In English. That of a feature which answers yes or no is a claim.
+    reading: str
+    #: None where they depend on the tagset, or have no end.
+    values: frozenset[str] | None = None
+    #: The value beyond the text's ends.
+    edge: str = ABSENT
 
 
 class Landmark(NamedTuple):
@@ -62,57 +78,122 @@ class Feature(NamedTuple):
     source: Source
     #: What it reads: an attribute, or a built-in name such as `POS`, `Tag`, `Votes`, `First` or `Suffix2`.
     base: str
+    definition: Definition
     #: The tagger that it names, or 0.
     tagger: int = 0
-    #: Whether it compares the taggers, as `Agree_Case` does.
-    agreement: bool = False
     #: The token that a feature such as `Prev[V]_Case_2` reads. Only weighted rules and proposals test these.
     landmark: Landmark | None = None
 
     @property
+    def agreement(self) -> bool:
+        """Whether it compares the taggers, as `Agree_Case` does."""
+        return self.definition.read is _agree
+
+    @property
     def attribute(self) -> str | None:
         """The attribute that the tagset must have for this feature to exist."""
-        of_tag = self.source.column.startswith(("tag", CHOSEN))
-        return self.base if of_tag and self.base not in ("POS", "Tag", "Votes", "Majority") else None
+        return None if self.source.column in ("word", "start") or self.base in OF_TAGGER else self.base
+
+    @property
+    def offset(self) -> int:
+        """That of the token which it describes. `Last` reads the next one's cell."""
+        return self.source.offset - (self.definition is OF_TOKEN["Last"])
+
+
+def shape(word: str) -> str:
+    """Capitalisation, or what a word without letters is made of."""
+    if not word.isalpha() and not any(map(str.isalpha, word)):
+        return "number" if any(map(str.isalnum, word)) else "punctuation" if word else ABSENT
+    if word == word.lower():
+        return "lower"
+    if word[1:] == word[1:].lower():
+        return "title"
+    return "upper" if word.isupper() else "mixed"
+
+
+def majority(answers: Sequence[object]) -> int:
+    """The first of the taggers whose answer has the most votes."""
+    return answers.index(max(answers, key=answers.count)) + 1
+
+
+def _yes(truth: object, _: object = None) -> str:
+    return "yes" if truth else "no"
+
+
+def _agree(said: Compared, feature: Feature) -> str:
+    return "no" if feature.base in said.differing else "yes"
+
+
+def _votes(said: Compared, feature: Feature) -> int:
+    return said.answers.count(said.answers[feature.tagger - 1])
+
+
+def _of_lower(part: slice, reading: str) -> Definition:
+    return Definition("word", lambda word, _: word.lower()[part], reading)
+
+
+#: The features that take no tagger's number.
+OF_TOKEN = {
+    "Word": Definition("word", lambda word, _: word, "{token}"),
+    "Lower": _of_lower(slice(None), "{token} in lower case"),
+    "Shape": Definition(
+        "word", lambda word, _: shape(word), "the shape of {token}", frozenset({*SHAPES, ABSENT})
+    ),
+    **{f"Suffix{n}": _of_lower(slice(-n, None), f"the {n}-letter ending of {{token}}") for n in range(1, 10)},
+    **{f"Prefix{n}": _of_lower(slice(n), f"the {n}-letter beginning of {{token}}") for n in range(1, 10)},
+    "First": Definition("start", _yes, "{token} {is} the first of its sentence", YES_OR_NO, "yes"),
+    "Last": Definition("start", _yes, "{token} {is} the last of its sentence", YES_OR_NO, "yes"),
+}
+_OF_TAG = Definition("tag", lambda parts, feature: parts.get(feature.base), "{whose} {noun} for {token}")
+#: The features that take a tagger's number. Any other name that has one is an attribute.
+OF_TAGGER = {
+    "POS": _OF_TAG,
+    "Tag": _OF_TAG,
+    "Lemma": _OF_TAG._replace(column="lemma", read=lambda lemma, _: lemma),
+    "Votes": Definition(
+        "tags",
+        lambda said, feature: str(_votes(said, feature)),
+        "the number of votes for tagger {tagger}’s tag on {token}",
+    ),
+    "Majority": Definition(
+        "tags",
+        lambda said, feature: _yes(2 * _votes(said, feature) > len(said.answers)),
+        "tagger {tagger} {is} in the majority on {token}",
+        YES_OR_NO,
+    ),
+}
+_AGREEMENT = Definition("tags", _agree, "the taggers {agree} on {noun} for {token}", YES_OR_NO)
 
 
 @lru_cache(maxsize=4096)
 def parse_feature(name: str) -> Feature | None:
     """What a name means, whatever the tagset; None where it can name no feature.
 
-    >>> parse_feature("Prev_Owner_Number_2")[1:4]
-    (Source(column='tag2', offset=-1), 'Owner_Number', 2)
+    >>> parse_feature("Prev_Owner_Number_2")[1:3]
+    (Source(column='tag', offset=-1, tagger=2), 'Owner_Number')
     """
     if far := _FAR.fullmatch(name):
         return _far_feature(name, *far.groups())
     match = _NAME.fullmatch(name)
     if not match:
         return None
-    prefix, agreed, base, tagger, plain = match.groups()
+    prefix, agreed, base, number, plain = match.groups()
     offset = OFFSETS[prefix]
     if agreed:
-        return Feature(
-            name, Source("lemmas" if agreed == "Lemma" else "tags", offset), agreed, agreement=True
-        )
+        return Feature(name, Source("lemmas" if agreed == "Lemma" else "tags", offset), agreed, _AGREEMENT)
+    if plain in OF_TOKEN:
+        definition = OF_TOKEN[plain]
+        return Feature(name, Source(definition.column, offset + (plain == "Last")), plain, definition)
+    definition = OF_TAGGER.get(base or plain, _OF_TAG)
     if base:
-        column = (
-            "tags" if base in ("Votes", "Majority") else f"{'lemma' if base == 'Lemma' else 'tag'}{tagger}"
-        )
-        return Feature(name, Source(column, offset), base, int(tagger))
-    if plain in WORD_FEATURES:
-        return Feature(name, Source("word", offset), plain)
-    if plain in ("First", "Last"):
-        return Feature(name, Source("start", offset + (plain == "Last")), plain)
-    return None if plain in ("Lemma", "Votes", "Majority") else Feature(name, Source(CHOSEN, offset), plain)
+        source = Source(definition.column, offset, 0 if definition.column == "tags" else int(number))
+        return Feature(name, source, base, definition, int(number))
+    return Feature(name, Source(CHOSEN, offset), plain, definition) if definition is _OF_TAG else None
 
 
 def _far_feature(name: str, search: str, kind: str, base: str, tagger: str) -> Feature | None:
-    near = parse_feature(f"Prev_{base}" if base in WORD_FEATURES else f"Prev_{base}_{tagger}")
-    if (
-        search not in SEARCHES
-        or not near
-        or near.source.column not in ("word", f"tag{tagger}", f"lemma{tagger}")
-    ):
+    near = parse_feature(f"Prev_{base}" if base in OF_TOKEN else f"Prev_{base}_{tagger}")
+    if search not in SEARCHES or not near or near.source.column not in ("word", "tag", "lemma"):
         return None
     terms = (term.rpartition(":") for term in kind.split("+"))
     landmark = Landmark(
@@ -139,7 +220,7 @@ def feature_names(tagset: Tagset, taggers: int = 2) -> Iterator[str]:
         for base in ("POS", *tagset.attributes, "Tag", "Lemma"):
             yield from (f"{prefix}{base}_{k}" for k in range(1, taggers + 1))
             yield f"{prefix}Agree_{base}"
-        yield from (prefix + base for base in (*WORD_FEATURES, "First", "Last"))
+        yield from (prefix + base for base in OF_TOKEN)
         yield from (f"{prefix}{base}_{k}" for base in ("Votes", "Majority") for k in range(1, taggers + 1))
 
 
@@ -163,120 +244,6 @@ def features_of_2009(tagset: Tagset, taggers: int = 2) -> list[str]:
 
 def possible_values(feature: Feature, tagset: Tagset) -> frozenset[str] | None:
     """Every value that a feature can take, or None where there is no end to them."""
-    edge = {ABSENT} if feature.source.offset else set()
-    if feature.base in ("First", "Last") and feature.source.column == "start":
-        return frozenset({"yes", "no"})
-    if feature.agreement or feature.base == "Majority":
-        return frozenset({"yes", "no", *edge})
-    if feature.source.column == "word":
-        return frozenset({*SHAPES, ABSENT}) if feature.base == "Shape" else None
+    if values := feature.definition.values:
+        return values | {feature.definition.edge} if feature.offset else values
     return tagset.values(feature.attribute) if feature.attribute else None
-
-
-def shape(word: str) -> str:
-    """Capitalisation, or what a word without letters is made of."""
-    if not word.isalpha() and not any(map(str.isalpha, word)):
-        return "number" if any(map(str.isalnum, word)) else "punctuation" if word else ABSENT
-    if word == word.lower():
-        return "lower"
-    if word[1:] == word[1:].lower():
-        return "title"
-    return "upper" if word.isupper() else "mixed"
-
-
-#: For each feature of a word: whether it reads the word in lower case, and what it makes of it.
-WORD_FEATURES: dict[str, tuple[bool, Callable[[str], str]]] = {
-    "Word": (False, str),
-    "Lower": (True, str),
-    "Shape": (False, shape),
-    **{f"Suffix{n}": (True, itemgetter(slice(-n, None))) for n in range(1, 10)},
-    **{f"Prefix{n}": (True, itemgetter(slice(n))) for n in range(1, 10)},
-}
-
-
-def majority(answers: Sequence[object]) -> int:
-    """The first of the taggers whose answer has the most votes."""
-    return answers.index(max(answers, key=answers.count)) + 1
-
-
-class Describer:
-    """Computes records under one tagset.
-
-    `absent` is what a feature is where the token or the attribute is missing. Only MetaTaggerTag
-    passes None, on which no test holds.
-    """
-
-    def __init__(self, tagset: Tagset, absent: str | None = ABSENT) -> None:
-        self.absent = absent
-        self._shared: dict[tuple[Feature, ...], Cache[Any, Record]] = {}
-        blank = {} if absent else dict.fromkeys(tagset.attributes, ABSENT)
-        known = getattr(tagset, "tags", ())
-        self._tags: Cache[str, Mapping[str, str]] = Cache(
-            lambda tag: {**(blank if tag in known else {}), **tagset.describe(tag), "Tag": tag or ABSENT}
-        )
-
-    def records(self, features: Sequence[Feature], spell: Callable[[bytes], str]) -> Cache[Any, Record]:
-        cache = Cache(self.record(features, spell))
-        # How a word is spelt depends on its file. All else is the same for every corpus.
-        is_word = features[0].source.column == "word"
-        return cache if is_word else self._shared.setdefault(tuple(features), cache)
-
-    def record(self, features: Sequence[Feature], spell: Callable[[bytes], str]) -> Callable[[Any], Record]:
-        """Cell → record, for features of one column. The cell beyond the text's ends is None."""
-        column = features[0].source.column.rstrip("0123456789")
-        beyond = dict.fromkeys((f.name for f in features), "yes" if column == "start" else self.absent)
-        named = [(feature.name, feature.base) for feature in features]
-        of_word = [(name, WORD_FEATURES[base]) for name, base in named if column == "word"]
-
-        def record(cell: Any) -> Record:
-            if cell is None or (isinstance(cell, tuple) and cell[0] is None):
-                return beyond
-            if column in ("tag", CHOSEN):
-                values = self._tags[cell]
-                return {name: values.get(base, self.absent) for name, base in named}
-            if column == "tags":
-                return self._compare(features, cell)
-            if column == "word":
-                word = spell(cell)
-                forms = word, word.lower()
-                return {name: read(forms[lowered]) or ABSENT for name, (lowered, read) in of_word}
-            if column == "lemma":
-                return dict.fromkeys(beyond, cell or ABSENT)
-            return dict.fromkeys(beyond, _yes(len(set(cell)) == 1 if column == "lemmas" else cell))
-
-        return record
-
-    def columns(self, features: Sequence[Feature], spell: Callable[[bytes], str]) -> Describe:
-        """Like `records`, for many cells at once. A text keeps bringing new words, so they get no record."""
-        cache = self.records(features, spell)
-
-        def describe(cells: Sequence[Any]) -> list[list[str | None]]:
-            if features[0].source.column != "word" or None in cells:
-                records = cache.each(cells)
-                return [[record[feature.name] for record in records] for feature in features]
-            words = [*map(spell, cells)]
-            forms = words, [*map(str.lower, words)]
-            readings = (WORD_FEATURES[feature.base] for feature in features)
-            return [[value or ABSENT for value in map(read, forms[lowered])] for lowered, read in readings]
-
-        return describe
-
-    def _compare(self, features: Sequence[Feature], tags: tuple[str, ...]) -> Record:
-        first, *others = map(self._tags.__getitem__, tags)
-        differing = {base for other in others for base, _ in first.items() ^ other.items()}
-        record = {}
-        for name, _, base, tagger, agreement, _ in features:
-            if agreement:
-                record[name] = "no" if base in differing else "yes"
-            else:
-                votes = tags.count(tags[tagger - 1])
-                record[name] = str(votes) if base == "Votes" else _yes(2 * votes > len(tags))
-        return record
-
-
-#: One describer for all the files of a folder, which then need not each work out the same records.
-shared_describer = lru_cache(maxsize=2)(Describer)
-
-
-def _yes(truth: object) -> str:
-    return "yes" if truth else "no"

@@ -76,7 +76,7 @@ class Analyses:
         seen: set[_Analysis] = set()
         with self._corpus.first_again() as cursor:
             while cursor and (size := min(cursor.fill(1), SAMPLE - cursor.position)):
-                seen.update(zip(*cursor.fields(BOUND_TO_TAG, cursor.take(size)["token"])))
+                seen.update(zip(*cursor.fields(BOUND_TO_TAG, cursor.take(size).written)))
         return [dict(zip(BOUND_TO_TAG, analysis)) for analysis in seen]
 
 

@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from ..cache import rows_where
 from ..corpus.align import Gap, Mode
 from ..corpus.inputs import Corpus
+from ..corpus.tokens import batches
+from ..engine.back_ends import BackEnd
 from ..engine.decide import CorpusEngine, Decided
 from ..errors import Pathname
 from ..formats.detect import require_fitting_name
@@ -26,6 +28,7 @@ def merge(
     options: Sequence[Options] = (Options(),),
     mode: Mode = "realign",
     legacy: bool = False,
+    back_end: BackEnd = "auto",
     on_batch: OnBatch | None = None,
     on_gap: Callable[[Gap], object] | None = None,
 ) -> Summary:
@@ -44,19 +47,20 @@ def merge(
     with ExitStack() as stack:
         corpus = stack.enter_context(Corpus(inputs, options, mode=mode, prefer_ud=program.needs_ud))
         engine, editor, reader = (
-            CorpusEngine(corpus, program, legacy),
+            CorpusEngine(corpus, program, legacy, back_end),
             Editor(corpus),
             corpus.taggers[0].reader,
         )
         require_fitting_name(reader, output)
         write = stack.enter_context(open_output(output)).write
-        for decided in engine(corpus.columns({"gap", *engine.needs}, report)):
+        chunks = corpus.chunks({"spacing", *engine.needs}, report)
+        for decided in map(engine, batches(chunks, engine.batch_size)):
             if on_batch:
                 on_batch(corpus, engine, decided)
-            columns, start, stop, _ = decided.batch
-            gaps, tokens = columns["gap"], editor.apply(decided)
-            for row in rows_where(gaps):
-                tokens[row] = gaps[row] + tokens[row]
+            start, stop = decided.table.start, decided.table.stop
+            spacing, tokens = decided.table.taggers[0].spacing, editor.apply(decided)
+            for row in rows_where(spacing):
+                tokens[row] = spacing[row] + tokens[row]
             del tokens[stop:], tokens[:start]
             for data in reader.restore(b"".join(tokens)):
                 write(data)
@@ -65,7 +69,7 @@ def merge(
             summary.changed += len(decided.changes)
         for data in reader.restore(reader.tail):
             write(data)
-    summary.unknown, summary.unknown_tags = engine.screen.unknown, engine.screen.unknown_tags
+    summary.unknown, summary.unknown_tags = engine.abstention.unknown, engine.abstention.unknown_tags
     summary.conventions = {k: {place} for k, place in enumerate(corpus.conventions(), 1)}
     summary.notes = corpus.notes + editor.notes()
     return summary

@@ -72,7 +72,7 @@ class FolderMerge:
         self._jobs, self._scheduler = (1, None) if on_batch else (jobs, scheduler)
         self._work = partial(_work, watched=(program, on_batch) if on_batch else None)
         rows = program.table.rows() if program.table else None
-        settings = (version("metatag"), program.code, program.name, rows, list(map(tuple, options)), mode)
+        settings = (version("metatag"), program.source, program.name, rows, list(map(tuple, options)), mode)
         # Later versions of the format share equal objects, by reference counts that vary between runs.
         packed = marshal.dumps(settings, 2)
         recipe = stamp(packed, []).encode()

@@ -38,20 +38,21 @@ class _Tracer:
         self._waiting: list[dict[str, Any]] = []
 
     def add(self, corpus: Corpus, engine: CorpusEngine, decided: Decided) -> None:
-        columns, start, stop, before = decided.batch
+        table = decided.table
         reader = corpus.taggers[0].reader
         by_row: defaultdict[int, list[Decision]] = defaultdict(list)
-        for decision in decisions(decided, engine.margins(decided.batch)):
+        for decision in decisions(decided, engine.margins(table)):
             by_row[decision.row].append(decision)
-        chosen = decided.chosen_tags()
-        for row, starts in enumerate(reader.starts(columns["gap"][start:stop]), start):
-            token = before + row - start + 1
+        chosen = decided.chosen().tags
+        for row, starts in enumerate(
+            reader.starts(table.taggers[0].spacing[table.start : table.stop]), table.start
+        ):
+            token = table.before + row - table.start + 1
             if starts or token == 1 or len(self._words) == MAX_SENTENCE:
                 self.end_sentence()
-            self._words.append(reader.spell(columns["word"][row]))
+            self._words.append(reader.spell(table.words[row]))
             for decision in by_row.get(row, ()):
-                numbers = range(1, len(corpus.taggers) + 1)
-                tags = [columns[f"tag{k}"][row] if columns[f"token{k}"][row] else None for k in numbers]
+                tags = [each.tags[row] if each.written[row] else None for each in table.taggers]
                 self._waiting.append(
                     {
                         "file": reader.name,

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import compress
 
 from ..cache import Memo, picker, put
-from ..corpus.cursor import Columns, Cursor
+from ..corpus.cursor import Cursor
 from ..corpus.inputs import Corpus
+from ..corpus.tokens import Tokens
 from ..engine.decide import Decided
 from ..tags.tagset import ud_parts
 from .complete import BOUND_TO_TAG, Analyses
@@ -21,25 +22,25 @@ class Editor:
 
     def apply(self, decided: Decided) -> list[bytes]:
         """Edit the first input's column of tokens in place, and return it."""
-        columns = decided.batch.columns
-        tokens = columns["token1"]
+        ours, *others = decided.table.taggers
+        tokens = ours.written
         lemma_rows = {row for row, winner in zip(decided.lemmas.rows, decided.lemmas.winners) if winner}
         decided_rows, donors, novel = decided.donors()
-        for k, winner in enumerate(self._others, 2):
+        for k, (winner, theirs) in enumerate(zip(self._others, others), 2):
             rows = list(compress(decided_rows, map(k.__eq__, donors)))
             if len(self._others) > 1:
-                rows = [row for row in rows if columns[f"tag{k}"][row] != columns["tag1"][row]]
+                rows = [row for row in rows if theirs.tags[row] != ours.tags[row]]
             names = list(self._first.reader.fields)
             if lemma_rows:
                 names = [name for name in names if name != "lemma"]
                 chosen = [
                     row
                     for row, by in zip(decided.lemmas.rows, decided.lemmas.winners)
-                    if by == k and columns[f"token{k}"][row]
+                    if by == k and theirs.written[row]
                 ]
                 lemmas = sorted({*rows} - lemma_rows | {*chosen})
-                self._copy(["lemma"], winner, k, lemmas, columns, tokens)
-            self._copy(names, winner, k, rows, columns, tokens)
+                self._copy(["lemma"], winner, k, lemmas, theirs, tokens)
+            self._copy(names, winner, k, rows, theirs, tokens)
         if novel:
             self._retag(novel, tokens)
         return tokens
@@ -52,17 +53,15 @@ class Editor:
         put(tokens, list(tags), self._written(picker(list(tags))(tokens), values))
 
     def _copy(
-        self, names: list[str], winner: Cursor, k: int, rows: list[int], columns: Columns, tokens: list[bytes]
+        self, names: list[str], winner: Cursor, k: int, rows: list[int], theirs: Tokens, tokens: list[bytes]
     ) -> None:
         def edit(rows: Sequence[int]) -> list[bytes]:
             pick = picker(rows)
-            return self._edited(
-                names, winner, pick(tokens), pick(columns[f"token{k}"]), pick(columns[f"tag{k}"])
-            )
+            return self._edited(names, winner, pick(tokens), pick(theirs.written), pick(theirs.tags))
 
         if rows and self._first.reader.tokens_recur:
             pick = picker(rows)
-            pairs = list(zip(pick(tokens), pick(columns[f"token{k}"])))
+            pairs = list(zip(pick(tokens), pick(theirs.written)))
             put(tokens, rows, self._memos[k, *names].each(rows, pairs, edit))
         elif rows:
             put(tokens, rows, edit(rows))

@@ -37,6 +37,13 @@ class Tagset:
     name = "UD"
     attributes: tuple[str, ...] = tuple(_UD_ATTRIBUTES.split())
 
+    # Programs under equal tagsets share what has been worked out about tags.
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(self) is type(other) and not isinstance(self, TagTable))
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     def describe(self, tag: str) -> Mapping[str, str]:
         """The tag's `POS` and the attributes that apply to it."""
         if not self.is_ud(tag):

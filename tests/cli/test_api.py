@@ -88,6 +88,18 @@ def test_every_option_is_a_keyword(parser):
     assert options - keywords <= PRINTING | ({"strict"} if names == ["check_file"] else set())
 
 
+def test_calls_leave_the_collector_as_it_was(run, example):
+    script = f"""
+import gc, os, metatag
+os.chdir({str(example)!r})
+def refuse(*_): raise SystemExit("the collector was steered")
+gc.freeze = gc.disable = gc.set_threshold = refuse
+metatag.learn("corpus.tg3", os.devnull, tagset="tagset.tbl", best=True)
+metatag.merge({PAIR.split()}, "slovene.rules", os.devnull)
+print(gc.isenabled(), gc.get_freeze_count())"""
+    assert run("-c", script, command="python").stdout == "True 0\n"
+
+
 def test_importing_loads_nothing_else(run):
     script = "import metatag, sys; print(*(name for name in sys.modules if name.startswith('metatag')))"
     assert run("-c", script, command="python").stdout == "metatag\n"

@@ -64,7 +64,7 @@ def files(write):
 
 
 def errors(sample, statements):
-    tags = sample.decide(statements).chosen_tags()
+    tags = sample.decide(statements).chosen().tags
     return sum(tags[row] != sample.gold[row] for row in sample.words)
 
 
@@ -100,7 +100,7 @@ def test_support_and_confidence_count_the_cases_that_a_rule_decides(sample_of):
             answers = [(each.row, each.new) for each in decided.corrections if each.rule == number]
         else:
             fired = [row for row, by in zip(decided.tags.rows, decided.tags.rules) if by == number]
-            answers = [(row, sample.columns[f"tag{rule.tagger}"][row]) for row in fired]
+            answers = [(row, sample.table.column("tag", rule.tagger)[row]) for row in fired]
         right = sum(sample.gold[row] == tag for row, tag in answers)
         assert (rule.support or 0) == len(answers)
         assert not answers or float(rule.confidence) == pytest.approx(100 * right / len(answers), abs=0.051)
@@ -149,8 +149,10 @@ def test_kept_rules_stay_on_top_as_written_and_are_not_undone(run, write, files)
 def test_any_form_of_rules_can_be_kept(sample_of, model, source):
     sample, settings = sample_of(sentences(100)), Settings(model, kept=Kept(parse(source)))
     rules = parse(format_learned(learn_rules(sample, settings), sample, settings))
-    tags = sample.decide(rules.rules).chosen_tags()
-    assert all(tags[row] == sample.columns["tag2"][row] for row in sample.rows if sample.gold[row] == "V")
+    tags = sample.decide(rules.rules).chosen().tags
+    assert all(
+        tags[row] == sample.table.column("tag", 2)[row] for row in sample.rows if sample.gold[row] == "V"
+    )
 
 
 def test_a_third_tagger_is_used_where_only_it_is_right(sample_of):
@@ -214,7 +216,7 @@ def test_the_standard_folds_are_runs_of_sentences(sample_of):
     sample = sample_of(sentences(25))
     assert [len(fold) for fold in sample.folds()] == [3, 2] * 5
     training, held_out = sample.split(1)
-    assert held_out.columns["word"][3:-3] == sample.columns["word"][21:33]
+    assert held_out.table.words[3:-3] == sample.table.words[21:33]
     assert len(training.sentences) == 23
 
 
@@ -228,7 +230,7 @@ def test_transformations_take_the_greatest_gain_first(sample_of):
     the_flight = [("the", *["DT"] * 3), ("flight", "NN", "VB", "VB")]
     to_school = [("to", *["TO"] * 3), ("school", *["NN"] * 3)]
     sample = sample_of([to_race] * 6 + [the_flight] * 7 + [to_school] * 2, None)
-    templates, tags = [Template("Tag", ("Tag",))], sample.columns["tag1"]
+    templates, tags = [Template("Tag", ("Tag",))], sample.table.column("tag", 1)
     expected = parse("""IF Tag = VB THEN Tag = NN (100.0 % of 7)
         IF Prev_Tag = TO THEN Tag = VB (75.0 % of 8)""").rules
     assert tuple(learn_corrections(sample, tags, templates, ["Prev_Tag"], 10)) == expected

@@ -1,26 +1,25 @@
 import json
 import random
 from itertools import chain
+from operator import itemgetter
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from interpreter import first_rule, holds
+from interpreter import Features, first_rule, merged_tags, tokens_of
 from review_cases import columns
 
 from metatag.compiler.build import to_program
 from metatag.compiler.checks.check import check_source
 from metatag.compiler.passes import simplify
 from metatag.compiler.targets.module import generate
-from metatag.grammar.nodes import OtherFeature
 from metatag.grammar.parser import parse
 from metatag.grammar.printer import format_rules
 from metatag.learning.training_set import read_training_set
 from metatag.review.inputs import Inputs
 from metatag.review.rule_stats import profile
 from metatag.runtime.corpus.tokens import batches
-from metatag.runtime.engine import first_match as sieve
-from metatag.runtime.engine import lists
+from metatag.runtime.engine import first_match, tables
 from metatag.runtime.engine.decide import Engine
 from metatag.runtime.features.registry import OFFSETS
 from metatag.runtime.program import Program
@@ -173,35 +172,6 @@ SENTENCES = st.lists(
 )
 
 
-def features_at(tokens, tags, index):
-    """Tokens are a sentence's number, a word and two tags."""
-    features = {}
-    for prefix, offset in OFFSETS.items():
-        if 0 <= (at := index + offset) < len(tokens):
-            sentence, word, one, two = tokens[at]
-            features |= {f"{prefix}Word": word, f"{prefix}Agree_Tag": "yes" if one == two else "no"}
-            seen = {"_1": one, "_2": two} | ({"": tags[at]} if sentence == tokens[index][0] else {})
-            for whose, tag in seen.items():
-                features[f"{prefix}Tag{whose}"] = tag
-                features[f"{prefix}Case{whose}"] = TABLE.tags[tag].get("Case", "0")
-    return features
-
-
-def corrected_plainly(rules, sentences):
-    """Every rule on every token."""
-    tokens = [(number, *token) for number, sentence in enumerate(sentences) for token in sentence]
-    tags, retag = [token[2] for token in tokens], Retagger(TABLE)
-    for rule in rules.rules[1:]:
-        before = tags.copy()
-        for index in range(len(tokens)):
-            features = features_at(tokens, before, index)
-            if all(holds(rules, condition, features) for condition in rule.conditions):
-                value = rule.action.value.text
-                value = features.get(value, "0") if isinstance(rule.action.value, OtherFeature) else value
-                tags[index] = retag(before[index], rule.action.part.text, value)
-    return tags
-
-
 @settings(max_examples=100)
 @given(RULES, SENTENCES)
 def test_corrections_do_what_every_rule_on_every_token_would(tmp_path_factory, lines, sentences):
@@ -212,8 +182,8 @@ def test_corrections_do_what_every_rule_on_every_token_would(tmp_path_factory, l
     rules = parse(ELSE + "".join(lines))
     assert parse(format_rules(rules)) == rules
     sample = read_training_set(Inputs([path]), TABLE)
-    tags = sample.decide(rules.statements).chosen_tags()
-    assert [tags[row] for row in sample.rows] == corrected_plainly(rules, sentences)
+    tags = sample.decide(rules.statements).chosen().tags
+    assert [tags[row] for row in sample.rows] == merged_tags(rules, tokens_of(sentences), TABLE)
 
 
 def random_corrections(chance, count):
@@ -237,8 +207,9 @@ def random_corrections(chance, count):
     return [f"IF {test()} AND {test()} AND {test()} THEN {chance.choice(actions)}" for _ in range(count)]
 
 
+@pytest.mark.parametrize("back_end", ["dispatch", "tables"])
 @pytest.mark.parametrize("count", [63, 64, 130])
-def test_long_lists_across_batches_and_fresh_starts(write, monkeypatch, count):
+def test_long_lists_across_batches_and_fresh_starts(write, monkeypatch, count, back_end):
     chance = random.Random(count)
     rules = parse(ELSE + "\n".join(random_corrections(chance, count)))
     tags = list(TABLE.tags)
@@ -251,16 +222,14 @@ def test_long_lists_across_batches_and_fresh_starts(write, monkeypatch, count):
     ]
     path = write("t.tg3", "\n".join("".join(f"{w}\tV\t{a}\t{b}\n" for w, a, b in each) for each in sentences))
     sample = read_training_set(Inputs([path]), TABLE)
-    monkeypatch.setattr(lists, "MAX_CELLS", 5)
-    monkeypatch.setattr(sieve, "_MAX_JOINED", 100)
-    judge = Engine(Program(compile(generate(rules), "", "exec"), "", TABLE), bytes.decode, [set()] * 2)
-    pieces = (
-        {name: column[row : min(row + 7, sample.rows.stop)] for name, column in sample.columns.items()}
-        for row in sample.rows[::7]
-    )
-    found = [judge.decide(batch).chosen_tags()[batch.start : batch.stop] for batch in batches(pieces, 40)]
+    monkeypatch.setattr(tables, "MAX_CELLS", 5)
+    monkeypatch.setattr(first_match, "_MAX_JOINED", 100)
+    engine = Engine(Program(generate(rules), "", TABLE), bytes.decode, [set()] * 2, back_end=back_end)
+    cuts = (itemgetter(slice(row, min(row + 7, sample.rows.stop))) for row in sample.rows[::7])
+    pieces = ([each.changed(cut) for each in sample.table.taggers] for cut in cuts)
+    found = [engine.decide(table).chosen().tags[table.start : table.stop] for table in batches(pieces, 40)]
     assert len(found) > 2
-    assert [*chain(*found)] == corrected_plainly(rules, sentences)
+    assert [*chain(*found)] == merged_tags(rules, tokens_of(sentences), TABLE)
 
 
 @pytest.mark.parametrize("count", [40, 150])
@@ -281,13 +250,14 @@ def test_many_choices_beside_a_correction_pick_the_first_rule_that_holds(write, 
 
     lines = [" AND ".join(map(test, chance.sample(list(OFFSETS), 5))) for _ in range(count)]
     rules = parse("".join(f"IF {line} THEN Tagger = Tagger1\n" for line in lines) + ELSE + GENITIVE)
-    assert to_program(rules, TABLE).choose_tag.listed
+    assert to_program(rules, TABLE).choices["Tagger"].rules
     tokens = [(0, chance.choice("ab"), *chance.choices(tags, k=2)) for _ in range(500)]
     sample = read_training_set(
         Inputs([write("t.tg3", "".join(f"{w}\tV\t{a}\t{b}\n" for _, w, a, b in tokens))]), TABLE
     )
     rows, fired, _ = sample.decide(rules.statements).tags
-    plainly = [first_rule(rules, features_at(tokens, tags * 60, row - sample.rows.start)) for row in rows]
+    text = tokens_of([[token[1:] for token in tokens]])
+    plainly = [first_rule(rules, Features(text, row - sample.rows.start, TABLE)) for row in rows]
     assert [rules.rules[number] for number in fired] == plainly
     assert len(set(fired)) > count / 3
 

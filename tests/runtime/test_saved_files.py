@@ -68,8 +68,9 @@ def tokens(path, **options):
     """Each token's word, tag and whether it starts a sentence."""
     with Corpus([path], [Options(**options)]) as corpus:
         spell = corpus.taggers[0].reader.spell
-        tables = corpus.columns({"start"})
-        return [row for each in tables for row in zip(map(spell, each["word"]), each["tag1"], each["start"])]
+        chunks = (first for first, *_ in corpus.chunks({"starts"}))
+        spell = corpus.taggers[0].reader.spell
+        return [token for each in chunks for token in zip(map(spell, each.words), each.tags, each.starts)]
 
 
 @pytest.mark.parametrize("chunk", [3, 50_000])

@@ -3,18 +3,17 @@
 import json
 import subprocess
 import sys
-from itertools import product
+from functools import partial
 from random import Random
 
 import numpy as np
 import pytest
-from interpreter import first_rule, holds
+from interpreter import Features, merged_tags, score, tokens_of
 
 from metatag.compiler.build import to_program
 from metatag.compiler.checks.check import check_source
 from metatag.compiler.load import load_rules
 from metatag.compiler.passes import simplify
-from metatag.grammar.nodes import Propose, Weigh
 from metatag.grammar.parser import read
 from metatag.learning.feature_table import FeatureTable
 from metatag.learning.training_set import read_training_set
@@ -23,7 +22,7 @@ from metatag.review.inputs import Inputs
 from metatag.review.rule_source import RuleSource
 from metatag.review.rule_stats import profile
 from metatag.runtime.engine import all_matches as matching
-from metatag.runtime.engine import weights as weigh
+from metatag.runtime.engine import tables
 from metatag.runtime.ir import MAX_CANDIDATES
 from metatag.runtime.merge.files import merge
 from metatag.runtime.merge.trace import tracing
@@ -34,15 +33,15 @@ ROWS = [f"{tag} Word Case={case}" for tag, case in CASES.items()]
 TABLE = "".join(f"TAG {row}\n" for row in ROWS)
 VALUES = {"Tag": [*CASES, "0"], "POS": [*"NASV0"], "Case": ["nom", "acc", "0"]}
 WORDS = ["a", "b", "c", '","']
-#: For each landmark, the tags that it looks for.
-LANDMARKS = {
-    "Prev[V]_": ["V"],
-    "Next[N]_": ["Nn", "Na"],
-    "ClausePrev[Case:acc]_": ["Na", "Aa", "Sa"],
-    "ClauseNext[A]_": ["An", "Aa"],
-    "Clause[N+Case:nom]_": ["Nn"],
-    "Clause[Case:acc]_": ["Na", "Aa", "Sa"],
-}
+LANDMARKS = [
+    "Prev[V]_",
+    "Next[N]_",
+    "ClausePrev[Case:acc]_",
+    "ClauseNext[A]_",
+    "Clause[N+Case:nom]_",
+    "Clause[Case:acc]_",
+]
+TAGSET = TagTable(ROWS, "table")
 SIDES = {"Prev_": -1, "": 0, "Next_": 1}
 
 
@@ -88,57 +87,6 @@ def as_tg3(text):
     return "\n".join("".join(f"{word}\t{a}\t{a}\t{b}\n" for word, a, b in sentence) for sentence in text)
 
 
-def of_tag(prefix, tag, suffix=""):
-    values = {"Tag": tag, "POS": tag[0], "Case": CASES[tag]} if tag else {}
-    return {prefix + base + suffix: value for base, value in values.items()}
-
-
-def observed(text, number, place):
-    """The features of a token. Neighbours cross sentences, but the search for the nearest does not."""
-    flat, sentence = [token for each in text for token in each], text[number]
-    at, features = sum(map(len, text[:number])) + place, {}
-    for side, offset in SIDES.items():
-        if 0 <= at + offset < len(flat):
-            word, *tags = flat[at + offset]
-            features |= {f"{side}Lower": word} | of_tag(side, tags[0], "_1") | of_tag(side, tags[1], "_2")
-    for k, name in product((1, 2), LANDMARKS):
-        if token := landmark(sentence, place, name, k):
-            features |= of_tag(name, token[k], f"_{k}") | {f"{name}Lower_{k}": token[0]}
-    return features
-
-
-def landmark(sentence, place, name, k):
-    sides = {"Prev": [-1], "Next": [1]}.get(name.partition("[")[0].removeprefix("Clause"), [-1, 1])
-    for distance, side in product(range(1, len(sentence)), sides):
-        if 0 <= (at := place + side * distance) < len(sentence) and sentence[at][k] in LANDMARKS[name]:
-            words = [word for word, *_ in sentence[min(at, place) : max(at, place) + 1]]
-            if "," not in words or not name.startswith("Clause"):
-                return sentence[at]
-    return None
-
-
-def holding(rules, kind, features):
-    found = (rule for rule in rules.rules if isinstance(rule.action, kind))
-    return [rule for rule in found if all(holds(rules, each, features) for each in rule.conditions)]
-
-
-def candidates(rules, features):
-    first, second = features["Tag_1"], features["Tag_2"]
-    if first != second and first_rule(rules, features).conditions:
-        return [first]
-    proposed = {tag.text for rule in holding(rules, Propose, features) for tag in rule.action.tags}
-    return list(dict.fromkeys([second, first, *sorted(proposed)]))
-
-
-def score(rules, tokens, tags):
-    total, padded = 0, [None, *tags, None]
-    for place, features in enumerate(tokens, 1):
-        for side, offset in SIDES.items():
-            features = features | of_tag(side, padded[place + offset])
-        total += sum(rule.action.weight for rule in holding(rules, Weigh, features))
-    return total
-
-
 def merged(rules, corpus):
     stretches = Inputs([corpus]).decide(to_program(read(rules)))
     return [tag for (each,) in stretches for tag in each.chosen["tag"][each.rows]]
@@ -150,13 +98,7 @@ def test_the_decoder_finds_what_exhaustive_search_does(write, monkeypatch, seed)
         monkeypatch.setattr(matching, limit, 0)
     random = Random(seed)
     path, text = write("a.rules", random_rules(random)), random_text(random, 8)
-    rules, expected = read(path), []
-    for number, sentence in enumerate(text):
-        tokens = [observed(text, number, place) for place in range(len(sentence))]
-        # Of equal scores, the first in this order wins.
-        backwards = product(*(candidates(rules, features) for features in reversed(tokens)))
-        expected += max((tags[::-1] for tags in backwards), key=lambda tags: score(rules, tokens, tags))
-    assert merged(path, write("a.tg3", as_tg3(text))) == expected
+    assert merged(path, write("a.tg3", as_tg3(text))) == merged_tags(read(path), tokens_of(text), TAGSET)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -169,10 +111,11 @@ def test_a_margin_accounts_for_the_whole_lead(write, seed):
     checked = 0
     for (sentences,) in Inputs([write("a.tg3", as_tg3(text))]).decide(program):
         decisive = sentences.margins.decisive()
-        for row, margin in sentences.margins.at(list(sentences.contests.rows)).items():
-            number, place = places[sentences.before + row - sentences.rows.start]
-            tokens = [observed(text, number, each) for each in range(len(text[number]))]
-            tags = sentences.chosen["tag"][row - place :][: len(tokens)]
+        for row, margin in sentences.margins.at(list(sentences.margins.rows)).items():
+            index = sentences.table.before + row - sentences.rows.start
+            number, place = places[index]
+            total = partial(score, rules, tokens_of(text), TAGSET, index - place)
+            tags = sentences.chosen["tag"][row - place :][: len(text[number])]
             (winner, best), (_, second), *_ = margin.candidates
             assert winner == tags[place]
             assert sum(lead for _, lead in margin.rules) == best - second
@@ -180,8 +123,8 @@ def test_a_margin_accounts_for_the_whole_lead(write, seed):
             assert {each for each in margin.rules if each[1] > best - second} <= needed
             assert needed <= {each for each in margin.rules if each[1] >= best - second}
             for tag, own in margin.candidates:
-                other = score(rules, tokens, [*tags[:place], tag, *tags[place + 1 :]])
-                assert (score(rules, tokens, tags) - other) * program.unit == best - own
+                other = total([*tags[:place], tag, *tags[place + 1 :]])
+                assert (total(tags) - other) * program.unit == best - own
             checked += 1
     assert checked
 
@@ -192,7 +135,7 @@ def test_no_tag_depends_on_where_a_text_is_cut_or_on_what_is_remembered(write, m
     # The first and the last token see the next copy, so they are sentences of their own.
     part = as_tg3([[("b", "V", "V")], *random_text(random, 50), [("b", "V", "V")]])
     once = merged(rules, write("once.tg3", part))
-    monkeypatch.setattr(weigh, "MAX_CELLS", 5)
+    monkeypatch.setattr(tables, "MAX_CELLS", 5)
     many = merged(rules, write("many.tg3", "\n".join([part] * 200)))
     assert all(many[n * len(once) :][1 : len(once) - 1] == once[1:-1] for n in range(200))
 
@@ -243,10 +186,8 @@ def test_a_landmark_is_the_nearest_token_of_its_kind(write, name):
     )
     table = FeatureTable(sample, names)
     found = [[table.values.named[n] for n in each] for each in table.answers(names, np.array(sample.rows))]
-    tokens = (
-        landmark(sentence, place, name, 2) or "000" for sentence in text for place in range(len(sentence))
-    )
-    assert list(zip(*found)) == [(tag, word) for word, _, tag in tokens]
+    tokens = tokens_of(text)
+    assert found == [[Features(tokens, n, TAGSET).get(name) for n in range(len(tokens))] for name in names]
 
 
 def test_a_module_knows_the_values_in_its_brackets(run, write):

@@ -1,6 +1,94 @@
-"""A plain reading of the rule language, to check generated code against."""
+"""A plain reading of the rule language, to hold both back ends to. Every rule is tried on every token."""
 
-from metatag.grammar.nodes import OtherFeature
+import re
+from itertools import product
+from typing import NamedTuple
+
+from metatag.grammar.nodes import Correct, OtherFeature, Propose, Weigh
+from metatag.runtime.tags.retag import Retagger
+
+OFFSETS = {"Prev2_": -2, "Prev_": -1, "": 0, "Next_": 1, "Next2_": 2}
+
+
+class Token(NamedTuple):
+    word: str
+    #: Each tagger's.
+    tags: tuple
+    lemmas: tuple = ()
+    sentence: int = 0
+
+
+def tokens_of(sentences):
+    """From sentences of a word and each tagger's tag."""
+    return [Token(word, tuple(tags), (), n) for n, each in enumerate(sentences) for word, *tags in each]
+
+
+def shape(word):
+    if not any(map(str.isalpha, word)):
+        return "number" if any(map(str.isalnum, word)) else "punctuation"
+    if word == word.lower():
+        return "lower"
+    return "title" if word[1:] == word[1:].lower() else "upper" if word.isupper() else "mixed"
+
+
+class Features:
+    """The features of one token of a text. `chosen` has the merged tag of each token, where rules see any."""
+
+    def __init__(self, tokens, index, tagset, chosen=None):
+        self.tokens, self.index, self.tagset, self.chosen = tokens, index, tagset, chosen
+
+    def get(self, name, absent="0"):
+        if far := re.fullmatch(r"(Clause|)(Prev|Next|)\[(.*)]_(.*)_(\d)", name):
+            in_clause, side, kind, base, k = far.groups()
+            at = self.landmark(bool(in_clause), side, kind, int(k))
+            of_word = re.match("Word|Lower|Shape|Suffix|Prefix", base)
+            return absent if at is None else self.read(at, base if of_word else f"{base}_{k}")
+        prefix, rest = re.fullmatch(r"(Prev2?_|Next2?_|)(.*)", name).groups()
+        at = self.index + OFFSETS[prefix]
+        if rest in ("First", "Last"):
+            return yes(
+                self.sentence(at) is None or self.sentence(at) != self.sentence(at + (rest == "Last") * 2 - 1)
+            )
+        return absent if self.sentence(at) is None else self.read(at, rest)
+
+    def sentence(self, at):
+        return self.tokens[at].sentence if 0 <= at < len(self.tokens) else None
+
+    def landmark(self, in_clause, side, kind, k):
+        sides = {"Prev": [-1], "Next": [1]}.get(side, [-1, 1])
+        wanted = [term.split(":") if ":" in term else ("POS", term) for term in kind.split("+")]
+        for distance, direction in product(range(1, 40), sides):
+            at = self.index + direction * distance
+            if self.sentence(at) == self.sentence(self.index) and all(
+                self.read(at, f"{part}_{k}") == value for part, value in wanted
+            ):
+                between = self.tokens[min(at, self.index) : max(at, self.index) + 1]
+                if not in_clause or all(shape(token.word) != "punctuation" for token in between):
+                    return at
+        return None
+
+    def read(self, at, name):
+        word, tags, lemmas, sentence = self.tokens[at]
+        if name in ("Word", "Lower", "Shape"):
+            return {"Word": word, "Lower": word.lower(), "Shape": shape(word)}[name]
+        if re.fullmatch(r"(Suf|Pre)fix\d", name):
+            return word.lower()[-int(name[-1]) :] if name[0] == "S" else word.lower()[: int(name[-1])]
+        if name.startswith("Agree_"):
+            return yes(len({self.read(at, f"{name[6:]}_{k + 1}") for k in range(len(tags))}) == 1)
+        base, _, number = name.rpartition("_")
+        if not number.isdigit():
+            return self.part(self.chosen[at], name) if sentence == self.sentence(self.index) else "0"
+        if base in ("Votes", "Majority"):
+            votes = tags.count(tags[int(number) - 1])
+            return str(votes) if base == "Votes" else yes(votes > len(tags) / 2)
+        return lemmas[int(number) - 1] if base == "Lemma" else self.part(tags[int(number) - 1], base)
+
+    def part(self, tag, base):
+        return tag if base == "Tag" else self.tagset.describe(tag).get(base, "0")
+
+
+def yes(truth):
+    return "yes" if truth else "no"
 
 
 def holds(rules, condition, features):
@@ -23,6 +111,60 @@ def first_rule(rules, features, target="Tagger"):
 def winner(rules, features, target="Tagger"):
     rule = first_rule(rules, features, target)
     return rule.action.tagger if rule else 2 if target == "Tagger" else None
+
+
+def holding(rules, kind, features):
+    found = (rule for rule in rules.rules if isinstance(rule.action, kind))
+    return [rule for rule in found if all(holds(rules, each, features) for each in rule.conditions)]
+
+
+def answer(tagger, answers):
+    return answers[tagger - 1] if tagger else max(answers, key=answers.count)
+
+
+def candidates(rules, features, tags, chosen):
+    rule = first_rule(rules, features)
+    if len(set(tags)) > 1 and rule and rule.conditions:
+        return [chosen]
+    proposed = {tag.text for rule in holding(rules, Propose, features) for tag in rule.action.tags}
+    return list(dict.fromkeys([chosen, *tags, *sorted(proposed)]))
+
+
+def score(rules, tokens, tagset, first, tags):
+    """What the weights give the sentence that starts at `first`, if it gets these tags."""
+    chosen = dict(enumerate(tags, first))
+    found = (holding(rules, Weigh, Features(tokens, index, tagset, chosen)) for index in chosen)
+    return sum(rule.action.weight for each in found for rule in each)
+
+
+def weighed(rules, tokens, tagset, chosen):
+    result = []
+    for sentence in dict.fromkeys(token.sentence for token in tokens):
+        own = [index for index, token in enumerate(tokens) if token.sentence == sentence]
+        options = [candidates(rules, Features(tokens, n, tagset), tokens[n].tags, chosen[n]) for n in own]
+        # Of equal scores, the first in this order wins.
+        paths = (tags[::-1] for tags in product(*options[::-1]))
+        result += max(paths, key=lambda tags: score(rules, tokens, tagset, own[0], tags))
+    return result
+
+
+def corrected(rules, tokens, tagset, chosen):
+    retag = Retagger(tagset)
+    for rule in (rule for rule in rules.rules if isinstance(rule.action, Correct)):
+        before, chosen, value = chosen, chosen.copy(), rule.action.value
+        for index in range(len(tokens)):
+            features = Features(tokens, index, tagset, before)
+            if all(holds(rules, condition, features) for condition in rule.conditions):
+                new = features.get(value.text) if isinstance(value, OtherFeature) else value.text
+                chosen[index] = retag(before[index], rule.action.part.text, new)
+    return chosen
+
+
+def merged_tags(rules, tokens, tagset):
+    chosen = [answer(winner(rules, Features(tokens, n, tagset)), each.tags) for n, each in enumerate(tokens)]
+    if any(isinstance(rule.action, Weigh) for rule in rules.rules):
+        chosen = weighed(rules, tokens, tagset, chosen)
+    return corrected(rules, tokens, tagset, chosen)
 
 
 def walk_tree(text, features):

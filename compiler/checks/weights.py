@@ -1,0 +1,71 @@
+"""What weighted rules and proposals may not test, and when they change nothing."""
+
+from collections.abc import Iterable, Iterator
+
+from ...grammar.diagnostics import Diagnostic
+from ...grammar.nodes import Condition, Correct, Propose, Rule, RuleFile, Text, Weigh
+from ...runtime.features.registry import parse_feature
+from ...runtime.ir import MAX_CANDIDATES
+from ..targets.weight_tables import candidate_offset
+
+
+def is_weighted(rules: RuleFile) -> bool:
+    return any(isinstance(rule.action, Weigh) for rule in rules.rules)
+
+
+def is_final(rule: Rule) -> bool:
+    """Whether a rule makes a choice that no weights overrule."""
+    return rule.action.target == "Tagger" and bool(rule.conditions)
+
+
+def beyond_the_decoder(rule: Rule) -> Iterator[Diagnostic]:
+    """The decoder finds candidates before it chooses any, and then scores two neighbours at a time."""
+    action = rule.action
+    if not isinstance(action, Weigh | Propose):
+        return
+    if isinstance(action, Propose) and len({tag.text for tag in action.tags}) > MAX_CANDIDATES:
+        message = f"a token can have at most {MAX_CANDIDATES} candidates"
+        yield Diagnostic("E021", action.span, message, "propose fewer tags, under narrower conditions")
+    neighbour: Text | None = None
+    for name in _names(rule.conditions):
+        offset = candidate_offset(name.text)
+        if offset is None:
+            continue
+        if isinstance(action, Propose):
+            message = f"there is no feature {name.text} before the candidates are known"
+        elif abs(offset) > 1:
+            message = f"a weighted rule cannot see {name.text}, a candidate two tokens away"
+        elif offset and neighbour and offset != candidate_offset(neighbour.text):
+            message = f"a weighted rule sees one neighbour's candidate: {neighbour.text} or {name.text}"
+        else:
+            neighbour = name if offset else neighbour
+            continue
+        yield Diagnostic("E020", name.span, message, f"test what a tagger said there, as in {name.text}_1")
+
+
+def out_of_reach(rules: RuleFile) -> Iterator[Diagnostic]:
+    """Only the decoder searches a sentence for the nearest token of some kind."""
+    others = [rule for rule in rules.rules if not isinstance(rule.action, Weigh | Propose)]
+    copies = [rule.action.outcome for rule in others if isinstance(rule.action, Correct)]
+    for name in _names([*RuleFile(tuple(others)).conditions(), *copies]):
+        if "[" in name.text and (feature := parse_feature(name.text)) and feature.landmark:
+            message = f"only a rule that adds to Score or Candidates can see {name.text}"
+            yield Diagnostic("E020", name.span, message, "other rules see two tokens on each side")
+
+
+def idle(rules: RuleFile) -> Iterator[Diagnostic]:
+    """Warn of weights and proposals that can change no tag."""
+    weighted = is_weighted(rules)
+    for rule in rules.rules:
+        if isinstance(rule.action, Propose) and not weighted:
+            message = "no rule adds to Score, so this candidate never wins"
+            yield Diagnostic("W020", rule.span, message, "add a rule such as IF Tag = … THEN Score += 1")
+        elif isinstance(rule.action, Weigh) and all(
+            candidate_offset(name.text) is None for name in _names(rule.conditions)
+        ):
+            message = "this rule adds the same to every candidate, so it changes nothing"
+            yield Diagnostic("W020", rule.span, message, "test the candidate too, as in Tag = @Tag_1")
+
+
+def _names(conditions: Iterable[Condition]) -> Iterator[Text]:
+    return (name for each in conditions for name in each.features)

@@ -1,0 +1,56 @@
+"""The one place that chooses between the generated functions and the array tables.
+
+Both find the first rule of a list that holds in each of some rows. Only the tables hold weighted rules.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from ..corpus.tokens import Spell, TokenTable
+from ..features.describe import Describer
+from ..program import RuleList
+from .chosen import Chosen
+from .dispatch import Dispatch
+
+if TYPE_CHECKING:
+    from .tables import Tables
+
+#: "auto" takes the quicker of the two. Any other is used wherever the module holds what it needs.
+BackEnd = Literal["auto", "dispatch", "tables"]
+#: Tables pay for their fixed cost from so many tokens and so many choices on.
+_MIN_TOKENS, _MIN_CHOICES = 200, 32
+
+
+class BackEnds:
+    def __init__(self, describer: Describer, spell: Spell, wanted: BackEnd) -> None:
+        self._describer, self._spell, self._wanted = describer, spell, wanted
+        self._dispatch = Dispatch(describer, spell)
+        self.records = self._dispatch.records
+
+    @cached_property
+    def tables(self) -> "Tables":
+        # Rules that only choose do not wait for numpy to load.
+        from .tables import Tables
+
+        return Tables(self._describer, self._spell)
+
+    def first_match(
+        self,
+        rules: RuleList,
+        table: TokenTable,
+        rows: Sequence[int],
+        chosen: Chosen | None = None,
+        since: Sequence[int] | None = None,
+    ) -> list[int]:
+        """For each row, the number of the first rule that holds there, or the list's `no_rule`.
+
+        Corrections see the `chosen` tags, and in each row only those from its `since` on are tried.
+        """
+        if not rules.function or not rules.rules:
+            in_tables = not rules.function
+        elif self._wanted == "auto":
+            in_tables = len(table.rows) >= _MIN_TOKENS and bool(chosen or len(rules.rules) >= _MIN_CHOICES)
+        else:
+            in_tables = self._wanted == "tables"
+        return (self.tables if in_tables else self._dispatch).first_match(rules, table, rows, chosen, since)

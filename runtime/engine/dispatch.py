@@ -1,0 +1,73 @@
+"""The back end that calls a module's generated functions, with a record of features for each source."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import repeat
+from typing import Any
+
+from ..cache import Memo, picker
+from ..corpus.tokens import EDGE, Spell, TokenTable
+from ..features.describe import Describer
+from ..features.registry import CHOSEN, Record, by_source
+from ..program import RuleList
+from .chosen import Chosen
+
+
+class Records:
+    """Reads some features. Records are kept for each cell, so a token costs one look-up for each source."""
+
+    def __init__(self, names: Iterable[str], describer: Describer, spell: Spell) -> None:
+        self._caches = {source: describer.records(each, spell) for source, each in by_source(names).items()}
+        self.offsets = {source.offset for source in self._caches}
+        self.columns = {source.column for source in self._caches}
+
+    def __call__(self, table: TokenTable, rows: Sequence[int], chosen: Any = None) -> list[list[Record]]:
+        """For each source, each row's record. `chosen` gives a row's chosen tag."""
+        shifted = {offset: [row + offset for row in rows] if offset else rows for offset in self.offsets}
+        pickers = {offset: picker(near) for offset, near in shifted.items()}
+        records = []
+        for (column, offset, tagger), known in self._caches.items():
+            pick = pickers[offset]
+            if column in ("tags", "lemmas"):
+                cells: Iterable[Any] = zip(*map(pick, table.answers(column[:-1])))
+            elif column != CHOSEN:
+                cells = pick(table.column(column, tagger))
+            else:
+                sentence = table.sentence_numbers
+                pairs = zip(rows, shifted[offset])
+                cells = [chosen[near] if sentence[near] == sentence[row] else EDGE for row, near in pairs]
+            records.append(known.each(cells))
+        return records
+
+    def at(self, table: TokenTable, row: int, chosen: Any = None) -> Record:
+        return {name: value for (record,) in self(table, [row], chosen) for name, value in record.items()}
+
+
+class Dispatch:
+    def __init__(self, describer: Describer, spell: Spell) -> None:
+        self.records = cache(lambda names: Records(names, describer, spell))
+        self._memos: dict[RuleList, Memo[int]] = defaultdict(Memo)
+
+    def first_match(
+        self,
+        rules: RuleList,
+        table: TokenTable,
+        rows: Sequence[int],
+        chosen: Chosen | None = None,
+        since: Sequence[int] | None = None,
+    ) -> list[int]:
+        function, records = rules.function, self.records(rules.features)
+        assert function
+
+        def compute(rows: Sequence[int]) -> list[int]:
+            if chosen:
+                return list(map(function, *records(table, rows, chosen.tags), since or repeat(0)))
+            return list(map(function, *records(table, rows))) if records.columns else [function()] * len(rows)
+
+        # Runs of tags recur, in a quarter of the cases within 100,000 words. Runs of words seldom do.
+        if chosen or not records.columns or not records.columns <= {"tag", "tags"}:
+            return compute(rows)
+        pickers = [picker([row + offset for row in rows] if offset else rows) for offset in records.offsets]
+        keys = zip(*[pick(tags) for pick in pickers for tags in table.answers("tag")])
+        return self._memos[rules].each(rows, list(keys), compute)
