@@ -10,7 +10,7 @@ from ..compiler.build import to_program
 from ..grammar.nodes import RuleFile, Statement, TagRow, TagsetName, Text
 from ..review.inputs import Inputs
 from ..review.sentences import Vocabulary
-from ..runtime.corpus.tokens import Tokens, TokenTable
+from ..runtime.corpus.tokens import TokenTable
 from ..runtime.engine.decide import Decided, Engine
 from ..runtime.errors import InputError
 from ..runtime.tags.tagset import OpenTagset, Tagset, TagTable
@@ -124,10 +124,7 @@ def read_training_set(texts: Inputs, table: TagTable | None = None) -> TrainingS
             raise InputError(f"{sentences.vocabulary.file}: the files before it hold {taggers} taggers' tags")
         seen = [each._replace(written=[]) for each in read.taggers]
         seen[0] = seen[0]._replace(words=[*map(str.encode, sentences.vocabulary.spelling.each(read.words))])
-        said = [Tokens.of(tags=each.tags) for each in read.said]
-        parts.append(
-            replace(read, taggers=seen, said=said, gold=read.gold and read.gold._replace(written=[]))
-        )
+        parts.append(read.seen_as(seen))
     whole = TokenTable.joined([(part, part.rows) for part in parts])
     is_ud = 2 * sum(map(Tagset.is_ud, whole.taggers[0].tags)) > len(whole.rows)
     return TrainingSet(name, whole, table or (OpenTagset() if is_ud else Tagset()))

@@ -4,8 +4,10 @@ A rule holds where all its tests do. A test names features that `parse_feature` 
 """
 
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from decimal import Decimal
 
 #: The most tags that weighted rules choose among, for one token.
 MAX_CANDIDATES = 32
@@ -39,7 +41,7 @@ class Correction(NamedTuple):
 
 
 class Weight(NamedTuple):
-    weight: Decimal
+    weight: "Decimal"
 
 
 class Proposal(NamedTuple):

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from importlib.machinery import SourceFileLoader
 from itertools import chain
@@ -28,21 +27,22 @@ class UnknownValue(InputError):
     """Rules test an attribute for a value that their tagset lacks."""
 
 
-@dataclass(frozen=True, eq=False)
 class RuleList:
     """Rules of which the first that holds is wanted, as a generated function, as data, or as both."""
 
-    features: tuple[str, ...]
-    #: It takes a record from each source of the features, and returns a rule's number.
-    function: Callable[..., int] | None
-    rules: Sequence[Rule]
-    #: The number that stands for none of them.
-    no_rule: int
-
-    @cached_property
-    def offsets(self) -> list[int]:
-        """Those at which the rules see chosen tags."""
-        return [source.offset for source in by_source(self.features) if source.column == CHOSEN]
+    def __init__(
+        self,
+        features: Sequence[str],
+        function: Callable[..., int] | None,
+        rules: Sequence[Rule],
+        no_rule: int,
+    ) -> None:
+        #: The function takes a record from each source of the features, and returns a rule's number.
+        self.features, self.function, self.rules = tuple(features), function, rules
+        #: The number that stands for none of the rules.
+        self.no_rule = no_rule
+        #: The offsets at which the rules see chosen tags.
+        self.offsets = [source.offset for source in by_source(features) if source.column == CHOSEN]
 
 
 class Program:
@@ -93,7 +93,7 @@ class Program:
         ]
         # The first release wrote corrections only as data.
         features = self.module["FEATURES"].get(CORRECTOR) or features_of(chain(*(r.guards for r in rules)))
-        return RuleList(tuple(features), self.module.get(CORRECTOR), rules, len(self.rules))
+        return RuleList(features, self.module.get(CORRECTOR), rules, len(self.rules))
 
     @cached_property
     def features(self) -> list[str]:

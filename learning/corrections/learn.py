@@ -213,7 +213,7 @@ class _Text:
     def _run(self, rule: Rule) -> tuple[Codes, Codes]:
         """The tokens whose tags the engine changes by a rule, and their new tags."""
         rules = lower(RuleFile((rule,)))
-        listed = RuleList(tuple(features_of(rules[0].guards)), None, rules, no_rule=1)
+        listed = RuleList(features_of(rules[0].guards), None, rules, no_rule=1)
         changes = Corrector(listed, self._back_ends, self._retagger)(self._tokens, self._merged)
         tokens = np.array([change.row for change in changes], np.intp) - self._tokens.start
         return tokens, self._table.tags.codes(change.new for change in changes)

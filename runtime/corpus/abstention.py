@@ -1,7 +1,6 @@
 """Keep from the rules what they cannot judge, and refuse inputs whose tags do not belong together."""
 
 from collections import Counter
-from dataclasses import replace
 
 from ..cache import rows_where
 from ..errors import InputError
@@ -50,7 +49,7 @@ class Abstention:
             for row in (*found, *strange[0]):
                 if other.tags[row] != first.tags[row]:
                     other.tags[row], other.written[row] = first.tags[row], b""
-        return replace(table, taggers=[first, *others])
+        return table.seen_as([first, *others])
 
     def _strange(self, tags: list[str], words: list[bytes]) -> dict[int, str]:
         """The rows in which one tagger abstains, with its tags."""

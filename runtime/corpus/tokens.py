@@ -1,7 +1,6 @@
 """The token table: what each tagger said of a stretch of text. Files and lists in memory both become one."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, chain, compress, pairwise
 from operator import itemgetter
@@ -51,27 +50,26 @@ class Tokens(NamedTuple):
 _EDGES = Tokens([EDGE_WORD], [True], [EDGE], [EDGE], [b""], [b""]).columns
 
 
-@dataclass
 class TokenTable:
     """The rows `start` to `stop`, with `REACH` or more rows of text, or of its edge, on each side."""
 
-    #: What rules see. The words and the sentences are the first tagger's.
-    taggers: list[Tokens]
-    gold: Tokens | None
-    stop: int
-    #: How many tokens came before row `start`.
-    before: int = 0
-    #: What each tagger said. `taggers` differs from it where one abstains.
-    said: list[Tokens] = field(default_factory=list)
-    #: The columns as arrays of numbers, once some rules have needed them. Later rules use them again.
-    arrays: "FeatureArrays | None" = field(default=None, init=False, repr=False)
-
     start = REACH
 
-    def __post_init__(self) -> None:
-        self.said = self.said or self.taggers
-        self.words, self.starts = self.taggers[0][:2]
-        self.rows = range(self.start, self.stop)
+    def __init__(self, taggers: list[Tokens], gold: Tokens | None, stop: int, before: int = 0) -> None:
+        #: What rules see, and what each tagger said, which differs from that where one abstains.
+        self.taggers = self.said = taggers
+        self.words, self.starts = taggers[0][:2]
+        self.gold, self.stop, self.rows = gold, stop, range(self.start, stop)
+        #: How many tokens came before row `start`.
+        self.before = before
+        #: The columns as arrays of numbers, once some rules have needed them. Later rules use them again.
+        self.arrays: FeatureArrays | None = None
+
+    def seen_as(self, taggers: list[Tokens]) -> "TokenTable":
+        """The same rows, of which rules see other values."""
+        table = TokenTable(taggers, self.gold, self.stop, self.before)
+        table.said = self.said
+        return table
 
     @classmethod
     def from_lists(cls, taggers: Sequence[Tokens], gold: Tokens | None = None) -> Self:
@@ -89,8 +87,9 @@ class TokenTable:
         tables = [table for table, _ in parts]
         taggers = [*map(join, zip(*(table.taggers for table in tables)))]
         gold = tables[0].gold and join([table.gold for table in tables if table.gold])
-        said = [_with_edges(join(each)) for each in zip(*(table.said for table in tables))]
-        return replace(cls.from_lists(taggers, gold), said=said)
+        whole = cls.from_lists(taggers, gold)
+        whole.said = [_with_edges(join(each)) for each in zip(*(table.said for table in tables))]
+        return whole
 
     @cached_property
     def sentences(self) -> list[range]:

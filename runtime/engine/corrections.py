@@ -5,13 +5,15 @@ that rule in every sentence, and then looks again at only the tokens near a matc
 a round for each of its matches, so it is cut into segments that go ahead on their own.
 """
 
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import compress, count, pairwise
-from operator import attrgetter
+from itertools import pairwise, repeat
+from operator import attrgetter, ne
 from typing import NamedTuple
 
-from ..cache import Cache
-from ..corpus.tokens import MAX_SENTENCE, TokenTable
+from ..cache import Cache, picker, rows_where
+from ..corpus.tokens import TokenTable
 from ..ir import Correction
 from ..program import RuleList
 from ..tags.retag import Retagger
@@ -33,13 +35,6 @@ class Change(NamedTuple):
     new: str
 
 
-class _Segment(NamedTuple):
-    start: int
-    stop: int
-    #: The next rule that holds in each row that has one.
-    waiting: dict[int, int]
-
-
 class Corrector:
     """`fixed` holds marks that are their own tags."""
 
@@ -53,74 +48,62 @@ class Corrector:
 
     def __call__(self, table: TokenTable, chosen: Chosen) -> list[Change]:
         """Correct the chosen tags, and return the changes, rule by rule."""
-        waiting = [(table.start + index, rule) for index, rule in self._matches(table, chosen, table.rows)]
-        if not waiting:
-            return []
-        segments = _segments(table, waiting, _QUIET * self._reach)
-        cuts = [segment.start for segment in segments if not table.starts[segment.start]]
-        made = self._rounds(table, chosen, segments)
+        waiting = dict(self._matches(table, chosen, table.rows))
+        cuts = [(one + other) // 2 for one, other in pairwise(waiting) if other - one > _QUIET * self._reach]
+        made: list[Change] = []
         # Seldom, one change leads to the next until another segment sees it. Then only sentences are safe.
-        changed = {change.row for change in made}
-        if any(not changed.isdisjoint(range(cut - self._reach, cut + self._reach)) for cut in cuts):
-            for change in reversed(made):
-                chosen.put([change.row], [change.old])
-            made = self._rounds(table, chosen, _segments(table, waiting, MAX_SENTENCE))
+        if not self._rounds(table, chosen, waiting.copy(), cuts, made):
+            while made:
+                undone = made.pop()
+                chosen.put([undone.row], [undone.old])
+            self._rounds(table, chosen, waiting, [], made)
         return sorted(made, key=attrgetter("rule", "row"))
 
     def _matches(
         self, table: TokenTable, chosen: Chosen, rows: Sequence[int], since: Sequence[int] | None = None
     ) -> Iterator[tuple[int, int]]:
-        """Each index into the rows at which some rule holds, with the first such rule."""
+        """Each of the rows in which some rule holds, with the first such rule."""
         found = self._back_ends.first_match(self._rules, table, rows, chosen, since)
-        return ((index, found[index]) for index in compress(count(), map(self._rules.no_rule.__ne__, found)))
+        hits = picker(rows_where(map(ne, found, repeat(self._rules.no_rule))))
+        return zip(hits(rows), hits(found))
 
-    def _rounds(self, table: TokenTable, chosen: Chosen, segments: list[_Segment]) -> list[Change]:
-        made: list[Change] = []
-        reach = self._reach
-        while segments:
-            changes: list[Change] = []
-            rows: list[int] = []
-            since: list[int] = []
-            owners: list[dict[int, int]] = []
-            for start, stop, waiting in segments:
-                rule = min(waiting.values())
-                near: set[int] = set()
-                for row, next_rule in waiting.items():
-                    if next_rule == rule:
-                        changes.append(self._change(table, chosen, row, rule))
-                        near.update(range(max(row - reach, start), min(row + reach + 1, stop)))
-                for row in near.intersection(waiting):
-                    del waiting[row]
-                rows += near
-                since += [rule + 1] * len(near)
-                owners += [waiting] * len(near)
-            changes = [each for each in changes if each.new != each.old and each.old not in self._fixed]
-            chosen.put([each.row for each in changes], [each.new for each in changes])
+    def _rounds(
+        self, table: TokenTable, chosen: Chosen, waiting: dict[int, int], cuts: list[int], made: list[Change]
+    ) -> bool:
+        """`waiting` has each row's next rule. False where a change came within sight of a cut."""
+        around = range(-self._reach, self._reach + 1)
+        unsafe = {cut + offset for cut in cuts for offset in around}
+        while waiting:
+            sentence = table.sentence_numbers
+            segments = {row: sentence[row] + bisect(cuts, row) for row in waiting}
+            due = {
+                segments[row]: waiting[row] for row in sorted(waiting, key=waiting.__getitem__, reverse=True)
+            }
+            matches = {row: rule for row, rule in waiting.items() if rule == due[segments[row]]}
+            changes = self._changes(table, chosen, matches)
+            rows = [change.row for change in changes]
+            if not unsafe.isdisjoint(rows):
+                return False
+            chosen.put(rows, [change.new for change in changes])
             made += changes
-            for index, rule in self._matches(table, chosen, rows, since):
-                owners[index][rows[index]] = rule
-            segments = [segment for segment in segments if segment.waiting]
-        return made
+            seen = ((row + offset, row, rule) for row, rule, _, _ in changes for offset in around)
+            tried = matches | {near: rule for near, row, rule in seen if sentence[near] == sentence[row]}
+            waiting = {row: rule for row, rule in waiting.items() if row not in tried}
+            waiting.update(self._matches(table, chosen, list(tried), [rule + 1 for rule in tried.values()]))
+        return True
 
-    def _change(self, table: TokenTable, chosen: Chosen, row: int, rule: int) -> Change:
-        part, value, copies = self._actions[rule]
-        if copies:
-            value = self._back_ends.records((value,)).at(table, row, chosen.tags)[value] or ABSENT
-        old = chosen.tags[row]
-        return Change(row, rule, old, self._retagged[old, part, value])
-
-
-def _segments(table: TokenTable, waiting: list[tuple[int, int]], quiet: int) -> list[_Segment]:
-    """Cut the table between matches: where a sentence starts, or else where they are far apart."""
-    cuts, groups = [table.start], [dict(waiting[:1])]
-    for (previous, _), (row, rule) in pairwise(waiting):
-        between = table.starts[previous + 1 : row + 1]
-        if True in between:
-            cuts.append(previous + 1 + between.index(True))
-        elif len(between) > quiet:
-            cuts.append((previous + row + 1) // 2)
-        else:
-            groups[-1][row] = rule
-            continue
-        groups.append({row: rule})
-    return list(map(_Segment, cuts, [*cuts[1:], table.stop], groups))
+    def _changes(self, table: TokenTable, chosen: Chosen, matches: dict[int, int]) -> list[Change]:
+        by_action: defaultdict[Correction, list[int]] = defaultdict(list)
+        for row, rule in matches.items():
+            by_action[self._actions[rule]].append(row)
+        changes = []
+        for (part, value, copies), rows in by_action.items():
+            values = [value] * len(rows)
+            if copies:
+                (records,) = self._back_ends.records((value,))(table, rows, chosen.tags)
+                values = [record[value] or ABSENT for record in records]
+            for row, wanted in zip(rows, values):
+                old = chosen.tags[row]
+                if (new := self._retagged[old, part, wanted]) != old and old not in self._fixed:
+                    changes.append(Change(row, matches[row], old, new))
+        return changes

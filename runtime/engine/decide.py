@@ -1,8 +1,8 @@
 """Run compiled rules over a corpus. Merging, scoring and tracing all decide here, so they cannot disagree."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress
-from operator import ne
+from itertools import compress, repeat
+from operator import eq, ne
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..cache import picker, rows_where
@@ -62,8 +62,10 @@ class Decided(NamedTuple):
 
     def chosen(self) -> Chosen:
         """The merged tags, in rows parallel to the table's."""
-        chosen, said = Chosen(self.table), [[], *self.table.answers("tag")]
-        chosen.put(self.tags.rows, [said[k][row] for row, k in zip(self.tags.rows, self.tags.winners)])
+        chosen = Chosen(self.table)
+        for k, other in enumerate(self.table.taggers[1:], 2):
+            rows = list(compress(self.tags.rows, map(eq, self.tags.winners, repeat(k))))
+            chosen.put(rows, picker(rows)(other.tags))
         chosen.put(list(self.changes), self.changes.values())
         return chosen
 

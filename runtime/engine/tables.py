@@ -17,7 +17,7 @@ class Tables:
     def __init__(self, describer: Describer, spell: Spell) -> None:
         self._describer, self._spell = describer, spell
         self._coder = Coder(describer, spell)
-        self._matchers: dict[RuleList, FirstMatch] = {}
+        self._matchers: dict[RuleList, tuple[FirstMatch, Codes]] = {}
         #: The chosen tags that were last seen, their numbers, and how many of their edits those show.
         self._chosen: tuple[Chosen, Codes, int] | None = None
 
@@ -38,7 +38,7 @@ class Tables:
             self._chosen = chosen, self.arrays(table).column("tag", 1).copy(), 0
         _, codes, shown = self._chosen
         if rows := chosen.edited[shown:]:
-            codes[rows] = self._coder.tags.codes(picker(rows)(chosen.tags))
+            codes[np.fromiter(rows, np.intp)] = self._coder.tags.codes(picker(rows)(chosen.tags))
         self._chosen = chosen, codes, len(chosen.edited)
         return codes
 
@@ -53,10 +53,11 @@ class Tables:
         arrays = self.arrays(table)
         if rules not in self._matchers:
             self._coder.add(rules.features)
-            self._matchers[rules] = FirstMatch(rules.rules, self._coder)
-        at = np.arange(rows.start, rows.stop) if isinstance(rows, range) else np.array(rows, np.intp)
+            numbers = np.array([*(rule.number for rule in rules.rules), rules.no_rule])
+            self._matchers[rules] = FirstMatch(rules.rules, self._coder), numbers
+        match, numbers = self._matchers[rules]
+        at = np.arange(rows.start, rows.stop) if isinstance(rows, range) else np.fromiter(rows, np.intp)
         positions = arrays.around(at, self.codes(table, chosen), rules.offsets) if chosen else Positions(at)
-        numbers = np.array([*(rule.number for rule in rules.rules), rules.no_rule])
-        first = numbers.searchsorted(since) if since else np.zeros_like(at)
-        found: list[int] = numbers.take(self._matchers[rules](Answers(arrays, positions), first)).tolist()
+        first = numbers.searchsorted(np.fromiter(since, np.intp)) if since else np.zeros_like(at)
+        found: list[int] = numbers.take(match(Answers(arrays, positions), first)).tolist()
         return found

@@ -1,7 +1,6 @@
 """Features as arrays of numbers, for many tokens at once. The values are the registry's."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
 from struct import pack
@@ -128,7 +127,7 @@ class FeatureArrays:
 
     def __init__(self, table: TokenTable, coder: Coder) -> None:
         # The table may own these arrays, and a cycle would keep both until a collection.
-        self._table, self.coder = replace(table), coder
+        self._table, self.coder = table.seen_as(table.taggers), coder
         self._coded: dict[object, Codes] = {}
 
     def column(self, name: str, tagger: int = 0) -> Codes:

@@ -41,28 +41,33 @@ class Describer:
         first, *others = map(self._parts.__getitem__, tags)
         return Compared(tags, {part for other in others for part, _ in first.items() ^ other.items()})
 
-    def _reader(self, features: Sequence[Feature], spell: Spell) -> Callable[[Any], list[str | None]]:
-        absent, opened = self._absent, self._opener(features[0].source.column, spell)
-        readers = [(feature.definition.read, feature) for feature in features]
-
-        def values(cell: Any) -> list[str | None]:
-            if (content := opened(cell)) is None:
-                return [absent and feature.definition.edge for feature in features]
-            return [read(content, feature) or absent for read, feature in readers]
-
-        return values
-
     def records(self, features: Sequence[Feature], spell: Spell) -> Cache[Any, Record]:
         """From a cell to the values of some features of its column, by their names."""
-        names, read = [feature.name for feature in features], self._reader(features, spell)
-        cache: Cache[Any, Record] = Cache(lambda cell: dict(zip(names, read(cell))))
+        absent, opened = self._absent, self._opener(features[0].source.column, spell)
+        readers = [(feature.name, feature.definition.read, feature) for feature in features]
+        beyond = {feature.name: self._values(feature, [None])[0] for feature in features}
+
+        def record(cell: Any) -> Record:
+            content = opened(cell)
+            return (
+                beyond if content is None else {name: read(content, f) or absent for name, read, f in readers}
+            )
+
+        cache = Cache(record)
         # How a word is spelt depends on its file. All else is the same for every corpus.
         is_word = features[0].source.column == "word"
         return cache if is_word else self._shared.setdefault(tuple(features), cache)
 
-    def columns(self, features: Sequence[Feature], spell: Spell, cells: Sequence[Any]) -> list[Any]:
+    def columns(
+        self, features: Sequence[Feature], spell: Spell, cells: Sequence[Any]
+    ) -> list[list[str | None]]:
         """For each of some features of one column, its values in the cells."""
-        return list(zip(*map(self._reader(features, spell), cells)))
+        contents = list(map(self._opener(features[0].source.column, spell), cells))
+        return [self._values(feature, contents) for feature in features]
+
+    def _values(self, feature: Feature, contents: list[Any]) -> list[str | None]:
+        read, absent, edge = feature.definition.read, self._absent, self._absent and feature.definition.edge
+        return [edge if content is None else read(content, feature) or absent for content in contents]
 
 
 #: One describer for all the files of a folder, which then need not each work out the same records.
