@@ -8,12 +8,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, partial
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
 #: In place of a tagger's number: the first of the taggers whose answer has the most votes.
 MAJORITY = 0
 #: Who wins when no rule holds, as in 2009.
 DEFAULT_TAGGER = 2
+
+#: What a list of choices decides: a whole analysis, or one layer of it.
+Target = Literal["Tagger", "UPOS", "Feats", "XPOS", "Lemma"]
+TARGETS: tuple[Target, ...] = get_args(Target)
 
 
 class Span(NamedTuple):
@@ -68,19 +72,24 @@ class Condition:
 
 @dataclass(frozen=True, slots=True)
 class Choose:
-    """`Tagger = Tagger1` or `Lemma = Tagger2`. The first such rule that holds wins."""
+    """`Tagger = Tagger1`, `UPOS = spacy` or `Feats = Vote {…}`. The first such rule that holds wins."""
 
-    target: Literal["Tagger", "Lemma"]
+    target: Target
+    #: A tagger's number, or `MAJORITY` for any vote.
     tagger: int
     span: Span = field(default=NOWHERE, compare=False)
+    #: The taggers of a `Vote`, each with its weight.
+    weights: tuple[tuple[int, Decimal], ...] = ()
+    #: How the tagger, or each tagger of a `Vote`, is written. Without these, it is `Tagger` and a number.
+    names: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Correct:
-    """`Tag = Ncmsn`, `Case = locative` or `Case = @Next_Case`. Such rules edit the chosen tags in turn."""
+    """`Tag = Ncmsn`, `Lemma = "be"` or `Case = @Next_Case`. Such rules edit the chosen values in turn."""
 
     target: ClassVar[Literal["Tag"]] = "Tag"
-    #: `Tag`, `POS` or an attribute.
+    #: A layer, `Tag`, `POS` or an attribute.
     part: Text
     #: A value, or an `OtherFeature` to copy it from.
     value: Text
@@ -161,6 +170,15 @@ class TagRow:
 
 
 @dataclass(frozen=True, slots=True)
+class TaggerNames:
+    """`TAGGERS spacy, udpipe`: the inputs' names, in their order."""
+
+    names: tuple[Text, ...]
+    span: Span = field(default=NOWHERE, compare=False)
+    comments: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Comment:
     """Comment lines between statements. A blank line follows a detached one."""
 
@@ -169,7 +187,7 @@ class Comment:
     span: Span = field(default=NOWHERE, compare=False)
 
 
-Statement = Rule | SetDefinition | TagsetName | TagRow | Comment
+Statement = Rule | SetDefinition | TagsetName | TagRow | TaggerNames | Comment
 
 
 @dataclass(frozen=True)
@@ -187,8 +205,28 @@ class RuleFile:
     def sets(self) -> dict[str, SetDefinition]:
         return {s.name.text: s for s in self.statements if isinstance(s, SetDefinition)}
 
+    @cached_property
+    def taggers(self) -> tuple[str, ...]:
+        """The names that the file gives its taggers, if any."""
+        declared = next((s.names for s in self.statements if isinstance(s, TaggerNames)), ())
+        return tuple(name.text for name in declared)
+
+    def numbered(self, feature: str) -> str:
+        """A feature's name with its tagger's number: `Prev_XPOS_1` for `Prev_XPOS_spacy`."""
+        for number, name in enumerate(self.taggers, 1):
+            if feature.endswith(f"_{name}"):
+                return f"{feature.removesuffix(name)}{number}"
+        return feature
+
+    def named(self, feature: str) -> str:
+        """The reverse of `numbered`, where the tagger has a name."""
+        for number, name in enumerate(self.taggers, 1):
+            if feature.endswith(f"_{number}"):
+                return f"{feature.removesuffix(str(number))}{name}"
+        return feature
+
     def choosing(self, target: str) -> list[Rule]:
-        """The rules that choose whose tag (`Tagger`) or whose lemma (`Lemma`) to take."""
+        """One of the lists of choices, which `TARGETS` names."""
         return [r for r in self.rules if isinstance(r.action, Choose) and r.action.target == target]
 
     def conditions(self) -> Iterator[Condition]:

@@ -5,6 +5,7 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 
+from .actions import needs_quotes
 from .diagnostics import Diagnostic, RuleError
 from .nodes import (
     MAJORITY,
@@ -19,6 +20,7 @@ from .nodes import (
     SetDefinition,
     SetName,
     Statement,
+    TaggerNames,
     TagRow,
     TagsetName,
     Text,
@@ -46,11 +48,11 @@ def format_rules(rules: RuleFile) -> str:
             or (isinstance(statement, Comment) and not statement.detached)
             or (isinstance(statement, TagRow | SetDefinition) and type(statement) is type(following))
         )
-        parts.append(format_statement(statement) + ("\n" if close else "\n\n"))
+        parts.append(format_statement(statement, rules.taggers) + ("\n" if close else "\n\n"))
     return "".join(parts)
 
 
-def format_statement(statement: Statement) -> str:
+def format_statement(statement: Statement, taggers: tuple[str, ...] = ()) -> str:
     match statement:
         case Comment(lines):
             return "\n".join(lines)
@@ -58,15 +60,17 @@ def format_statement(statement: Statement) -> str:
             return f"TAG {row}"
         case TagsetName(path):
             text = f"TAGSET {format_value(path.text)}"
+        case TaggerNames(names):
+            text = f"TAGGERS {', '.join(name.text for name in names)}"
         case SetDefinition(name, values):
             text = f"SET {name.text} = {_format_values(values)}"
         case Rule():
-            text = _format_rule(statement)
+            text = _format_rule(statement, taggers)
     return _commented(text, statement.comments)
 
 
-def _format_rule(rule: Rule) -> str:
-    outcome = format_action(rule.action) + format_share(rule)
+def _format_rule(rule: Rule, taggers: tuple[str, ...]) -> str:
+    outcome = format_action(rule.action, taggers) + format_share(rule)
     if not rule.conditions:
         return f"ELSE {outcome}"
     *others, last = rule.conditions
@@ -109,17 +113,24 @@ def format_as_written(rules: RuleFile) -> str:
     return "\n".join([*lines, *waiting, ""])
 
 
-def format_action(action: Action) -> str:
+def format_action(action: Action, taggers: tuple[str, ...] = ()) -> str:
     match action:
         case Correct(part, OtherFeature(name)):
             return f"{part.text} = @{name}"
         case Correct(part, value):
-            return f"{part.text} = {format_value(value.text)}"
+            is_plain = not needs_quotes(part.text, value.text, taggers)
+            return f"{part.text} = {format_value(value.text) if is_plain else _quoted(value.text)}"
         case Weigh(weight):
             return f"Score += {weight:f}"
         case Propose(tags):
             return f"Candidates += {_format_values(tags)}"
-    return f"{action.target} = {'Majority' if action.tagger == MAJORITY else f'Tagger{action.tagger}'}"
+    if action.weights:
+        names = action.names or [f"Tagger{number}" for number, _ in action.weights]
+        votes = ", ".join(f"{name}: {weight:f}" for name, (_, weight) in zip(names, action.weights))
+        return f"{action.target} = Vote {{{votes}}}"
+    if action.tagger == MAJORITY:
+        return f"{action.target} = Majority"
+    return f"{action.target} = {action.names[0] if action.names else f'Tagger{action.tagger}'}"
 
 
 def format_condition(condition: Condition) -> str:
@@ -140,6 +151,10 @@ def format_condition(condition: Condition) -> str:
 def format_value(value: str) -> str:
     if is_plain_word(value) and value.lower() not in _KEYWORDS and not _LIKE_A_FEATURE.fullmatch(value):
         return value
+    return _quoted(value)
+
+
+def _quoted(value: str) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from threading import Lock
@@ -11,14 +10,12 @@ from unicodedata import normalize
 
 from lark import Token, Transformer, UnexpectedInput
 
+from .actions import read_assignment, read_vote, unfit_names
 from .comments import attach_comments
 from .diagnostics import Diagnostic
 from .nodes import (
-    MAJORITY,
     Action,
-    Choose,
     Condition,
-    Correct,
     OtherFeature,
     Propose,
     Rule,
@@ -26,6 +23,7 @@ from .nodes import (
     SetName,
     Span,
     Statement,
+    TaggerNames,
     TagRow,
     TagsetName,
     Text,
@@ -33,12 +31,11 @@ from .nodes import (
     as_span,
 )
 from .syntax import lark
-from .syntax_errors import explain_action, explain_addition, explain_syntax
+from .syntax_errors import explain_addition, explain_syntax
 
 _PLAIN_NUMBER = str.maketrans(",−–", ".--")
-_TAGGER = re.compile(r"tagger([1-9][0-9]{0,2})|majority", re.I)
 STATEMENT_START = re.compile(
-    r"^[^\S\n]*(if|else|set|tagset|tag)\b(?![^\S\n]*(?:[=,}]|!=|(?:not )?in\b))", re.I | re.M
+    r"^[^\S\n]*(if|else|set|tagset|taggers|tag)\b(?![^\S\n]*(?:[=,}]|!=|(?:not )?in\b))", re.I | re.M
 )
 
 _Values = tuple[tuple[Text, ...], Token]
@@ -62,10 +59,11 @@ def _number(written: str) -> Decimal:
 class _Builder(Transformer[Token, None]):
     """Collects statements as Lark completes them, so that a later mistake loses none."""
 
-    def __init__(self) -> None:
+    def reset(self) -> None:
         self.statements: list[Statement] = []
         self.comments: list[Text] = []
         self.problems: list[Diagnostic] = []
+        self.taggers: tuple[str, ...] = ()
         #: The lines of the file before the text that Lark is reading.
         self.above = 0
 
@@ -98,18 +96,26 @@ class _Builder(Transformer[Token, None]):
     def values(self, tokens: list[Token]) -> _Values:
         return tuple(map(self._text, tokens[:-1])), tokens[-1]
 
+    def _unless_wrong(self, read: Action | Diagnostic) -> Action | None:
+        if isinstance(read, Diagnostic):
+            self.problems.append(read)
+            return None
+        return read
+
     def action(self, parts: list[Token]) -> Action | None:
         target, _, last = parts
-        name, span = target.lower(), self._span(target, last)
-        tagger = _TAGGER.fullmatch(last.value.strip('"'))
-        if tagger and name in ("tagger", "lemma"):
-            number = int(tagger[1]) if tagger[1] else MAJORITY
-            return Choose("Tagger" if name == "tagger" else "Lemma", number, span)
-        part, value = self._text(target), self._text(last)
-        if not tagger and name not in ("tagger", "lemma", "score", "candidates"):
-            return Correct(replace(part, text="Tag") if name == "tag" else part, value, span)
-        self.problems.append(explain_action(part, value))
-        return None
+        span = self._span(target, last)
+        return self._unless_wrong(read_assignment(self._text(target), self._text(last), span, self.taggers))
+
+    def vote(self, parts: list[Any]) -> Action | None:
+        target, _, keyword, *voters, close = parts
+        span = self._span(target, close)
+        return self._unless_wrong(
+            read_vote(self._text(target), self._text(keyword), voters, span, self.taggers)
+        )
+
+    def voter(self, parts: list[Token]) -> tuple[Text, Decimal]:
+        return self._text(parts[0]), _number(parts[1])
 
     def addition(self, parts: tuple[Token, Token | _Values]) -> Action | None:
         target, added = parts
@@ -118,8 +124,7 @@ class _Builder(Transformer[Token, None]):
                 return Weigh(_number(added.value), self._span(target, added))
         elif target.lower() == "candidates":
             return Propose(added[0], self._span(target, added[1]))
-        self.problems.append(explain_addition(self._text(target), isinstance(added, Token)))
-        return None
+        return self._unless_wrong(explain_addition(self._text(target), isinstance(added, Token)))
 
     def share(self, parts: tuple[Token, Token | None, Token]) -> tuple[Decimal, int | None, Token]:
         percent, count, close = parts
@@ -145,6 +150,15 @@ class _Builder(Transformer[Token, None]):
         name = Text(_unquoted(path.value), self._span(path, path))
         self.statements.append(TagsetName(name, self._span(keyword, path)))
 
+    def tagger_names(self, parts: list[Token]) -> None:
+        statement = TaggerNames(tuple(map(self._text, parts[1:])), self._span(parts[0], parts[-1]))
+        if any(isinstance(earlier, Rule | TaggerNames) for earlier in self.statements):
+            message = "a file has one TAGGERS line, above its first rule"
+            self.problems.append(Diagnostic("E009", statement.span, message, "move it to the top"))
+        self.problems += unfit_names(statement.names)
+        self.taggers = tuple(name.text for name in statement.names)
+        self.statements.append(statement)
+
     def tag_row(self, parts: list[Token]) -> None:
         keyword, row = parts
         self.statements.append(TagRow(normalize("NFC", " ".join(row.split())), self._span(keyword, row)))
@@ -161,7 +175,7 @@ def is_plain_word(text: str) -> bool:
 
 def parse_rules(source: str) -> tuple[list[Statement], list[Diagnostic]]:
     with _BUILDING:
-        _BUILDER.statements, _BUILDER.comments, _BUILDER.problems, _BUILDER.above = [], [], [], 0
+        _BUILDER.reset()
         while True:
             try:
                 lark("rules", _BUILDER).parse(source)

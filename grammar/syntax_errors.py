@@ -13,23 +13,26 @@ _QUOTE = 'put a value that is not a plain word in double quotes, such as ","'
 _CURLY = 'rules take straight quotes ("); `metatag fmt` mends curly ones'
 _SET = "a set reads: {genitive, locative}"
 _SHARE = "a confidence runs from 0 to 100 and reads: (91.2 %) or (91.2 % of 340)"
-_ADDITION = "a weight reads: Score += -1.25; a proposal reads: Candidates += {Ncmsn, Ncmsan}"
+VOTE = "a vote reads: UPOS = Vote {Tagger1: 2.5, Tagger2: 1, Tagger3: 1}"
+ADDITION = "a weight reads: Score += -1.25; a proposal reads: Candidates += {Ncmsn, Ncmsan}"
 
 #: What the parser could have taken, most telling first, with the words for it and a hint.
 _EXPECTED = (
     ("STRING", "a value", _QUOTE),
-    ("WEIGHT", 'a number or "{"', _ADDITION),
+    ("NAME", "a tagger", VOTE),
+    ("_COLON", '":" and a weight', VOTE),
+    ("WEIGHT", 'a number or "{"', ADDITION),
     ("PERCENT", "a percentage", _SHARE),
     ("COUNT", "a number of cases", _SHARE),
     ("CLOSE", '")"', _SHARE),
     ("CLOSE_SET", '"," or "}"', _SET),
+    ("IF", "IF, ELSE, SET or TAGSET", _SHAPE),
     ("_OPEN_SET", '"{"', _SET),
     ("_THEN", "AND or THEN", f"{_SHAPE}; a value with a blank goes in double quotes"),
     ("DIFFERS", '"=", "!=", IN or NOT IN', _SHAPE),
     ("_IN", "IN", _SHAPE),
     ("EQUALS", '"="', _SHAPE),
     ("WORD", "a name", _SHAPE),
-    ("IF", "IF, ELSE, SET or TAGSET", _SHAPE),
 )
 
 #: Mistakes that their first characters give away.
@@ -59,6 +62,8 @@ def explain_syntax(error: UnexpectedInput, source: str, above: int) -> tuple[Dia
         # A whole statement precedes the mistake: let the builder have it.
         parser.feed_eof()  # type: ignore[no-untyped-call]
     _, expected, hint = next(row for row in _EXPECTED if row[0] in accepted)
+    if "WEIGHT" in accepted and "_OPEN_SET" not in accepted:
+        expected, hint = "a weight", VOTE
     token: Token | None = getattr(error, "token", None)
     if token is not None and token.type == "$END":
         read = source[: token.end_pos or 0].rstrip()
@@ -83,17 +88,6 @@ def explain_syntax(error: UnexpectedInput, source: str, above: int) -> tuple[Dia
 def _span_at(source: str, offset: int, length: int, above: int) -> Span:
     line, column = above + source.count("\n", 0, offset) + 1, offset - source.rfind("\n", 0, offset)
     return Span(line, column, line, column + length)
-
-
-def explain_action(target: Text, value: Text) -> Diagnostic:
-    if target.text.lower() in ("tagger", "lemma"):
-        hint = "write Tagger1, Tagger2 and so on, or Majority"
-        return Diagnostic("E008", value.span, f'"{value.text}" names no tagger', hint)
-    if target.text.lower() in ("score", "candidates"):
-        return Diagnostic("E008", target.span, f"a rule can only add to {target.text}, with +=", _ADDITION)
-    meant = "Lemma" if target.text.lower().startswith("l") else "Tagger"
-    hint = f'did you mean "{meant}"? Tagger = Tagger1 chooses a tag, and Lemma = Tagger1 a lemma'
-    return Diagnostic("E008", target.span, f'a rule cannot set "{target.text}" to a tagger', hint, meant)
 
 
 def explain_addition(target: Text, is_number: bool) -> Diagnostic:
