@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..compiler.analysis.equivalence import Difference, counter_example, unmatched
+from ..compiler.analysis.regions import TooHard
 from ..grammar.nodes import Rule
 from ..grammar.printer import format_statement
 from ..runtime.errors import InputError, Pathname
@@ -19,7 +20,7 @@ class Diff(Reviewed):
     old: RuleSource = field(repr=False)
     new: RuleSource = field(repr=False)
     #: None where it is not known: no token showed a difference, and a module has no rules to reason about,
-    #: or there are `unmatched` rules.
+    #: or there are `unmatched` rules, or the proof was `too_hard`.
     equivalent: bool | None
     counter_example: Difference | None
     corpus: Comparison | None
@@ -27,6 +28,8 @@ class Diff(Reviewed):
     #: The corrections, weights and proposals that only the old file has, and those that only the new one has.
     unmatched: tuple[Sequence[Rule], Sequence[Rule]] = (), ()
     texts: Inputs | None = field(default=None, repr=False)
+    #: Whether the search for a counter-example ran out of time.
+    too_hard: bool = False
 
     def to_json(self) -> dict[str, Any]:
         example = None
@@ -42,6 +45,7 @@ class Diff(Reviewed):
             "corpus": corpus,
             "tables_differ": self.tables_differ,
             "unmatched": only,
+            "too_hard": self.too_hard,
         }
 
 
@@ -55,14 +59,17 @@ def diff_sources(old: RuleSource, new: RuleSource, texts: Inputs | None = None, 
     changed = bool(corpus and any(changes.changed for changes in corpus.changes.values()))
     if old.source and new.source:
         first, second = old.checked_tagset, new.checked_tagset
-        found = counter_example(old.source, new.source, first or second)
+        try:
+            found, too_hard = counter_example(old.source, new.source, first or second), False
+        except TooHard:
+            found, too_hard = None, True
         # Even the same rules decide otherwise under another tag table.
         tables_differ = (
             isinstance(first, TagTable) and isinstance(second, TagTable) and first.tags != second.tags
         )
         only = unmatched(old.source, new.source)
-        equivalent = False if found or tables_differ or changed else None if any(only) else True
-        return Diff(old, new, equivalent, found, corpus, tables_differ, only, texts)
+        equivalent = False if found or tables_differ or changed else None if any(only) or too_hard else True
+        return Diff(old, new, equivalent, found, corpus, tables_differ, only, texts, too_hard)
     if not corpus:
         module = new if old.source else old
         raise InputError(

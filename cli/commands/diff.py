@@ -1,6 +1,6 @@
 """Say whether two rule files decide the same and, on a corpus, which tokens the edit fixed and broke.
 
-The exit status is 1 where they differ.
+The exit status is 1 where they differ, or where their rules cannot be proved the same.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ...compiler.analysis.equivalence import Difference
     from ...grammar.nodes import Rule
     from ...review.compare import Change, Changes, Comparison
+    from ...review.diff import Diff
     from ...review.reservoir import Reservoir
     from ...review.rule_source import RuleSource
 
@@ -47,8 +48,8 @@ def run(args: Namespace) -> int:
         args.refuse("--gold needs --corpus with the taggers' files; a TG3 file needs no --gold")
     found = diff(args.old, args.new, corpus=args.inputs, limit=args.limit, **review_options(args))
     old, new = found.old, found.new
-    unproved = found.equivalent is None and any(found.unmatched)
-    lines = [f"{args.old} and {args.new} {_UNPROVED if unproved else _VERDICTS[found.equivalent]}"]
+    unproved = found.equivalent is None and (found.too_hard or any(found.unmatched))
+    lines = [f"{args.old} and {args.new} {_verdict(found)}"]
     if found.tables_differ:
         lines.append("Their tag tables differ, so a tag may mean one thing to each.")
     if found.counter_example:
@@ -58,6 +59,15 @@ def run(args: Namespace) -> int:
     if found.corpus:
         lines += _comparison(found.corpus, any("Lemma" in book.program.choices for book in (old, new)))
     return finish(args, found.texts, lines, found.to_json()) or int(found.equivalent is False or unproved)
+
+
+def _verdict(found: "Diff") -> str:
+    from ...compiler.analysis.equivalence import SECONDS
+
+    if found.equivalent is None and found.too_hard:
+        rest = "They decide the same on this corpus." if found.corpus else "Compare them with --corpus."
+        return f"cannot be proved equivalent or different within {SECONDS} seconds. {rest}"
+    return _UNPROVED if found.equivalent is None and any(found.unmatched) else _VERDICTS[found.equivalent]
 
 
 def _counter_example(found: "Difference", old: "RuleSource", new: "RuleSource") -> Iterator[str]:

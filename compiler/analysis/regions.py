@@ -6,11 +6,19 @@ rule names, so what is proved about boxes holds under any tagset.
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import count
 from typing import NamedTuple
 
 from ...grammar.nodes import Condition, Rule, RuleFile
 from ...runtime.ir import Test
 from ..lower import Lowering
+
+#: How many values are tried for features that must differ from each other.
+_TRIES = 2_000
+
+
+class TooHard(Exception):
+    """A search used up its steps or its time. Questions about boxes are NP-complete."""
 
 
 class Values(NamedTuple):
@@ -113,6 +121,8 @@ def value_of(point: Input, key: Key) -> Value:
 def example(box: Box) -> Input | None:
     """An input in the box, with unnamed values wherever it allows them. None where the box is empty.
 
+    Raises `TooHard` where the box has too many features that must differ.
+
     >>> example({"Case_1": one_of("dative"), pair("Case_1", "Case_2"): SAME})
     {'Case_1': 'dative', 'Case_2': 'dative'}
     """
@@ -131,6 +141,14 @@ def example(box: Box) -> Input | None:
     return None if linked is None else point | linked
 
 
+def is_empty(box: Box) -> bool:
+    """Whether it can be shown that no input is in the box."""
+    try:
+        return example(box) is None
+    except TooHard:
+        return False
+
+
 def _satisfy(box: Box, links: dict[tuple[str, str], bool]) -> dict[str, Value] | None:
     """Values for the compared features. Those that must be equal follow one leader."""
     leader = {name: name for name in sorted(features_in(links))}
@@ -146,16 +164,24 @@ def _satisfy(box: Box, links: dict[tuple[str, str], bool]) -> dict[str, Value] |
     bounded = sorted(
         (led for led in allowed if not allowed[led].negated), key=lambda led: len(allowed[led].named)
     )
+    tries = count()
 
     def assign(chosen: dict[str, str]) -> dict[str, str] | None:
         if len(chosen) == len(bounded):
             return chosen
+        if next(tries) == _TRIES:
+            raise TooHard
         led = bounded[len(chosen)]
+        # Unused values that suit the same features are interchangeable, so one of them is enough.
+        tried = set()
         taken = {value for other, value in chosen.items() if pair(led, other) in apart}
         # With more values than features to differ from, one of the first few is always free.
         for value in sorted(allowed[led].named - taken)[: 1 + sum(led in link for link in apart)]:
-            if found := assign({**chosen, led: value}):
+            is_used = value in chosen.values()
+            kind = value if is_used else tuple(value in allowed[each].named for each in bounded)
+            if kind not in tried and (found := assign({**chosen, led: value})):
                 return found
+            tried.add(kind)
         return None
 
     chosen = assign({})

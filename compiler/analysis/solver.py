@@ -4,22 +4,33 @@ Equivalence, simplification and the check for shadowed rules all ask this one qu
 an integer with a bit for each, so that trying an input against thousands of them is a few operations.
 """
 
+import math
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, islice
 from typing import NamedTuple
 
-from .regions import ANY, Box, Input, Key, Value, Values, example, features_in, meet, unsettled, value_of
+from .regions import (
+    ANY,
+    Box,
+    Input,
+    Key,
+    TooHard,
+    Value,
+    Values,
+    example,
+    features_in,
+    meet,
+    unsettled,
+    value_of,
+)
 
 #: How many of the rules that catch an input are weighed as the next to get around.
 _WEIGHED = 32
 #: Empty bits are left out by so many at a time.
 _BLOCK = 1024
-
-
-class TooHard(Exception):
-    """The search used up its steps. Deciding whether rules cover a box is NP-complete."""
 
 
 def members(rules: int) -> Iterator[int]:
@@ -61,9 +72,13 @@ class _Detour:
 
 
 class Index:
-    """Numbered boxes, filed by the values that they test."""
+    """Numbered boxes, filed by the values that they test.
 
-    def __init__(self, boxes: Iterable[Box]) -> None:
+    Searches raise `TooHard` once `time.thread_time` passes the `deadline`.
+    """
+
+    def __init__(self, boxes: Iterable[Box], deadline: float = math.inf) -> None:
+        self._deadline = deadline
         self.boxes = list(boxes)
         # For each key: the rules that fail on an unnamed value, and for each value those that name it.
         self._strict: dict[Key, int] = defaultdict(int)
@@ -74,6 +89,9 @@ class Index:
                 sharing[test].append(number)
         for (key, values), numbers in sharing.items():
             self._toggle(key, values, numbers)
+
+    def is_out_of_time(self) -> bool:
+        return self._deadline < math.inf and time.thread_time() > self._deadline
 
     def _toggle(self, key: Key, values: Values, numbers: list[int]) -> None:
         shift = numbers[0] - numbers[0] % _BLOCK
@@ -113,6 +131,8 @@ class Index:
     def overlaps(self, box: Box, among: int) -> Iterator[tuple[int, Box]]:
         """Each rule that overlaps the box, with the overlap, up to the first that holds all over it."""
         for number in members(self.near(box, among)):
+            if self.is_out_of_time():
+                raise TooHard
             both = meet(box, self.boxes[number])
             if both is not None:
                 yield number, both
@@ -132,6 +152,8 @@ class Index:
         """
         path: list[_Detour] = []
         for _ in count() if steps is None else range(steps):
+            if self.is_out_of_time():
+                break
             point = example(box)
             if point is None:
                 links = [key for key in box if not isinstance(key, str)]

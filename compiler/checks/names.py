@@ -26,7 +26,7 @@ from ...runtime.features.registry import (
     parse_feature,
 )
 from ...runtime.tags.tagset import OpenTagset, Tagset, TagTable
-from ..analysis.regions import NONE, as_boxes, example
+from ..analysis.regions import NONE, as_boxes, is_empty
 from .values import Vocabulary
 from .weights import beyond_the_decoder, out_of_reach
 
@@ -95,10 +95,10 @@ def contradiction(rules: RuleFile, rule: Rule, code: str) -> Diagnostic | None:
         and (not isinstance(c.operand, SetName) or rules.values(c))
     )
     [whole] = as_boxes(rules, [Rule(tested, rule.action)])
-    if example(whole) is not None:
+    if not is_empty(whole):
         return None
     growing = as_boxes(rules, (Rule(tested[: n + 1], rule.action) for n in range(len(tested))))
-    culprit, box = next((c, box) for c, box in zip(tested, growing) if example(box) is None)
+    culprit, box = next((c, box) for c, box in zip(tested, growing) if is_empty(box))
     name = culprit.feature.text
     hint = "for either of two values write IN {a, b}" if box.get(name) == NONE and not culprit.negated else ""
     return Diagnostic(code, culprit.span, f"the rule never fires: its tests on {name} contradict", hint)

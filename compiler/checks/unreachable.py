@@ -9,8 +9,19 @@ from ...grammar.nodes import Correct, Rule, RuleFile, Span
 from ...runtime.features.registry import parse_feature
 from ...runtime.tags.tagset import Tagset
 from ..analysis.impossible import Impossibilities
-from ..analysis.regions import ANY, Box, Key, as_boxes, example, features_in, meet, unsettled
-from ..analysis.solver import Index, TooHard, before, members
+from ..analysis.regions import (
+    ANY,
+    Box,
+    Key,
+    TooHard,
+    as_boxes,
+    example,
+    features_in,
+    is_empty,
+    meet,
+    unsettled,
+)
+from ..analysis.solver import Index, before, members
 from .names import contradiction
 
 #: The steps that the search for shadowed rules may take in a file. Each rule has an equal share, or two.
@@ -48,7 +59,7 @@ def _idle_corrections(file: RuleFile, tagset: Tagset | None, errors: list[Span])
         changing = replace(rule, conditions=(*rule.conditions, replace(action.outcome, negated=True)))
         if problem := _impossibility(rule, impossible.culprits(box)):
             yield problem
-        elif example(next(as_boxes(file, [changing]))) is None:
+        elif is_empty(next(as_boxes(file, [changing]))):
             message = f"this correction changes nothing: {action.part.text} has this value already"
             yield Diagnostic("W011", action.span, message)
 
@@ -84,7 +95,7 @@ class _Reachability:
         rule, box = self._rules[number], self._index.boxes[number]
         if not rule.span.line:
             return None
-        if example(box) is None:
+        if is_empty(box):
             return contradiction(self._file, rule, "W001")
         if self._twins[number] != number:
             twin = self._rules[self._twins[number]]
@@ -100,7 +111,7 @@ class _Reachability:
         # A learned rule often stands behind tests for every known value, to catch the unknown ones.
         if rule.confidence is None and len(self._rules) <= SHORT:
             known = meet(box, self._bounds)
-            box = known if known and example(known) is not None else box
+            box = known if known and not is_empty(known) else box
         try:
             if self._index.escape(box, before(number), max(STEPS // len(self._rules), 2)) is not None:
                 return None

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ...grammar.nodes import DEFAULT_TAGGER, Choose, Comment, Rule, RuleFile, Statement
-from ..analysis.regions import ANY, Box, as_boxes
-from ..analysis.solver import Index, TooHard, after, before
+from ..analysis.regions import ANY, Box, TooHard, as_boxes
+from ..analysis.solver import Index, after, before
 from .reword import reword
 
 #: A change that is not proved safe in so many steps is not made.
