@@ -35,9 +35,13 @@ def convert_rules(
 
 
 def format_file(rules: Pathname, *, check: bool = False) -> bool:
-    """Format a file, or with `check` leave it. Returns whether it needed formatting."""
+    """Format a file, or with `check` leave it. Returns whether it needed formatting.
+
+    "-" is read from standard input and written to standard output.
+    """
     source = read_source(rules)
     text = format_source(source, str(rules))
-    if text != source and not check:
-        write_text(rules, text)
+    is_standard = str(rules) == "-"
+    if (is_standard or text != source) and not check:
+        write_text(None if is_standard else rules, text)
     return text != source

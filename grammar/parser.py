@@ -6,7 +6,6 @@ and values exist is left to the compiler's checks.
 
 import re
 from os import PathLike
-from pathlib import Path
 
 from .diagnostics import Diagnostic, RuleError
 from .nodes import Comment, RuleFile, Span
@@ -25,8 +24,10 @@ def read(path: str | PathLike[str]) -> RuleFile:
 
 
 def read_source(path: str | PathLike[str]) -> str:
-    """A file's text, with its line ends and byte-order mark as they are."""
-    data = Path(path).read_bytes()
+    """A file's text, with its line ends and byte-order mark as they are. "-" is standard input."""
+    is_standard = str(path) == "-"
+    with open(0 if is_standard else path, "rb", closefd=not is_standard) as file:
+        data = file.read()
     try:
         # UTF-16 without a byte-order mark can pass for UTF-8, but for its zeros.
         return data.replace(b"\0", b"\xff").decode()

@@ -14,6 +14,8 @@ from .diagnostics import Diagnostic
 from .nodes import DEFAULT_RULE, Choose, Comment, Condition, Rule, Span, Statement, Text, as_span
 from .syntax import follow, lark
 
+#: Each node repeats the tests of those above it, so the work grows with the square of the depth.
+MAX_DEPTH = 1_000
 _SHAPE = "a node reads: Case_1 = genitive => Tagger2 (0.798)"
 _EXPECTED = (
     'a feature, "=" and a value',
@@ -46,7 +48,13 @@ def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
             except UnexpectedInput:
                 nodes.append(_Node(line, indent, None))
                 problems.append(_malformed(text, line, len(indent) + 1))
-    return _children_first(nodes, _depths(nodes, problems), comments), problems
+    depths = _depths(nodes, problems)
+    for node, depth in zip(nodes, depths):
+        if depth == MAX_DEPTH:
+            span = Span(node.line, 1, node.line, len(node.indent) + 1)
+            message = f"the tree is more than {MAX_DEPTH:,} levels deep"
+            return [], [*problems, Diagnostic("E005", span, message, "prune it")]
+    return _children_first(nodes, depths, comments), problems
 
 
 # Trees repeat their verdicts.

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("rules", nargs="+", metavar="RULES", help="a tree or an IF/THEN file")
+    parser.add_argument(
+        "rules", nargs="+", metavar="RULES", help="a tree or an IF/THEN file; - is standard input"
+    )
     add_tagset(parser)
     parser.add_argument(
         "--json", action="store_true", help="print a JSON list with an object for each finding"

@@ -6,7 +6,12 @@ from ..exits import note
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("rules", nargs="+", metavar="RULES", help="a tree or an IF/THEN file")
+    parser.add_argument(
+        "rules",
+        nargs="+",
+        metavar="RULES",
+        help="a tree or an IF/THEN file; - goes from standard input to output",
+    )
     parser.add_argument(
         "--check", action="store_true", help="change nothing, and fail if a file needs formatting"
     )
@@ -19,7 +24,7 @@ def run(args: Namespace) -> int:
     failed = False
     for path in args.rules:
         try:
-            if format_file(path, check=args.check):
+            if format_file(path, check=args.check) and (args.check or path != "-"):
                 note(f"{path}: {'needs formatting' if args.check else 'formatted'}")
                 failed |= args.check
         except (RuleError, OSError) as error:
