@@ -1,9 +1,10 @@
-"""The language server's side of the protocol. What to say comes from the checks and from `lsp_advice`."""
+"""The language server's side of the protocol. What to say comes from the checks and from `advice`."""
 
 import asyncio
 import re
 from functools import cached_property
 from importlib.metadata import version
+from typing import BinaryIO
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -66,7 +67,21 @@ class _Page:
         return types.Diagnostic(self.range(found.span), message, severity, found.code, source="metatag")
 
 
-def make_server(table: TagTable | None = None) -> LanguageServer:
+def serve(output: BinaryIO, table: TagTable | None = None) -> int:
+    """Serve until the editor leaves. The protocol wants the status 1 unless it sent `shutdown` first."""
+    server = _make_server(table)
+    status = 1
+
+    @server.feature(types.SHUTDOWN)
+    def shut_down(params: None) -> None:
+        nonlocal status
+        status = 0
+
+    server.start_io(stdout=output)
+    return status
+
+
+def _make_server(table: TagTable | None) -> LanguageServer:
     """A server that checks files with the table if one is given, and else with their own."""
     server = LanguageServer("metatag", version("metatag"), types.TextDocumentSyncKind.Full)
     pages: dict[str, _Page] = {}

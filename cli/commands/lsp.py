@@ -11,7 +11,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--stdio", action="store_true", help="accepted because some editors pass it")
 
 
-def run(args: Namespace) -> None:
+def run(args: Namespace) -> int:
     from importlib.util import find_spec
 
     from ...runtime.errors import InputError
@@ -19,9 +19,9 @@ def run(args: Namespace) -> None:
 
     if not find_spec("pygls"):
         raise InputError("the language server needs pygls: in metatag's checkout, run pip install '.[lsp]'")
-    from ...editors.server import make_server
+    from ...editors.server import serve
 
-    server = make_server(read_table(args.tagset) if args.tagset else None)
+    table = read_table(args.tagset) if args.tagset else None
     # pygls closes the stream that it is given.
     with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
-        server.start_io(stdout=stream)
+        return serve(stream, table)

@@ -198,6 +198,14 @@ def test_hover_has_nothing_to_say_of_a_mistake(condition):
     assert hover(*at_cursor(f"IF {condition} THEN Tagger = Tagger1")) is None
 
 
+@pytest.mark.parametrize(("methods", "status"), [(["shutdown", "exit"], 0), (["exit"], 1)])
+def test_exit_without_shutdown_is_a_failure(run, methods, status):
+    messages = [{"id": 0, "method": "initialize", "params": {"capabilities": {}}}]
+    messages += [{"method": name} | ({"id": 1} if name == "shutdown" else {}) for name in methods]
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
+    run("lsp", input="".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies), status=status)
+
+
 def test_without_pygls_the_command_says_what_to_install():
     code = (
         "import sys; sys.modules['pygls'] = None; from metatag.cli.main import main; sys.exit(main(['lsp']))"
