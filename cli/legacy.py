@@ -24,11 +24,14 @@ def train(argv: Sequence[str] | None = None) -> int:
 
 def _tag(paths: list[str], options: set[str], say: _Say) -> None:
     from ..compiler.load import load_rules
+    from ..compiler.origin import stale_notes
     from ..runtime.merge.files import merge
 
     first, second, table, tree, output = paths
     say(f"Reading {table} and {tree}")
     program = load_rules(tree, table, every_rule=False)
+    for text in stale_notes(program):
+        note(f"note: {text}")
     say(f"Merging {first} and {second}")
     say(merge([first, second], program, output, mode="count" if "-!c" in options else "strict", legacy=True))
     say(f"Wrote {output}")

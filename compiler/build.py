@@ -14,6 +14,7 @@ from ..runtime.program import Program, UnknownValue
 from ..runtime.tags.tagset import Tagset, TagTable, read_table
 from .checks.names import find_errors
 from .load import is_module
+from .origin import record_source
 from .passes.prune import prune
 from .tagsets import named_tables, tagset_of
 from .targets.module import generate
@@ -71,6 +72,7 @@ def compile_rules(rules: Pathname, output: Pathname | None = None, *, tagset: Pa
     if path:
         with suppress(OSError):
             _write_bytecode(path)
+        record_source(path, rules)
 
 
 def _write_bytecode(path: Path) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Generator, Iterator, Sequence
 
+from ..compiler.origin import stale_notes
 from ..runtime.corpus.align import Mode
 from ..runtime.corpus.folders import pair_files
 from ..runtime.corpus.inputs import Corpus
@@ -68,6 +69,7 @@ class Inputs:
         tags are taken where the rules need them, and with `prefer_ud` wherever all files have them.
         """
         self.summary, self.skipped = Summary(), []
+        self.summary.notes += (note for program in programs for note in stale_notes(program))
         if not self.inputs:
             raise InputError("there is no input: name a TG3-style file, or each tagger's file")
         if not self.are_folders:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ..compiler.build import checked_tagset, checked_to_program, to_program
 from ..compiler.load import is_module
+from ..compiler.origin import source_name
 from ..compiler.tagsets import named_tables
 from ..grammar.nodes import DEFAULT_RULE, Choose, Correct, OtherFeature, Rule, RuleFile, Text, Weigh
 from ..grammar.parser import read
@@ -41,10 +42,10 @@ class RuleSource:
         """
         return checked_tagset(self.source, self._table) if self.source else self.program.tagset
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The file that the rules' lines refer to."""
-        return self.path if self.source else str(self.program.module["SOURCE"])
+        return self.path if self.source else source_name(self.path)
 
     @property
     def files(self) -> list[Pathname]:

@@ -14,6 +14,7 @@ from ...runtime.ir import Choice, Correction, Rule, Test, features_of
 from ...runtime.program import CHOOSERS, CORRECTOR, FORMAT
 from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
 from ..lower import lower
+from ..origin import digest
 from .plan import Pending, not_skipped, plan
 from .statements import Emitter
 from .weight_tables import compile_weights
@@ -49,6 +50,7 @@ def generate(file: RuleFile, tagset: Tagset | None = None, *, list_choices: bool
     return _template().render(
         format=FORMAT,
         source=Path(file.path).name,
+        digest=digest(file.source),
         taggers=max([2, *(each.tagger for each in features.values()), *filter(None, winners)]),
         functions=functions,
         edges={
