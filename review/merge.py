@@ -3,20 +3,21 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..compiler.load import load_rules
-from ..runtime.corpus.align import Gap
+from ..compiler.origin import stale_notes
 from ..runtime.errors import Pathname, UsageError
 from ..runtime.formats.reader import Options
 from ..runtime.merge.files import merge as merge_files
+from ..runtime.merge.gaps import listing_gaps
 from ..runtime.merge.summary import Summary
-from ..runtime.output import open_output, protect
+from ..runtime.output import protect
+from ..runtime.program import Program
 
 if TYPE_CHECKING:
-    from ..runtime.merge.folders import FolderMerge
-
-_OnGap = Callable[[Gap], object]
+    from ..runtime.merge.folders import FolderMerge, Tracing
 
 
 class Step(NamedTuple):
@@ -25,9 +26,12 @@ class Step(NamedTuple):
     done: int
     total: int
     error: str = ""
+    #: What the merge is waiting for, where this step finishes no file.
+    waiting: str = ""
 
     def __str__(self) -> str:
-        return f"{self.done:,} of {self.total:,} files" + (self.error and f"; {self.error}")
+        remark = self.error or self.waiting
+        return f"{self.done:,} of {self.total:,} files" + (remark and f"; {remark}")
 
 
 _Progress = Callable[[Step], object]
@@ -57,32 +61,39 @@ def merge(
     _refuse(folders and not output, "merging folders needs -o FOLDER")
     _refuse(not folders and (resume or scheduler), "--resume and --scheduler are for folders")
     _refuse(trace and scheduler, "--trace cannot run on a cluster")
-    if trace:
-        from .rule_source import RuleSource
-
-        book = RuleSource(rules, tagset)
-    program = book.program if trace else load_rules(rules, tagset, every_rule=False)
+    # To load a module is to run it, so what can be refused without it is refused first.
+    for file in filter(None, (gaps, trace, None if folders else output)):
+        protect([*paths, rules, tagset], file)
+    program, tracing = (
+        _traced(rules, tagset) if trace else (load_rules(rules, tagset, every_rule=False), None)
+    )
     settings: dict[str, Any] = {
         "options": [options] if isinstance(options, Options) else options or [Options()],
         "mode": "strict" if strict else "realign",
     }
-    with ExitStack() as stack:
-        on_gap: _OnGap | None = None
-        if gaps:
-            protect([*paths, *program.files], gaps)
-            write = stack.enter_context(open_output(gaps)).write
-            on_gap = lambda gap: write(f"{gap}\n".encode(errors="surrogateescape"))  # noqa: E731
-        if trace:
-            from ..runtime.merge.trace import tracing
-
-            protect([*paths, *program.files], trace)
-            settings["on_batch"] = stack.enter_context(tracing(trace, program, book.cite))
-        if not (folders and output):
-            return merge_files(paths, program, output, on_gap=on_gap, **settings)
+    if folders and output:
         from ..runtime.merge.folders import FolderMerge
 
-        settings |= {"jobs": jobs, "resume": resume, "scheduler": scheduler, "all_gaps": bool(gaps)}
-        return _total(FolderMerge(paths, program, output, **settings), on_gap, progress)
+        settings |= {"jobs": jobs, "resume": resume, "scheduler": scheduler}
+        work = FolderMerge(paths, program, output, gaps=gaps, trace=trace, tracing=tracing, **settings)
+        summary = _total(work, progress)
+    else:
+        with ExitStack() as stack:
+            for log in filter(None, (gaps, trace)):
+                protect(program.files, log)
+            on_gap = stack.enter_context(listing_gaps(gaps)) if gaps else None
+            on_batch = stack.enter_context(tracing(trace)) if tracing and trace else None
+            summary = merge_files(paths, program, output, on_gap=on_gap, on_batch=on_batch, **settings)
+    summary.notes += stale_notes(program)
+    return summary
+
+
+def _traced(rules: Pathname, tagset: Pathname | None) -> tuple[Program, "Tracing"]:
+    from ..runtime.merge.trace import tracing
+    from .rule_source import RuleSource
+
+    book = RuleSource(rules, tagset)
+    return book.program, partial(tracing, program=book.program, cite=cache(book.cite))
 
 
 def _refuse(is_wrong: object, problem: str) -> None:
@@ -90,18 +101,19 @@ def _refuse(is_wrong: object, problem: str) -> None:
         raise UsageError(problem)
 
 
-def _total(work: "FolderMerge", on_gap: _OnGap | None, progress: _Progress) -> Summary:
+def _total(work: "FolderMerge", progress: _Progress) -> Summary:
     total = Summary()
-    progress(Step(0, len(work)))
-    with closing(work.outcomes()) as outcomes:
-        for done, outcome in enumerate(outcomes, 1):
+
+    def report(error: str = "", waiting: str = "") -> None:
+        progress(Step(total.files.total(), len(work), error, waiting))
+
+    report()
+    with closing(work.outcomes(lambda message: report(waiting=message))) as outcomes:
+        for outcome in outcomes:
             total.files[outcome.state] += 1
             if outcome.error:
                 total.failed[outcome.relative] = outcome.error
-            progress(Step(done, len(work), outcome.error))
+            report(outcome.error)
             if outcome.summary:
                 total.add(outcome.summary)
-            if on_gap:
-                for gap in outcome.gaps:
-                    on_gap(gap)
     return total

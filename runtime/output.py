@@ -7,13 +7,14 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, BinaryIO, cast
 
 from .errors import InputError, Pathname, naming
 
 _STANDARD = "standard output"
+_STDIN, _STDOUT = 0, 1
 #: The names of files that the caller has opened, perhaps to add to them.
 _DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 
@@ -145,16 +146,50 @@ def write_text(path: Pathname | None, text: str) -> None:
 def protect(inputs: Iterable[Pathname | None], output: Pathname | None) -> None:
     """Refuse, before the work begins, an output that cannot be written or that would replace an input.
 
-    An input may be a folder.
+    An input may be a folder, or "-" for standard input. An output of None is standard output.
     """
-    if output is None:
+    if output is not None:
+        _require_writable(output)
+    target = _identity(_STDOUT if output is None else output)
+    if not target:
         return
-    _require_writable(output)
-    if not os.path.isfile(output):
-        return
-    for path in filter(os.path.exists, filter(None, inputs)):
-        if os.path.samefile(path, output) or (os.path.isdir(path) and lies_in(output, path)):
-            raise InputError(f"{output}: the output would replace an input; name another file")
+    for path in filter(None, inputs):
+        if _input_identity(path) == target or (output and os.path.isdir(path) and lies_in(output, path)):
+            raise _replaces_input(output or _STANDARD)
+
+
+def protect_all(inputs: Sequence[Pathname], outputs: Iterable[Pathname]) -> None:
+    """Refuse outputs of which one, perhaps through a link, is an input, lies in one, or is another output."""
+    files = set(filter(None, map(_input_identity, inputs)))
+    folders = tuple(os.path.join(os.path.realpath(path), "") for path in inputs if os.path.isdir(path))
+    seen: dict[str, Pathname] = {}
+    for output in outputs:
+        target = os.path.realpath(output)
+        if _identity(output) in files:
+            raise _replaces_input(output)
+        if target.startswith(folders):
+            raise InputError(f"{output}: the output would go into an input folder, as {target}")
+        if target in seen:
+            raise InputError(f"{output}: two outputs would go to this file; the other is {seen[target]}")
+        seen[target] = output
+
+
+def _replaces_input(output: Pathname) -> InputError:
+    remedy = "it is a link to one" if os.path.islink(output) else "name another file"
+    return InputError(f"{output}: the output would replace an input; {remedy}")
+
+
+def _identity(file: Pathname | int) -> tuple[int, int] | None:
+    """What all names of a regular file share. None for anything else."""
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _input_identity(path: Pathname) -> tuple[int, int] | None:
+    return _identity(_STDIN if os.fspath(path) == "-" else path)
 
 
 def lies_in(path: Pathname, folder: Pathname) -> bool:

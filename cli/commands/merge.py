@@ -35,7 +35,9 @@ def run(args: Namespace) -> int:
         bar: list[Callable[[str], None]] = []
 
         def show(step: Step) -> None:
-            if step.done:
+            if step.waiting:
+                note(f"note: {step.waiting}")
+            elif step.done:
                 bar[0](step.error and f"error: {step.error}")
             else:
                 bar.append(stack.enter_context(with_progress(step.total)))
@@ -43,6 +45,9 @@ def run(args: Namespace) -> int:
         summary = merge(args.inputs, args.rules, args.output, progress=show, **settings)
     if summary.tokens:
         note(summary)
+    else:
+        for text in summary.notes:
+            note(f"note: {text}")
     if summary.files:
         counts = (f"{summary.files[state]:,} {state}" for state in ("merged", "skipped", "failed"))
         note(f"files: {', '.join(counts)}")

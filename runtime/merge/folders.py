@@ -1,24 +1,28 @@
 """Merge folders of files. One file's failure does not stop the others."""
 
-import marshal
 import os
-from collections.abc import Generator, Sequence
-from contextlib import closing
-from functools import lru_cache, partial
-from importlib.metadata import version
-from typing import Literal, NamedTuple
+import shutil
+from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
 
-from ..corpus.align import Gap, Mode
+from ..corpus.align import Mode
 from ..corpus.folders import pair_files
 from ..errors import InputError, Pathname
 from ..formats.reader import Options
-from ..output import lies_in, remove_partials
+from ..output import lies_in, open_output, protect_all, remove_partials
 from ..program import Program
 from ..tags.tagset import TagTable
 from .files import OnBatch, merge
-from .resume import ResumeLog, stamp
+from .gaps import listing_gaps
+from .release import release
+from .resume import LEDGER, Entry, log_path, open_ledger, stamp
 from .summary import Summary
-from .workers import run_all
+from .workers import Say, run_all
+
+#: Given the file to write a trace to, it gives the `on_batch` of `merge`.
+Tracing = Callable[[Pathname], AbstractContextManager[OnBatch]]
 
 
 class Outcome(NamedTuple):
@@ -26,29 +30,24 @@ class Outcome(NamedTuple):
     state: Literal["merged", "skipped", "failed"]
     error: str = ""
     summary: Summary | None = None
-    #: Every gap, where they were asked for.
-    gaps: Sequence[Gap] = ()
-    stamps: tuple[str, str] | None = None
+    entry: Entry | None = None
 
 
 class _Task(NamedTuple):
     relative: str
     inputs: list[str]
-    output: str
-    #: The program, the options and the mode, as bytes that are equal when those are.
-    settings: bytes
-    #: The digest of the settings.
-    recipe: bytes
-    #: The stamps of an earlier run, where it may be resumed.
-    earlier: tuple[str, str] | None
-    all_gaps: bool
+    #: The files to write: "output", and perhaps this file's share of the "gaps" and the "trace".
+    outputs: dict[str, str]
+    #: What an earlier run recorded, where it may be resumed.
+    earlier: Entry | None = None
 
 
 class FolderMerge:
     """`outcomes` merges, and yields each file's outcome as that is known. `len` says how many.
 
     `jobs` defaults to all cores. `scheduler` is the address of a Dask scheduler whose workers see the same
-    paths. `on_batch` cannot cross to another process, so with it the files are merged in turn.
+    paths. `gaps` and `trace` name logs of all files, skipped ones too, in the order of their paths. A `trace`
+    needs `tracing`, which cannot cross to another process, so with it the files are merged in turn.
     """
 
     def __init__(
@@ -62,59 +61,61 @@ class FolderMerge:
         jobs: int | None = None,
         resume: bool = False,
         scheduler: str | None = None,
-        all_gaps: bool = False,
-        on_batch: OnBatch | None = None,
+        gaps: Pathname | None = None,
+        trace: Pathname | None = None,
+        tracing: Tracing | None = None,
     ) -> None:
         self._pairings = pair_files(inputs)
         self._output = os.fspath(output)
+        self._resume = resume
+        self._logs = {kind: path for kind, path in (("gaps", gaps), ("trace", trace)) if path}
+        self._jobs, self._scheduler = (1, None) if tracing else (jobs, scheduler)
+        self._merger = _Merger(program, options, mode, tracing)
+        self._tasks = [self._task(name, paths) for name, paths, missing in self._pairings if not missing]
         _require_apart(inputs, self._output)
-        self._log = ResumeLog(self._output)
-        self._jobs, self._scheduler = (1, None) if on_batch else (jobs, scheduler)
-        self._work = partial(_work, watched=(program, on_batch) if on_batch else None)
-        rows = program.table.rows() if program.table else None
-        settings = (version("metatag"), program.source, program.name, rows, list(map(tuple, options)), mode)
-        # Later versions of the format share equal objects, by reference counts that vary between runs.
-        packed = marshal.dumps(settings, 2)
-        recipe = stamp(packed, []).encode()
-        earlier = self._log.read() if resume else {}
+        read = [*inputs, *program.files, *(path for pairing in self._pairings for path in pairing.paths)]
+        protect_all(read, [*self._written(), os.path.join(self._output, LEDGER), *self._logs.values()])
+
+    def _task(self, relative: str, inputs: list[str]) -> _Task:
         # A cluster's workers have their own working folder.
         locate = os.path.abspath if self._scheduler else os.fspath
-        self._tasks = [
-            _Task(
-                name,
-                list(map(locate, paths)),
-                locate(os.path.join(self._output, name)),
-                packed,
-                recipe,
-                earlier.get(name),
-                all_gaps,
-            )
-            for name, paths, missing in self._pairings
-            if not missing
-        ]
-        # With the largest first, the last files keep every core busy.
-        self._tasks.sort(key=lambda task: -os.lstat(task.inputs[0]).st_size)
+        folder = locate(self._output)
+        logs = {kind: log_path(folder, relative, kind) for kind in self._logs}
+        return _Task(relative, list(map(locate, inputs)), {"output": os.path.join(folder, relative), **logs})
+
+    def _written(self) -> list[str]:
+        return [path for task in self._tasks for path in task.outputs.values()]
 
     def __len__(self) -> int:
         return len(self._pairings)
 
-    def outcomes(self) -> Generator[Outcome, None, None]:
-        for relative, paths, missing in self._pairings:
-            if missing:
-                yield Outcome(
-                    relative, "failed", f"{paths[0]}: it has no counterpart in {' or '.join(missing)}"
-                )
+    def outcomes(self, say: Say = lambda message: None) -> Generator[Outcome, None, None]:
+        """`say` is told when the work has to wait for a cluster."""
         os.makedirs(self._output, exist_ok=True)
-        try:
-            with closing(run_all(self._work, self._tasks, self._jobs, self._scheduler)) as results:
-                for task, outcome in results:
-                    if outcome and outcome.stamps:
-                        self._log.add(task.relative, outcome.stamps)
-                    lost = f"{task.inputs[0]}: its worker died; run again with --resume"
-                    yield outcome or Outcome(task.relative, "failed", lost)
-        finally:
+        with ExitStack() as stack:
+            ledger = stack.enter_context(open_ledger(self._output))
             # A worker that was killed, in this run or an earlier one, could not clear up.
-            remove_partials(task.output for task in self._tasks)
+            stack.callback(remove_partials, self._written())
+            for relative, paths, missing in self._pairings:
+                if missing:
+                    problem = f"{paths[0]}: it has no counterpart in {' or '.join(missing)}"
+                    yield Outcome(relative, "failed", problem)
+            earlier = ledger.read() if self._resume else {}
+            tasks = [task._replace(earlier=earlier.get(task.relative)) for task in self._tasks]
+            # With the largest first, the last files keep every core busy.
+            tasks.sort(key=lambda task: -os.lstat(task.inputs[0]).st_size)
+            failed = set()
+            with closing(run_all(self._merger, tasks, self._jobs, self._scheduler, say)) as results:
+                for task, result in results:
+                    lost = f"{task.inputs[0]}: its worker died; run again with --resume"
+                    outcome = result or Outcome(task.relative, "failed", lost)
+                    if outcome.entry:
+                        ledger.add(task.relative, outcome.entry)
+                    if outcome.error:
+                        failed.add(task.relative)
+                    yield outcome
+            for kind, path in self._logs.items():
+                _join([task.outputs[kind] for task in self._tasks if task.relative not in failed], path)
 
 
 def _require_apart(inputs: Sequence[Pathname], output: str) -> None:
@@ -125,34 +126,71 @@ def _require_apart(inputs: Sequence[Pathname], output: str) -> None:
             raise InputError(f"{output}: the output folder overlaps the input {folder}; name another")
 
 
+def _join(parts: list[str], path: Pathname) -> None:
+    with open_output(path) as whole:
+        for part in parts:
+            with open(part, "rb") as file:
+                shutil.copyfileobj(file, whole)
+
+
+class _Merger:
+    """Does one task at each call. The rules reach another process as text, which any Python can read."""
+
+    def __init__(
+        self, program: Program, options: Sequence[Options], mode: Mode, tracing: Tracing | None
+    ) -> None:
+        self._program: Program | None = program
+        self._rules = program.source, program.name, tuple(program.table.rows()) if program.table else ()
+        self._options, self._mode, self._tracing = list(options), mode, tracing
+        self._recipe = stamp(repr((release(), self._rules, self._options, mode)), [])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_program": None}
+
+    def __call__(self, task: _Task) -> Outcome:
+        try:
+            made_from = stamp(self._recipe, task.inputs)
+            if _is_up_to_date(task, made_from):
+                return Outcome(task.relative, "skipped")
+            summary = self._merge(task)
+            return Outcome(task.relative, "merged", "", summary, Entry(made_from, _stamps(task)))
+        except InputError as error:
+            named = any(path in str(error) for path in task.inputs)
+            return Outcome(task.relative, "failed", str(error) if named else f"{task.inputs[0]}: {error}")
+        except OSError as error:
+            return Outcome(task.relative, "failed", f"{error.filename}: {error.strerror}")
+
+    def _merge(self, task: _Task) -> Summary:
+        for folder in map(os.path.dirname, task.outputs.values()):
+            os.makedirs(folder, exist_ok=True)
+        with ExitStack() as stack:
+            gaps = task.outputs.get("gaps")
+            return merge(
+                task.inputs,
+                self._program or _rebuilt(*self._rules),
+                task.outputs["output"],
+                options=self._options,
+                mode=self._mode,
+                on_batch=stack.enter_context(self._tracing(task.outputs["trace"])) if self._tracing else None,
+                on_gap=stack.enter_context(listing_gaps(gaps)) if gaps else None,
+            )
+
+
 @lru_cache(maxsize=2)
-def _unpack(settings: bytes) -> tuple[Program, list[Options], Mode]:
-    _, code, name, rows, options, mode = marshal.loads(settings)
-    table = TagTable(rows, "the tag table") if rows else None
-    return Program(code, name, table), [Options(*each) for each in options], mode
+def _rebuilt(source: str, name: str, rows: tuple[str, ...]) -> Program:
+    return Program(source, name, TagTable(rows, "the tag table") if rows else None)
 
 
-def _work(task: _Task, watched: tuple[Program, OnBatch] | None) -> Outcome:
-    unpacked, options, mode = _unpack(task.settings)
-    # A watcher knows the caller's own program, not a copy.
-    program, on_batch = watched or (unpacked, None)
-    gaps: list[Gap] = []
-    try:
-        made_from = stamp(task.recipe, task.inputs)
-        if (
-            task.earlier
-            and os.path.isfile(task.output)
-            and task.earlier == (made_from, stamp(b"", [task.output]))
-        ):
-            return Outcome(task.relative, "skipped")
-        os.makedirs(os.path.dirname(task.output), exist_ok=True)
-        on_gap = gaps.append if task.all_gaps else None
-        summary = merge(
-            task.inputs, program, task.output, options=options, mode=mode, on_batch=on_batch, on_gap=on_gap
-        )
-        return Outcome(task.relative, "merged", "", summary, gaps, (made_from, stamp(b"", [task.output])))
-    except InputError as error:
-        named = any(path in str(error) for path in task.inputs)
-        return Outcome(task.relative, "failed", str(error) if named else f"{task.inputs[0]}: {error}")
-    except OSError as error:
-        return Outcome(task.relative, "failed", f"{error.filename}: {error.strerror}")
+def _stamps(task: _Task) -> dict[str, str]:
+    """Logs quote the inputs' paths, so theirs hold only for the same paths."""
+    return {
+        kind: stamp("" if kind == "output" else repr(task.inputs), [path])
+        for kind, path in task.outputs.items()
+    }
+
+
+def _is_up_to_date(task: _Task, made_from: str) -> bool:
+    if not task.earlier or task.earlier.made_from != made_from:
+        return False
+    is_there = all(map(os.path.isfile, task.outputs.values()))
+    return is_there and _stamps(task).items() <= task.earlier.written.items()

@@ -4,51 +4,72 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import contextmanager
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import closing, contextmanager
+from functools import partial
 from importlib import import_module
 from itertools import islice
 from threading import Thread
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ..errors import InputError
+from .cluster import Cluster
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 T = TypeVar("T")
 R = TypeVar("R")
+Say = Callable[[str], object]
+
+#: Seconds without a result, after which a cluster is asked whether it has any workers.
+_PATIENCE = 2
+#: In a worker process, the function that every task goes to. It is sent once, since it may be large.
+_function: Callable[[Any], Any]
+
+
+class _Workers(NamedTuple):
+    submit: Callable[[Any], Future[Any]]
+    #: How many tasks to keep under way.
+    width: int
+    #: Called where no result has come for a while.
+    on_silence: Callable[[], None] = lambda: None
 
 
 def run_all(
-    function: Callable[[T], R], tasks: list[T], jobs: int | None, scheduler: str | None
+    function: Callable[[T], R], tasks: list[T], jobs: int | None, scheduler: str | None, say: Say
 ) -> Generator[tuple[T, R | None], None, None]:
-    """Each task with its result, as they finish. The result is None where the task's worker died."""
+    """Each task with its result, as they finish. The result is None where the task's worker died.
+
+    `say` is told when the work has to wait.
+    """
     jobs = min(jobs or _cores(), len(tasks))
     if jobs <= 1 and not scheduler:
         yield from ((task, function(task)) for task in tasks)
         return
     waiting = iter(tasks)
     while True:
-        with _cluster(scheduler) if scheduler else _pool(jobs) as (executor, width):
-            if (yield from _drain(executor, function, waiting, width)):
+        with _cluster(function, scheduler, say) if scheduler else _pool(function, jobs) as workers:
+            if (yield from _drain(workers, waiting)):
                 return
 
 
-def _drain(
-    executor: Executor, function: Callable[[T], R], waiting: Iterable[T], width: int
-) -> Generator[tuple[T, R | None], None, bool]:
-    """Keeps `width` tasks under way. False where a death broke the executor before all had begun."""
-    running: dict[Future[R], T] = {}
+def _drain(workers: _Workers, waiting: Iterable[T]) -> Generator[tuple[T, Any], None, bool]:
+    """Keeps the workers busy. False where a death broke their pool before all tasks had begun."""
+    running: dict[Future[Any], T] = {}
     broken = False
     while True:
-        for task in islice(waiting, 0 if broken else width - len(running)):
+        for task in islice(waiting, 0 if broken else workers.width - len(running)):
             try:
-                running[executor.submit(function, task)] = task
+                running[workers.submit(task)] = task
             except BrokenExecutor:
                 broken = True
                 yield task, None
                 break
         if not running:
             return not broken
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+        while not (done := wait(running, _PATIENCE, FIRST_COMPLETED).done):
+            workers.on_silence()
+        for future in done:
             error = None if future.cancelled() else future.exception()
             died = (
                 future.cancelled()
@@ -64,41 +85,51 @@ def _cores() -> int:
 
 
 @contextmanager
-def _pool(jobs: int) -> Iterator[tuple[Executor, int]]:
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(jobs, initializer=_start_worker) as pool:
+def _pool(function: Callable[[Any], Any], jobs: int) -> Iterator[_Workers]:
+    # A fork is ready at once, with its rules loaded. Python's other ways to start a process run the caller's
+    # script again, which loky's does not.
+    method = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
+    library = import_module("concurrent.futures" if method == "fork" else "loky")
+    reader, writer = multiprocessing.Pipe(duplex=False)
+    pool = library.ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(function, reader, writer))
+    with reader, writer, pool:
         try:
-            yield pool, 2 * jobs
+            yield _Workers(partial(pool.submit, _call), 2 * jobs)
         except BaseException:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()
+            writer.send("stop")
             raise
 
 
-def _start_worker() -> None:
-    """A worker leaves Ctrl-C and a hang-up to its parent, and does not outlive it."""
+def _start_worker(function: Callable[[Any], Any], reader: "Connection", writer: "Connection") -> None:
+    """A worker leaves Ctrl-C and a hang-up to its parent. It ends when that writes to the pipe, or dies."""
+    global _function
+    _function = function
 
     def end_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(1)
+        try:
+            reader.poll(None)
+        finally:
+            os._exit(1)
 
     for name in {"SIGINT", "SIGHUP"}.intersection(dir(signal)):
         signal.signal(getattr(signal, name), signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    writer.close()
     Thread(target=end_with_parent, daemon=True).start()
 
 
+def _call(task: object) -> object:
+    return _function(task)
+
+
 @contextmanager
-def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
-    try:
-        distributed = import_module("distributed")
-    except ImportError:
-        raise InputError("--scheduler needs Dask: install metatag with its extra, [dask]") from None
-    try:
-        client = distributed.Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{address}: no Dask scheduler answers there ({error})") from None
-    with client:
-        yield client.get_executor(pure=False), max(64, 4 * sum(client.nthreads().values()))
+def _cluster(function: Callable[[Any], Any], address: str, say: Say) -> Iterator[_Workers]:
+    with closing(Cluster(address, function, say)) as cluster:
+        cluster.await_workers()
+        cluster.require_same_release()
+        try:
+            yield _Workers(cluster.submit, max(64, 4 * cluster.threads()), cluster.await_workers)
+        except Exception:
+            # A worker that joined later may be to blame.
+            cluster.require_same_release()
+            raise

@@ -159,6 +159,7 @@ def test_killed_in_the_middle_of_a_write(name, stop):
     }
     assert status == -stop and before.keys() <= contents().keys()
     if stop == signal.SIGKILL:
+        assert left.pop("merged/.metatag-ledger", b"") == b""
         assert all(Path(path).match(".*.partial") for path in left)
     else:
         assert (left, said.splitlines()[-1]) == ({}, "error: interrupted; no unfinished file was kept")

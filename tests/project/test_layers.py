@@ -30,7 +30,7 @@ FOLDERS = {
 }
 LIBRARIES = {
     "grammar": {"lark"},
-    "runtime": {"lxml", "numpy", "distributed"},
+    "runtime": {"lxml", "numpy", "distributed", "loky", "portalocker"},
     "compiler": {"jinja2"},
     "review": {"jinja2"},
     "learning": {"numpy", "scipy", "sklearn", "threadpoolctl"},

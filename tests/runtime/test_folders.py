@@ -1,5 +1,7 @@
+import json
 import os
 import pty
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +12,9 @@ from pathlib import Path
 import pytest
 from merging import SECOND, tei
 
+import metatag
 from metatag.runtime.corpus.folders import pair_files
+from metatag.runtime.merge.release import release
 
 BIN = Path(sys.executable).parent
 MERGE = ["merge", "a", "b", "--rules", "r.rules", "-o", "out"]
@@ -34,9 +38,8 @@ def corpus(write):
 
 
 def outputs(folder):
-    paths = [
-        path for path in (folder / "out").rglob("*") if path.is_file() and path.name != ".metatag-ledger"
-    ]
+    kept = {".metatag-ledger", ".metatag-logs"}
+    paths = [path for path in (folder / "out").rglob("*") if path.is_file() and kept.isdisjoint(path.parts)]
     return {str(path.relative_to(folder / "out")): path.read_text() for path in paths}
 
 
@@ -101,6 +104,109 @@ def test_resume_skips_only_what_is_whole_and_from_the_same_inputs_and_rules(corp
     assert "5 merged, 0 skipped" in run(*MERGE, "--resume", "--strict").stderr
 
 
+LOGS = ["--gaps", "gaps.txt", "--trace", "trace.jsonl"]
+
+
+@pytest.fixture
+def with_gaps(write):
+    """Three files, each with one gap and four decisions."""
+    write("r.rules", SECOND)
+    for name in "123":
+        write(f"a/{name}.tsv", "a\tN\nb\tN\nc\tN\nd\tN\ne\tN\n")
+        write(f"b/{name}.tsv", "a\tV\nc\tV\nd\tV\ne\tV\n")
+
+
+def logs(folder):
+    return [(folder / name).read_text().splitlines() for name in LOGS[1::2]]
+
+
+def test_resume_keeps_the_gaps_and_trace_of_skipped_files(with_gaps, run, tmp_path):
+    run(*MERGE, *LOGS)
+    gaps, trace = logs(tmp_path)
+    assert [f"a/{name}.tsv:2" in gap for name, gap in zip("123", gaps)] == [True] * 3
+    assert [json.loads(line)["file"] for line in trace] == sorted(["a/1.tsv", "a/2.tsv", "a/3.tsv"] * 4)
+    assert "0 merged, 3 skipped" in run(*MERGE, *LOGS, "--resume").stderr
+    assert logs(tmp_path) == [gaps, trace]
+    # A killed run leaves neither log, and not every output.
+    for name in "gaps.txt", "trace.jsonl", "out/2.tsv":
+        (tmp_path / name).unlink()
+    assert "1 merged, 2 skipped" in run(*MERGE, *LOGS, "--resume").stderr
+    assert logs(tmp_path) == [gaps, trace]
+
+
+def test_resume_merges_again_where_a_log_is_missing_or_stale(with_gaps, write, run, tmp_path):
+    run(*MERGE)
+    assert "3 merged" in run(*MERGE, *LOGS, "--resume").stderr
+    write("b/1.tsv", (tmp_path / "a/1.tsv").read_text())
+    assert "1 merged, 2 skipped" in run(*MERGE, "--resume").stderr
+    write("b/2.tsv", b"\xff")
+    assert "1 merged, 1 skipped, 1 failed" in run(*MERGE, *LOGS, "--resume", status=1).stderr
+    gaps, trace = logs(tmp_path)
+    assert (len(gaps), len(trace), "a/3.tsv" in gaps[0]) == (1, 4, True)
+
+
+def test_workers_list_gaps_in_the_order_of_the_paths(with_gaps, run, tmp_path):
+    run(*MERGE, *LOGS)
+    expected = logs(tmp_path)
+    run(*MERGE, *LOGS[:2], "--jobs", "3")
+    assert logs(tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    ("link", "target", "problem"),
+    [
+        ("out/1.tsv", "a/2.tsv", "would replace an input"),
+        ("out/1.tsv", "r.rules", "would replace an input"),
+        ("out/.metatag-ledger", "b/2.tsv", "would replace an input"),
+        ("out/1.tsv", "a/new.tsv", "would go into an input folder"),
+        ("out/sub", "b", "would go into an input folder"),
+        ("out/1.tsv", "out/2.tsv", "two outputs"),
+        ("a/9.tsv", "out/3.tsv", "would replace an input"),
+    ],
+)
+def test_no_link_leads_an_output_onto_another_file(with_gaps, write, run, tmp_path, link, target, problem):
+    for name in "a/sub/4.tsv", "b/sub/4.tsv", "out/3.tsv":
+        write(name, "x\tN\n")
+    (tmp_path / link).symlink_to(tmp_path / target)
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    assert problem in run(*MERGE, status=1).stderr
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+
+
+def test_a_link_to_elsewhere_is_written_through(with_gaps, write, run, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/1.tsv").symlink_to(write("elsewhere.tsv", ""))
+    run(*MERGE)
+    assert (tmp_path / "elsewhere.tsv").read_text().startswith("a\tV")
+
+
+def test_an_input_is_safe_behind_standard_input_and_output(with_gaps, run, tmp_path):
+    first = tmp_path / "a/1.tsv"
+    before = first.read_text()
+    with first.open() as file:
+        result = run("merge", "-", "b/1.tsv", "--rules", "r.rules", "-o", first, stdin=file, status=1)
+    assert "would replace an input" in result.stderr
+    with first.open("a") as file:
+        line = [BIN / "metatag", "merge", first, "b/1.tsv", "--rules", "r.rules"]
+        assert subprocess.run(line, cwd=tmp_path, stdout=file).returncode == 1
+    assert first.read_text() == before
+
+
+def test_a_second_run_on_one_folder_is_refused_and_the_first_finishes(corpus, run, tmp_path, monkeypatch):
+    expected = corpus(3)
+    refusals = []
+
+    def interfere(step):
+        if step.done == 1:
+            refusals.append(run(*MERGE, status=1).stderr)
+
+    monkeypatch.chdir(tmp_path)
+    assert not metatag.merge(["a", "b"], "r.rules", "out", jobs=1, progress=interfere).failed
+    assert ["error: out: another merge is writing" in text for text in refusals] == [True]
+    assert outputs(tmp_path) == expected
+    assert "3 skipped" in run(*MERGE, "--resume").stderr
+
+
 def start(folder, *more):
     """A merge that has finished at least one file."""
     line = [BIN / "metatag", *MERGE, *more]
@@ -153,30 +259,61 @@ def test_a_terminal_gets_a_progress_bar(corpus, tmp_path):
     assert b"0/2" in os.read(ours, 10_000)
 
 
-def test_a_dask_cluster_survives_the_loss_of_a_worker(corpus, tmp_path):
-    distributed = pytest.importorskip("distributed")
-    expected = corpus(60, 30_000)
-    common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    common += ["--scheduler-file", tmp_path / "scheduler.json"]
+class Cluster:
+    """A Dask scheduler on this machine, and workers as they are asked for."""
+
+    def __init__(self, folder, stack):
+        distributed = pytest.importorskip("distributed")
+        self._folder, self._stack = folder, stack
+        self._launch("scheduler", "--port", "0")
+        client = distributed.Client(scheduler_file=str(folder / "scheduler.json"), timeout=120)
+        self.client = stack.enter_context(client)
+        self.address = client.scheduler.address
+
+    def _launch(self, *arguments, **options):
+        line = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
+        line += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", self._folder / "scheduler.json"]
+        process = self._stack.enter_context(subprocess.Popen(line, stderr=subprocess.DEVNULL, **options))
+        self._stack.callback(process.kill)
+        return process
+
+    def add_worker(self, **options):
+        return self._launch("worker", "--nthreads", "1", "--no-nanny", **options)
+
+
+@pytest.fixture
+def cluster(tmp_path):
     with ExitStack() as stack:
+        yield Cluster(tmp_path, stack)
 
-        def launch(*arguments):
-            process = stack.enter_context(
-                subprocess.Popen(
-                    [sys.executable, "-m", "dask", *arguments, *common], stderr=subprocess.DEVNULL
-                )
-            )
-            stack.callback(process.kill)
-            return process
 
-        launch("scheduler", "--port", "0")
-        workers = [launch("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
-        with distributed.Client(scheduler_file=str(tmp_path / "scheduler.json"), timeout=120) as client:
-            client.wait_for_workers(2, timeout=120)
-            address = client.scheduler.address
-        process = start(tmp_path, "--scheduler", address)
-        workers[0].kill()
-        assert len(list((tmp_path / "out").rglob("*.xml"))) < len(expected)
-        report = process.communicate(timeout=120)[1]
+def test_a_dask_cluster_survives_the_loss_of_a_worker(corpus, cluster, tmp_path):
+    expected = corpus(60, 30_000)
+    workers = [cluster.add_worker() for _ in range(2)]
+    cluster.client.wait_for_workers(2, timeout=120)
+    process = start(tmp_path, "--scheduler", cluster.address)
+    workers[0].kill()
+    assert len(list((tmp_path / "out").rglob("*.xml"))) < len(expected)
+    report = process.communicate(timeout=120)[1]
     assert (process.returncode, "60 merged, 0 skipped, 0 failed" in report) == (0, True), report
     assert outputs(tmp_path) == expected
+
+
+@pytest.mark.parametrize("theirs", ["metatag 0", "no metatag, or an older one"])
+def test_waiting_is_said_and_another_metatag_refused_by_name(corpus, cluster, tmp_path, theirs):
+    corpus(2)
+    other = tmp_path / "other/metatag"
+    shutil.copytree(Path(metatag.__file__).with_name("runtime"), other / "runtime")
+    shutil.copy(metatag.__file__, other)
+    (other / "runtime/new.py").write_text("# One more line.")
+    if theirs.startswith("no"):
+        (other / "runtime/merge/release.py").unlink()
+    line = [BIN / "metatag", *MERGE, "--scheduler", cluster.address]
+    process = subprocess.Popen(line, cwd=tmp_path, stderr=subprocess.PIPE, text=True)
+    assert process.stderr.readline() == f"note: {cluster.address} has no workers; waiting for one to join\n"
+    cluster.add_worker(cwd=other.parent)
+    report = process.communicate(timeout=120)[1]
+    [worker] = cluster.client.nthreads()
+    assert (process.returncode, report.startswith(f"error: {worker} has {theirs}")) == (1, True), report
+    assert f"and this is {release()}" in report
+    assert not outputs(tmp_path)
