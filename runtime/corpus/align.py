@@ -1,42 +1,90 @@
 """Pair another input's tokens with the first input's.
 
-Where the words differ, the two are brought back into step on their text. The tokens in between stay
-unpaired, and each such gap is reported, so nothing shifts silently.
+The two are compared some way ahead of the tokens that are handed out, so a pairing can still be undone.
+A short gap is bridged by the words close by. After a long one, or once the same words are left unpaired on
+both sides, which is the mark of a text out of step, `realign` judges the whole stretch afresh.
+Each gap is reported, so nothing shifts silently.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, count, islice
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import compress, count
 from operator import ne
 from typing import Literal, NamedTuple
 
-from ..cache import Cache
+from ..cache import Cache, rows_where
 from ..errors import InputError
 from .cursor import Cursor
+from .diff import SMALL, Span, common_prefix, differences, small_gap
+from .gaps import SHOWN, Gap
+from .realign import MAX_FORMULA, Text, realign
+from .spelling import fold, same_text
 from .tokens import Tokens
 
 #: How many tokens ahead the two inputs must meet again.
 WINDOW = 5_000
 #: More tokens than this, missing from the end, mean a file that was cut off.
 MAX_TAIL = 100
-#: Gaps up to this size are tried one by one, and larger ones through an index.
-_NEAR = 6
-_LOOK = 2 * _NEAR + 1
-_FAR_ANCHOR = 8
+#: A pairing stands once so many tokens after it are in step.
+_MARGIN = 500
+#: How many words are compared at a time, and how many it takes to bridge a small gap.
+_STRIDE = 150
+_LOOK = 2 * SMALL
+#: A larger gap is first looked for within so many tokens.
+_NEARBY = 200
 
 #: `realign` bridges gaps, `strict` refuses them, and `count` pairs tokens by position, whatever their words.
 Mode = Literal["realign", "strict", "count"]
 
 
-class Gap(NamedTuple):
-    """Unpaired tokens: where they start in the first input, from 1, and each side's place and words."""
+class _Found(NamedTuple):
+    span: Span
+    #: How many tokens have no counterpart, on the side with more. None do where the text is merely resplit.
+    unrelated: int
 
-    number: int
-    places: tuple[str, str]
-    words: tuple[str, str]
 
-    def __str__(self) -> str:
-        first, other = (f'"{words}"' if words else "nothing" for words in self.words)
-        return f"token {self.number:,}: {self.places[0]} has {first} where {self.places[1]} has {other}"
+class _Side:
+    """One input's words, by their number in the whole input, from 0."""
+
+    def __init__(self, cursor: Cursor) -> None:
+        self.cursor = cursor
+        self.folded: Cache[bytes, str] = Cache(lambda word: fold(cursor.reader.spell(word)))
+        #: The words that gaps have lately left unpaired, each between its neighbours, and where they stood.
+        self.unpaired: dict[tuple[str, str, str], int] = {}
+
+    def words(self, start: int, size: int) -> list[bytes]:
+        index = start - self.cursor.position
+        if len(self.cursor.buffer.words) < index + size:
+            self.cursor.fill(index + size)
+        return self.cursor.buffer.words[index : index + size]
+
+    def folded_words(self, start: int, size: int) -> list[str]:
+        return self.folded.each(self.words(start, size))
+
+    def leave(self, start: int, stop: int) -> list[tuple[str, str, str]]:
+        """Record some words as unpaired, and return them as they are recorded."""
+        first = max(start - 1, self.cursor.position)
+        words = self.folded_words(first, stop + 1 - first)
+        left = list(zip(words, words[1:], words[2:]))
+        for key in left:
+            self.unpaired[key] = start
+        return left
+
+    def text(self, start: int, size: int) -> Text:
+        words = self.folded_words(start, size)
+        reader, gaps = self.cursor.reader, self.cursor.gaps(start, start + len(words))
+        starts = rows_where(reader.starts(gaps))
+        breaks = {k: 2 if reader.opens_passage(gaps[k]) else 1 for k in starts}
+        if start == 0:
+            breaks[0] = 2
+        ids = {k: name for k in sorted(breaks) if (name := reader.sentence_id(gaps[k]))}
+        return Text(words, breaks, ids, len(words) < size)
+
+    def shown(self, start: int, size: int) -> tuple[str, ...]:
+        return tuple(map(self.cursor.reader.spell, self.words(start, min(size, SHOWN))))
+
+    def place(self, number: int) -> str:
+        return self.cursor.place(number - self.cursor.position)
 
 
 class Aligner:
@@ -45,155 +93,197 @@ class Aligner:
     def __init__(
         self, first: Cursor, other: Cursor, mode: Mode, report: Callable[[Callable[[], Gap]], None]
     ) -> None:
-        self._first = first
-        self._other = other
+        self._ours = _Side(first)
+        self._theirs = _Side(other)
         self._mode = mode
         self._report = report
-        self._folds = _folder(first), _folder(other)
-        #: How many buffered tokens are known to be in step.
-        self._paired = 0
+        self._opening = Text([], {}, {}, ends=False)
+        #: The tokens of each side up to which the pairing is final, and up to which it has been made.
+        self._settled = self._reached = 0, 0
+        #: The gaps between those two places.
+        self._gaps: list[_Found] = []
+        #: Up to this token of ours, `realign` has judged the gaps.
+        self._judged = 0
         #: How many tokens had no counterpart in the other text, on the side with more of them.
         self._unrelated = 0
 
     def take(self, size: int) -> Tokens:
         """The counterparts of the first cursor's next `size` tokens. An unpaired token is blank."""
-        first, other = self._first, self._other
-        while self._paired < size:
-            start, stop = self._paired, min(size, other.fill(size))
-            ours, theirs = first.buffer.words, other.buffer.words
-            self._paired = stop
-            if self._mode != "count" and (start or ours != theirs[:stop]):
-                for index in compress(
-                    count(start), map(ne, islice(ours, start, stop), islice(theirs, start, stop))
-                ):
-                    if self._folds[0][ours[index]] != self._folds[1][theirs[index]]:
-                        self._paired = index
-                        break
-            if self._paired < size:
-                self._bridge(self._paired)
-        self._paired -= size
-        if first.position > 2 * WINDOW:
-            self._require_related(size)
-        return other.take(size)
+        if not self._ours.cursor.position:
+            self._opening = self._ours.text(0, MAX_FORMULA)
+        stop = self._ours.cursor.position + size
+        self._follow(stop + _MARGIN)
+        if self._ours.unpaired and self._theirs.unpaired:
+            # If the texts are out of step, the words that show it may be far ahead.
+            self._follow(stop + WINDOW)
+        self._settle(stop)
+        if self._ours.cursor.position > 2 * WINDOW:
+            self._require_related()
+        return self._theirs.cursor.take(size)
 
     def finish(self) -> None:
-        if self._other.fill(1):
-            self._bridge(0)
-        self._require_related(0)
+        stop = self._ours.cursor.position + 1
+        self._follow(stop)
+        self._settle(stop)
+        self._require_related()
 
-    def _require_related(self, buffered: int) -> None:
-        """`buffered` tokens have been paired, but not yet taken."""
-        if 2 * self._unrelated > max(self._first.position, self._other.position) + buffered + self._paired:
-            names = f"{self._first.reader.name} and {self._other.reader.name}"
+    def _require_related(self) -> None:
+        if 2 * self._unrelated > max(self._reached):
+            names = f"{self._ours.cursor.reader.name} and {self._theirs.cursor.reader.name}"
             raise InputError(f"{names} hold different texts: most of their words do not pair up")
 
-    def _words(self, start: int, size: int) -> tuple[list[bytes], list[bytes]]:
-        self._first.fill(start + size)
-        self._other.fill(start + size)
-        ahead = slice(start, start + size)
-        return self._first.buffer.words[ahead], self._other.buffer.words[ahead]
+    def _describe(self, gap: Span) -> Gap:
+        ours, theirs = gap.sizes
+        places = self._ours.place(gap.start), self._theirs.place(gap.their_start)
+        tokens = self._ours.shown(gap.start, ours), self._theirs.shown(gap.their_start, theirs)
+        return Gap(gap.start + 1, places, tokens, gap.sizes)
 
-    def _text(self, ours: list[bytes], theirs: list[bytes]) -> tuple[list[str], list[str]]:
-        return self._folds[0].each(ours), self._folds[1].each(theirs)
+    def _settle(self, stop: int) -> None:
+        """Make the pairing final up to our token `stop`."""
+        other = self._theirs.cursor
+        final = [gap for gap in self._gaps if gap.span.start < stop]
+        del self._gaps[: len(final)]
+        i, j = self._settled
+        for gap, unrelated in final:
+            self._report(partial(self._describe, gap))
+            self._unrelated += unrelated
+            start, i, their_start, j = gap
+            other.replace(their_start - other.position, j - other.position, i - start)
+        ahead = max(stop - i, 0)
+        self._settled = i + ahead, j + ahead
+        for side, settled in zip((self._ours, self._theirs), self._settled):
+            side.unpaired = {key: place for key, place in side.unpaired.items() if place >= settled}
 
-    def _gap(self, start: int, ours: int, theirs: int) -> Gap:
-        first, other = (
-            " ".join(map(cursor.reader.spell, cursor.buffer.words[start : start + min(size, 8)]))
-            + " …" * (size > 8)
-            for cursor, size in ((self._first, ours), (self._other, theirs))
-        )
-        return Gap(
-            self._first.position + start + 1,
-            (self._first.place(start), self._other.place(start)),
-            (first, other),
-        )
+    def _follow(self, stop: int) -> None:
+        """Pair the tokens up to our token `stop`, or to the end of both inputs."""
+        our_folded, their_folded = self._ours.folded, self._theirs.folded
+        while self._reached[0] < stop:
+            i, j = self._reached
+            size = _STRIDE if self._gaps else stop - i
+            ours, theirs = self._ours.words(i, size), self._theirs.words(j, size)
+            if not ours and not theirs:
+                return
+            equal = min(len(ours), len(theirs))
+            if self._mode != "count" and ours != theirs:
+                for index in compress(count(), map(ne, ours, theirs)):
+                    if our_folded[ours[index]] != their_folded[theirs[index]]:
+                        equal = index
+                        break
+            self._reached = i + equal, j + equal
+            if equal < len(ours) or equal < len(theirs):
+                self._bridge(i + equal, j + equal)
 
-    def _bridge(self, start: int) -> None:
-        ours, theirs = self._words(start, _LOOK)
+    def _bridge(self, i: int, j: int) -> None:
+        ours, theirs = self._ours.words(i, _LOOK), self._theirs.words(j, _LOOK)
         if self._mode != "realign":
             cause = "the words differ" if ours and theirs else "the token counts differ"
-            raise InputError(f"{cause} at {self._gap(start, 1, 1)}")
-        folded = map(self._folds[0].__getitem__, ours), map(self._folds[1].__getitem__, theirs)
-        skip = _same_text(*folded) or self._skip_other_text(start, ours, theirs)
-        self._report(lambda: self._gap(start, *skip))
-        self._other.replace(start, start + skip[1], skip[0])
-        self._paired = start + skip[0]
-
-    def _skip_other_text(self, start: int, ours: list[bytes], theirs: list[bytes]) -> tuple[int, int]:
+            gap = Span(0, len(ours[:1]), 0, len(theirs[:1])).moved(i, j)
+            raise InputError(f"{cause} at {self._describe(gap)}")
+        our_folded, their_folded = self._ours.folded, self._theirs.folded
+        if skip := same_text(map(our_folded.__getitem__, ours), map(their_folded.__getitem__, theirs)):
+            self._gaps.append(_Found(Span(i, i + skip[0], j, j + skip[1]), 0))
+            self._reached = i + skip[0], j + skip[1]
+            return
         # Words that are written alike need no folding, which is most of the cost of a gap.
-        skip = _near(ours, theirs) or _near(*self._text(ours, theirs))
-        size = _LOOK
-        while not skip and size < WINDOW:
-            size = min(8 * size, WINDOW)
-            ours, theirs = self._words(start, size)
-            skip = _far(*self._text(ours, theirs), size)
-        if not skip:
-            cause = (
-                "the texts differ" if min(len(ours), len(theirs)) >= _FAR_ANCHOR else "one input ends early"
-            )
-            place = self._gap(start, len(ours), len(theirs))
-            raise InputError(f"{cause} from {place}, and they do not meet again within {WINDOW:,} tokens")
-        if all(skip):
-            skip = _first_common(*self._text(ours[: skip[0]], theirs[: skip[1]]))
-        self._unrelated += max(skip)
-        return skip
-
-
-def _folder(cursor: Cursor) -> Cache[bytes, str]:
-    """Words are the same whatever their case, their white space and the form of their accents."""
-    return Cache(lambda word: "".join(cursor.reader.spell(word).casefold().split()))
-
-
-def _same_text(ours: Iterator[str], theirs: Iterator[str]) -> tuple[int, int] | None:
-    """The fewest tokens on each side that spell the same text, as `22-` and `22`, `-` do."""
-    left, right = next(ours, None), next(theirs, None)
-    if not left or not right:
-        # A token without text stands alone.
-        return (1, 0) if left == "" else (0, 1) if right == "" else None
-    i = j = 1
-    while left != right:
-        if right.startswith(left) and (word := next(ours, None)) is not None:
-            left, i = left + word, i + 1
-        elif left.startswith(right) and (word := next(theirs, None)) is not None:
-            right, j = right + word, j + 1
+        skip = small_gap(ours, theirs) or small_gap(our_folded.each(ours), their_folded.each(theirs))
+        gaps = (skip and self._small(Span(i, i + skip[0], j, j + skip[1]))) or self._nearby()
+        if not gaps or self._are_out_of_step(gaps):
+            self._realign()
         else:
+            self._gaps += gaps
+            self._reached = gaps[-1].span.stop, gaps[-1].span.their_stop
+
+    def _paired(self) -> int:
+        """How many tokens have been paired since the last gap, and are not yet final."""
+        return self._reached[0] - (self._gaps[-1].span.stop if self._gaps else self._settled[0])
+
+    def _small(self, gap: Span) -> list[_Found] | None:
+        """The gap in its parts, or None where it could as well lie some words earlier."""
+        size, their_size = gap.sizes
+        if size and their_size:
+            if size == their_size == 1:
+                return [_Found(gap, 1)]
+            ours = self._ours.folded_words(gap.start, size)
+            theirs = self._theirs.folded_words(gap.their_start, their_size)
+            parts = differences(ours, theirs, Span(0, size, 0, their_size))
+            return _found(parts, ours, theirs, gap.start, gap.their_start)
+        side, start = (self._ours, gap.start) if size else (self._theirs, gap.their_start)
+        size += their_size
+        paired = self._paired()
+        if paired and (words := side.folded_words(start - 1, size + 1))[0] == words[-1]:
+            if size > 1:
+                return None
+            # Of equal words in a row, any may be the odd one.
+            before = side.folded_words(start - paired, paired)[::-1]
+            twins = common_prefix(before, words[:1] * paired)
+            gap = gap._replace(start=gap.start - twins, their_start=gap.their_start - twins)
+        return [_Found(gap, size)]
+
+    def _nearby(self) -> list[_Found] | None:
+        """The gaps here, if each is a short passage that one side lacks, and the texts then run in step."""
+        if self._reached[0] < self._judged + MAX_FORMULA:
             return None
-    return i, j
+        back = min(self._paired(), MAX_FORMULA)
+        i, j = self._reached[0] - back, self._reached[1] - back
+        ours, theirs = self._ours.text(i, back + _NEARBY), self._theirs.text(j, back + _NEARBY)
+        found = realign(ours, theirs, (back, back), self._opening)
+        if not found:
+            return None
+        # A later gap may lie too near the end of these words to be judged, so it is left for its own turn.
+        gaps = [gap for gap in found.gaps if gap.start <= back + _LOOK]
+        if not gaps or found.whole.stop - gaps[-1].stop < MAX_FORMULA:
+            return None
+        if any(all(gap.sizes) and max(gap.sizes) > SMALL for gap in gaps):
+            return None
+        return _found(gaps, ours.words, theirs.words, i, j)
+
+    def _are_out_of_step(self, gaps: list[_Found]) -> bool:
+        """Whether words that these gaps leave unpaired on one side are also unpaired on the other."""
+        for (start, stop, their_start, their_stop), _ in gaps:
+            if start < stop and not self._theirs.unpaired.keys().isdisjoint(self._ours.leave(start, stop)):
+                return True
+            if their_start < their_stop:
+                left = self._theirs.leave(their_start, their_stop)
+                if not self._ours.unpaired.keys().isdisjoint(left):
+                    return True
+        return False
+
+    def _realign(self) -> None:
+        stuck = self._reached
+        self._back_up()
+        i, j = self._reached
+        ours = self._ours.text(i, stuck[0] - i + WINDOW + _MARGIN)
+        theirs = self._theirs.text(j, stuck[1] - j + WINDOW + _MARGIN)
+        found = realign(ours, theirs, (stuck[0] - i, stuck[1] - j), self._opening)
+        if not found:
+            raise self._never_meet(Span(stuck[0], i + len(ours.words), stuck[1], j + len(theirs.words)))
+        for last in found.gaps[-1:]:
+            at_end = last.stop == len(ours.words) and last.their_stop == len(theirs.words)
+            if at_end and abs(last.sizes[0] - last.sizes[1]) > MAX_TAIL:
+                raise self._never_meet(last.moved(i, j))
+        self._gaps += _found(found.gaps, ours.words, theirs.words, i, j)
+        self._reached = i + found.whole.stop, j + found.whole.their_stop
+        self._judged = self._reached[0]
+
+    def _back_up(self) -> None:
+        """Undo the gaps that `realign` has not judged, and a margin of paired tokens before them."""
+        self._ours.unpaired.clear()
+        self._theirs.unpaired.clear()
+        margin = _MARGIN
+        while self._gaps and (self._gaps[-1].span.start >= self._judged or self._paired() < margin):
+            margin = _MARGIN if self._gaps[-1].span.start >= self._judged else margin - self._paired()
+            gap = self._gaps.pop().span
+            self._reached = gap.start, gap.their_start
+        back = min(margin, self._paired())
+        self._reached = self._reached[0] - back, self._reached[1] - back
+
+    def _never_meet(self, gap: Span) -> InputError:
+        cause = "the texts differ" if min(gap.sizes) >= SMALL else "one input ends early"
+        return InputError(
+            f"{cause} from {self._describe(gap)}, and they do not meet again within {WINDOW:,} tokens"
+        )
 
 
-def _near(ours: Sequence[object], theirs: Sequence[object]) -> tuple[int, int] | None:
-    """The smallest skip after which the words agree. A longer skip needs a longer proof."""
-    for distance in range(1, _NEAR + 1):
-        proof = 3 + distance // 2
-        for i in range(max(0, distance - len(theirs)), min(distance, len(ours)) + 1):
-            if ours[i : i + proof] == theirs[distance - i : distance - i + proof]:
-                return i, distance - i
-    return None
-
-
-def _far(ours: list[str], theirs: list[str], size: int) -> tuple[int, int] | None:
-    ends = len(ours) < size and len(theirs) < size
-    index = dict(reversed(list(_anchors(theirs, ends))))
-    meetings = [(i, index[anchor]) for anchor, i in _anchors(ours, ends) if anchor in index]
-    skip = min(meetings, key=sum, default=None)
-    return None if skip == (len(ours), len(theirs)) and max(len(ours), len(theirs)) > MAX_TAIL else skip
-
-
-def _anchors(words: list[str], ends: bool) -> Iterator[tuple[tuple[str, ...], int]]:
-    """Each run of words, and its start. Where both inputs end, so do the shorter runs that reach the end."""
-    for start in range(len(words) + 1 if ends else len(words) - _FAR_ANCHOR + 1):
-        yield tuple(words[start : start + _FAR_ANCHOR]), start
-
-
-def _first_common(ours: list[str], theirs: list[str]) -> tuple[int, int]:
-    """A skipped stretch may hold several gaps with too few words between them to prove a meeting.
-
-    This shortens the skip to the first of them.
-    """
-    if 1 < max(len(ours), len(theirs)) <= MAX_TAIL and abs(len(ours) - len(theirs)) <= _NEAR:
-        from difflib import SequenceMatcher
-
-        i, j, _ = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()[0]
-        if i + j:
-            return i, j
-    return len(ours), len(theirs)
+def _found(gaps: Iterable[Span], ours: list[str], theirs: list[str], i: int, j: int) -> list[_Found]:
+    """The gaps among some words, which start at tokens `i` and `j`."""
+    return [_Found(gap.moved(i, j), 0 if gap.is_resplit(ours, theirs) else max(gap.sizes)) for gap in gaps]

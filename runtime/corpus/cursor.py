@@ -105,6 +105,13 @@ class Cursor:
             lemmas[start:stop] = [""] * size
         self.position += stop - start - size
 
+    def gaps(self, start: int, stop: int) -> list[bytes]:
+        """The text before each of some buffered tokens, which are given by their numbers in the file."""
+        gaps: list[bytes] = []
+        for first, block in self._recent:
+            gaps += block.gaps[max(start - first, 0) : max(stop - first, 0)]
+        return gaps
+
     def place(self, index: int) -> str:
         """The file and line of a buffered token, or of the last one where `index` is past the end."""
         number = min(self.position + index, self._read - 1)

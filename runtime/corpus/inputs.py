@@ -9,8 +9,9 @@ from typing import Self
 from ..errors import InputError, Pathname, UsageError
 from ..formats.detect import open_views
 from ..formats.reader import Options
-from .align import Aligner, Gap, Mode
+from .align import Aligner, Mode
 from .cursor import Cursor
+from .gaps import Gap
 from .tokens import Tokens
 
 _UD_FIELDS = {"upos": ("upos",), "feats": ("feats",), "ud": ("upos", "feats")}

@@ -4,6 +4,7 @@ Tokens come in blocks of parallel lists, so that the work on them is done by `ma
 expressions rather than by a Python loop.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, NamedTuple
@@ -21,6 +22,11 @@ _MAX_GAP = 1 << 20
 _FIRST_CHUNK = 8 * 1024
 #: Reads aim at so many tokens: enough to outweigh the fixed cost of a block, and few enough to stay in cache.
 _BLOCK = 2_200
+
+_PASSAGE = re.compile(rb"# *+new(?:par|doc)\b|<(?:\w++:)?(?:p|u|sp|speech|div|text|doc)[\s>]")
+_SENTENCE_ID = re.compile(
+    rb"""# *+sent_id *+= *+(\S++)|<(?:\w++:)?s(?:entence)?\s(?:[^<>]*?\s)?(?:xml:)?id\s*+=\s*+["']([^"']++)"""
+)
 
 XML, CONLLU, COLUMNS = "XML", "CoNLL-U", "columns"
 
@@ -88,6 +94,15 @@ class Reader(ABC):
         known = {gap: self.is_boundary(gap) for gap in set(filled)}
         put(starts, rows, map(known.__getitem__, filled))
         return starts
+
+    def opens_passage(self, gap: bytes) -> bool:
+        """Whether a paragraph, a speech or a document starts after the gap."""
+        return bool(_PASSAGE.search(gap))
+
+    def sentence_id(self, gap: bytes) -> str:
+        """The id of the sentence that starts after the gap, or ""."""
+        found = _SENTENCE_ID.findall(gap)
+        return b"".join(found[-1]).decode(errors="replace") if found else ""
 
     @abstractmethod
     def read_all(self, fields: Sequence[Field], tokens: Sequence[bytes]) -> list[Sequence[str]]:

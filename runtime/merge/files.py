@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
 from ..cache import rows_where
-from ..corpus.align import Gap, Mode
+from ..corpus.align import Mode
+from ..corpus.gaps import Gap
 from ..corpus.inputs import Corpus
 from ..corpus.tokens import batches
 from ..engine.back_ends import BackEnd

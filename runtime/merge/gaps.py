@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ..corpus.align import Gap
+from ..corpus.gaps import Gap
 from ..errors import Pathname
 from ..output import open_output
 

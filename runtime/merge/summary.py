@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from ..corpus.align import Gap
+from ..corpus.gaps import Gap
 
 
 class Summary:

@@ -36,6 +36,9 @@ def text(size, seed=0):
         ("a b c", "a b c d", [0, 1, 2], 1),
         ("a b c d", "a x c d", [0, None, 2, 3], 1),
         ("a b c d e f g h", "a c e f g h", [0, None, 1, None, 2, 3, 4, 5], 2),
+        ("a b b c d e", "a b c d e", [0, None, None, 2, 3, 4], 1),
+        ("a de el b c d", "a del b c d", [0, None, None, 2, 3, 4], 1),
+        ("“ go ” ( it ’s — … ]", "`` go '' -LRB- it 's -- ... -RSB-", [*range(9)], 0),
         ("Že c\u030ce", "že če", [0, 1], 0),
     ],
 )
@@ -55,8 +58,10 @@ def test_random_edits_never_shift_a_tag(tmp_path, monkeypatch, seed):
         second += {0: [], 1: ["other"], 2: [word[:1], word[1:] or "-"], 3: [word, "extra"]}.get(edit, [word])
     pairs, summary = align(tmp_path, first, second)
     assert all(index is None or second[index] == word for word, index in zip(first, pairs))
-    # Where a dropped word has a twin beside it, either may be taken for the dropped one.
-    assert sum(found != true for found, true in zip(pairs, truth)) < 25
+    # Where a dropped word has a twin beside it, either may be the dropped one, so both stay unpaired.
+    twins = {k + side for k in range(3999) if first[k] == first[k + 1] for side in (0, 1)}
+    errors = [k for k, found in enumerate(pairs) if found != truth[k] and (found or k not in twins)]
+    assert len(errors) < 15
     assert all(abs(found - true) <= 2 for found, true in zip(pairs, truth) if None not in (found, true))
     assert summary.gap_count > 100
 
@@ -78,6 +83,38 @@ def test_each_gap_is_listed_with_both_lines(tmp_path):
     assert (len(gaps), len(summary.gaps), summary.gap_count) == (30, 20, 30)
     expected = f'token 29,008: {tmp_path}/a.vert:29008 has "w29007" where {tmp_path}/b.vert:28979 has nothing'
     assert str(gaps[-1]) == expected
+
+
+def test_a_text_full_of_penn_quotes_and_brackets_merges(tmp_path):
+    first = ["He", "said", '"', "go", '"', "(", "twice", ")", "to", "me", "."] * 40
+    second = ["He", "said", "``", "go", "''", "-LRB-", "twice", "-RRB-", "to", "me", "."] * 40
+    pairs, summary = align(tmp_path, first, second)
+    assert (pairs, summary.gap_count) == ([*range(440)], 0)
+
+
+def test_a_word_may_be_split_into_many_tokens(tmp_path):
+    parts = [f"p{n}/" for n in range(60)]
+    pairs, summary = align(tmp_path, [*"abc", "".join(parts), *"def"], [*"abc", *parts, *"def"])
+    assert (pairs, summary.gap_count) == ([0, 1, 2, None, 63, 64, 65], 1)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "shown"),
+    [
+        (["40 %"], ["40", "%"], ('"40 %"', '"40" "%"')),
+        (["22-"], ["22", "-"], ('"22-"', '"22 -"')),
+        (["co\u00adop"], ["coop"], ('"co<U+00AD>op"', '"coop"')),
+        ([], [" "], ("nothing", "a token of white space")),
+        ([*"0123456789"], [], ('"0 1 2 3 4 5 6 7 …" (10 tokens)', "nothing")),
+    ],
+)
+def test_a_gap_shows_how_its_sides_differ(tmp_path, first, second, shown):
+    def conllu(words):
+        words = ["Up", *words, *"abcdefghijkl"]
+        return "".join(f"{k}\t{word}\t_\tX\tX\t_\t_\t_\t_\t_\n" for k, word in enumerate(words, 1))
+
+    (gap,) = merged(tmp_path, {"a.conllu": conllu(first), "b.conllu": conllu(second)})[1].gaps
+    assert str(gap).endswith(f"a.conllu:2 has {shown[0]} where {tmp_path}/b.conllu:2 has {shown[1]}")
 
 
 @pytest.mark.parametrize(
