@@ -1,7 +1,7 @@
 """Arguments that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ..runtime.formats.reader import Options
@@ -14,6 +14,8 @@ _READING = {
     "lemma_attr": ("NAME", "the attribute with the lemma (default: lemma)"),
     "columns": ("NAMES", "a column file's columns, as in word,lemma,tag or word,-,tag1,tag2"),
     "encoding": ("NAME", "a column file's encoding (default: utf-8)"),
+    "token_element": ("NAMES", "the XML elements that are tokens, as in token,punct"),
+    "word_attr": ("NAME", "the attribute with the word (default: the element's text)"),
 }
 
 
@@ -51,11 +53,11 @@ def reading_options(args: Namespace) -> "list[Options]":
     from ..runtime.errors import UsageError
     from ..runtime.formats.reader import Options
 
-    given = [
+    given: list[list[Any]] = [
         [None if value == "auto" else value for value in getattr(args, name) or [None]] for name in _READING
     ]
     size = max(map(len, given))
     if any(len(values) not in (1, size) for values in given):
         raise UsageError("give each option once, or once for each input")
     rows = ([values[index % len(values)] for values in given] for index in range(size))
-    return [Options(tag, lemma, columns, encoding) for tag, lemma, columns, encoding in rows]
+    return [Options(**dict(zip(_READING, row))) for row in rows]

@@ -42,7 +42,7 @@ def _train(paths: list[str], options: set[str], say: _Say) -> None:
 
     table, corpus, output = paths
     say(f"Reading {table} and {corpus}")
-    say(f"Wrote {write_dataset(corpus, output, tagset=table):,} rows to {output}")
+    say(f"Wrote {write_dataset(corpus, output, tagset=table, legacy=True):,} rows to {output}")
 
 
 def _main(

@@ -1,6 +1,7 @@
 """The training table of 2009, in Orange's format: a row for each disagreement that one tagger got right."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
@@ -14,6 +15,9 @@ from ..runtime.formats.reader import Options
 from ..runtime.output import open_output, protect
 from ..runtime.tags.tagset import TagTable, read_table
 
+#: The values that Orange takes for missing ones, or for the start of a quotation. Each follows a tab.
+_MISREAD = re.compile(r"""\t((?:[.?~]|NA|nan)(?![^\t\r\n])|["'\\][^\t\r\n]*+)""")
+
 
 def write_dataset(
     corpus: Pathname,
@@ -21,8 +25,12 @@ def write_dataset(
     *,
     tagset: Pathname,
     options: Options | Sequence[Options] | None = None,
+    legacy: bool = False,
 ) -> int:
-    """Write the table for a TG3-style file. Returns the number of rows."""
+    """Write the table for a TG3-style file. Returns the number of rows.
+
+    `legacy` gives the bytes of 2009, in which Orange takes some punctuation for missing values.
+    """
     protect([corpus, tagset], output)
     table = read_table(tagset)
     listed = [options] if isinstance(options, Options) else options or [Options()]
@@ -34,11 +42,18 @@ def write_dataset(
         file.write(os.linesep.join(header).encode())
         count = 0
         for rows in _rows(source, table, names):
-            file.write("".join(row + os.linesep for row in rows).encode())
+            text = "".join(row + os.linesep for row in rows)
+            file.write((text if legacy else _MISREAD.sub(_escaped, text)).encode())
             count += len(rows)
         if not count:
             raise InputError(f"{corpus}: there is nothing to learn: no tagger is right where the tags differ")
     return count
+
+
+def _escaped(found: re.Match[str]) -> str:
+    """Orange undoes a spreadsheet's quotes, but even in quotes a full stop is a missing value."""
+    value = found[1]
+    return '\t"' + value.replace('"', '""') + '"' if value.startswith('"') else f"\t\\{value}"
 
 
 def _rows(corpus: Corpus, table: TagTable, names: list[str]) -> Iterator[list[str]]:

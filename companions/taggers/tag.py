@@ -11,7 +11,7 @@ from ...runtime.formats.columns.append import NewColumn
 from ...runtime.formats.columns.reader import ColumnReader
 from ...runtime.formats.detect import open_views, require_fitting_name
 from ...runtime.formats.fields import Features, Field, Keyed
-from ...runtime.formats.reader import Options, Reader
+from ...runtime.formats.reader import XML, Options, Reader
 from ...runtime.formats.tei.conventions import ROLES, named_attribute
 from ...runtime.merge.complete import BOUND_TO_TAG
 from ...runtime.output import open_output, protect
@@ -54,9 +54,8 @@ def tag_file(
 
 
 def _chunks(reader: Reader) -> Iterator[list[Tokens]]:
-    for index, block in enumerate(reader.blocks()):
-        starts = reader.starts(block.gaps)
-        starts[0] |= not index
+    for block in reader.blocks():
+        starts = reader.starts(block.gaps, block.tokens, block.previous)
         yield [Tokens(block.words, starts, block.tags, [], block.tokens, block.gaps)]
 
 
@@ -72,6 +71,9 @@ class _Writer:
             self._is_ud &= {"upos", "feats"} <= reader.fields.keys()
             if not self._is_ud and "tag" not in reader.fields:
                 self._new_column = NewColumn(reader, "tag")
+            return
+        if reader.format != XML:
+            self._is_ud = False
             return
         named = named_attribute(options)
         place = "msd" if not named or named in ROLES else named

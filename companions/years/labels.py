@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from ...runtime.corpus.cursor import Cursor
 from ...runtime.errors import InputError
-from ...runtime.formats.columns.append import widened, with_headings
-from ...runtime.formats.columns.reader import ColumnReader, Dialect
+from ...runtime.formats.columns.append import widenable, widened, with_headings
+from ...runtime.formats.columns.dialect import Dialect
+from ...runtime.formats.columns.reader import ColumnReader
 from ...runtime.formats.fields import Field, Keyed
+from ...runtime.formats.reader import CONLLU, XML
 from .mentions import Passage
 from .naive_bayes import Answer
 
 #: Whether each label means a year. None leaves the number out of training.
 _LABELS = {"year": True, "num": False, "numeral": False, "skip": None, "_": None, "-": None, "": None}
-_MISC = "9"
 #: The namespace that XML reserves, or anything that is no plain name.
 _BAD_NAME = re.compile(r"(?i)xml.*|(?![a-z_][a-z0-9_.-]*\Z).*", re.S | re.A)
 
@@ -34,17 +35,17 @@ class Marks:
         #: The layout of a file to which columns are added. Other formats have fields to write to.
         self._table: Dialect | None = None
         self._fields: Sequence[Field] = [Field(name) for name in names]
-        if isinstance(self._reader, ColumnReader):
-            if self._reader.dialect.conllu:
-                self._fields = [Keyed(_MISC, name) for name in names]
-            else:
-                self._table = self._reader.dialect
+        self._columns = self._reader.named if isinstance(self._reader, ColumnReader) else {}
+        if self._reader.format == CONLLU and "misc" in self._columns:
+            self._fields = [Keyed(self._columns["misc"].place, name) for name in names]
+        elif self._reader.format != XML:
+            self._table = widenable(self._reader, names.label)
         self._started = False
 
     def labels(self, passage: Passage) -> list[bool | None]:
         """For each mention, whether the file calls it a year."""
         name = self._names.label
-        field = self._reader.fields.get(name.lower()) if self._table else self._fields[0]
+        field = self._columns.get(name.lower()) if self._table else self._fields[0]
         if not field:
             raise InputError(
                 f"{self._reader.name}: no column is named {name}; name the one with YEAR and NUM, as in "
@@ -93,7 +94,7 @@ class Marks:
 
     def _check_headings(self, table: Dialect) -> None:
         for option, name in self._names._asdict().items():
-            if table.has_header and name.lower() in self._reader.fields:
+            if table.has_header and name.lower() in self._columns:
                 raise self._taken(f"{self._reader.name}:{table.opening.count(table.newline)}", option)
 
     def _taken(self, place: str, option: str) -> InputError:

@@ -63,8 +63,7 @@ class Cursor:
         if "lemmas" in self._extra:
             lemmas = list(self.field("lemma", block.tokens))
         if "starts" in self._extra:
-            starts = self.reader.starts(block.gaps)
-            starts[0] |= not self._read
+            starts = self.reader.starts(block.gaps, block.tokens, block.previous)
         # `place` needs the block's tokens and gaps intact.
         spacing = block.gaps.copy() if "spacing" in self._extra else []
         new = Tokens(block.words, starts, tags, lemmas, block.tokens.copy(), spacing)

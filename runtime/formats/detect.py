@@ -4,11 +4,12 @@ import os
 import re
 
 from ..errors import InputError, Pathname
-from .reader import CONLLU, XML, Options, Reader
+from .reader import CONLLU, TAGGED_TEXT, XML, Options, Reader
 from .stream import CHUNK, Stream
+from .unread import refuse_binary, refuse_text
 
 XML_SUFFIXES = (".xml", ".tei")
-COLUMN_SUFFIXES = (".conllu", ".vert", ".vrt", ".tg3", ".tsv", ".tab", ".conll")
+COLUMN_SUFFIXES = (".conllu", ".conllup", ".cupt", ".conll", ".vert", ".vrt", ".tg3", ".tsv", ".tab", ".csv")
 
 
 def suffix_of(path: Pathname) -> str:
@@ -23,48 +24,58 @@ def open_views(path: Pathname, options: Options, default_suffix: str = "") -> di
         stream.look(CHUNK)
         if not stream.head.strip():
             raise InputError(f"{stream.name}: the file is empty, and holds no tokens")
-        if _is_xml(stream.head, suffix):
+        refuse_binary(stream.head, stream.name)
+        if _is_xml(stream.head, suffix, options):
             from .tei.reader import TeiReader
 
             return {1: TeiReader(stream, options)}
-        from .columns.dialect import describe_columns
+        from .columns.conll import SUFFIXES
+        from .columns.describe import describe_columns
         from .columns.reader import ColumnReader
+        from .tagged_text import TaggedTextReader, text_layout
 
         stream.use_encoding(options.encoding or "utf-8")
         stream.refuse_mislabelled("give --encoding utf-8 for it")
-        dialect, views = describe_columns(
-            stream, options, suffix if suffix == ".conllu" else default_suffix or suffix
-        )
-        if len(views) > 1 and not stream.seekable:
-            raise InputError(
-                f"{stream.name}: several taggers' columns must come from a file, not from a pipe"
-            )
+        head = stream.first_lines()
+        refuse_text(head, stream.name)
+        if suffix not in COLUMN_SUFFIXES and (layout := text_layout(head)):
+            return {1: TaggedTextReader(stream, layout, options)}
+        suffix = suffix if suffix in SUFFIXES else default_suffix or suffix
+        dialect, views, named = describe_columns(head, options, suffix, stream.name)
         for _ in range(len(views) - 1):
-            streams.append(Stream(path))
-            streams[-1].look(CHUNK)
-            streams[-1].use_encoding(stream.encoding)
-        return {view: ColumnReader(each, dialect, views[view]) for view, each in zip(sorted(views), streams)}
+            streams.append(stream.twin())
+        return {
+            view: ColumnReader(each, dialect, views[view], named)
+            for view, each in zip(sorted(views), streams)
+        }
     except BaseException:
         for stream in streams:
             stream.close()
         raise
 
 
-def _is_xml(head: bytes, suffix: str) -> bool:
+def _is_xml(head: bytes, suffix: str, options: Options) -> bool:
     if suffix in XML_SUFFIXES or suffix in COLUMN_SUFFIXES:
         return suffix in XML_SUFFIXES
-    # A vertical may start with a tag too, but soon has a line of words and tabs without one.
     # Without its NULs, UTF-16 looks enough like ASCII.
     head = head.replace(b"\0", b"").lstrip(b"\xff\xfe\xef\xbb\xbf \t\r\n")
+    if not head.startswith(b"<"):
+        return False
+    if options.token_element or re.search(rb"</(?:w|tok)>|<(?:word|t) [^<>]*(?:form|word)=", head):
+        return True
+    # A vertical may start with a tag too, but soon has a line of words and tabs without one.
     row = rb">[ \t\r]*+\n(?:#[^\n>]*+\n|\r?\n)*+[^\s<>][^\n<>\t]*+\t[^\s<>]"
-    return head.startswith(b"<") and (b"</w>" in head or not re.search(row, head))
+    tagged_words = rb"(?i:<s|<p|<text)[^<>]*+>(?:\s++[^\s<>]+[/_][^\s<>/_]++){2}"
+    return not re.search(row, head) and not re.search(tagged_words, head)
 
 
 def require_fitting_name(reader: Reader, output: Pathname | None) -> None:
     """Refuse to give a copy of the reader's file a name that says it has another format."""
     suffix = suffix_of(output or "")
     named = XML if suffix in XML_SUFFIXES else CONLLU if suffix == ".conllu" else None
-    if named not in (None, reader.format) or (suffix in COLUMN_SUFFIXES and reader.format == XML):
+    if named not in (None, reader.format) or (
+        suffix in COLUMN_SUFFIXES and reader.format in (XML, TAGGED_TEXT)
+    ):
         raise InputError(
             f"{output}: the output has the format of {reader.name}, {reader.format}, "
             f"so its name cannot end in {suffix}"

@@ -5,7 +5,7 @@ The fields that formats share are `tag`, `lemma`, `upos` and `feats`. A field's 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ..tags.tagset import UPOS_KEY
 
@@ -20,6 +20,12 @@ _NOT_FEATURES = {
     "spacesbefore",
     "ner",
 }
+#: TreeTagger writes the second for a word that its lexicon lacks.
+NO_LEMMA = ("_", "<unknown>")
+#: What files write where a token has no value in a layer.
+_BLANKS = {"tag": ("_",), "upos": ("_", "-", "NA"), "feats": ("_", "-", "--", "NA"), "lemma": NO_LEMMA}
+#: Where spaces separate features, `|` separates the words of a contraction. Its features are then one value.
+_BETWEEN_WORDS = "\N{BROKEN BAR}"
 
 
 class Field:
@@ -44,56 +50,88 @@ class Field:
 
 
 class Cell(Field):
-    """A column with a placeholder for no value, in which a list has its own separator."""
+    """A column or an attribute with placeholders for no value, in which a list has its own separator."""
 
-    def __init__(self, place: int, label: str, empty: str = "", separator: str = "|") -> None:
+    def __init__(
+        self,
+        place: str | int,
+        label: str,
+        empty: str = "",
+        blanks: tuple[str, ...] = (),
+        separator: str = "|",
+    ) -> None:
+        """`empty` is written for no value, and `blanks` are read as none too."""
         super().__init__(place, label)
         self._empty = empty
+        self._blanks = (empty, *blanks)
         self._separator = separator
 
     def get(self, text: str) -> str:
         text = text.strip(" ")
-        return "" if text == self._empty else text.replace(self._separator, "|")
+        if text in self._blanks:
+            return ""
+        if self._separator != "|" and "|" in text:
+            return text.replace("|", _BETWEEN_WORDS)
+        return text.replace(self._separator, "|")
 
     def put(self, text: str, value: str) -> str:
-        return value.replace("|", self._separator) or self._empty
+        if self._separator != "|":
+            value = value.replace("|", self._separator).replace(_BETWEEN_WORDS, "|")
+        return value or self._empty
+
+
+def layer_cell(
+    layer: str, place: str | int, label: str, seen: Collection[str], empty: str = "", separator: str = "|"
+) -> Cell:
+    """No value is written as `empty` if that is given, or else as the file was `seen` to write it."""
+    blanks = _BLANKS.get(layer, ())
+    return Cell(place, label, empty or next((mark for mark in blanks if mark in seen), ""), blanks, separator)
 
 
 class Lempos(Field):
     """The lemma in `točka-s`, which ends in a letter for the part of speech."""
 
     def get(self, text: str) -> str:
-        return re.sub(r"(?<=.)-\w$", "", text.strip())
+        lemma = self.parts(text)[0]
+        return "" if lemma in NO_LEMMA else lemma
 
     def put(self, text: str, value: str) -> str:
-        return value + text.strip()[len(self.get(text)) :]
+        return value + self.parts(text)[1]
+
+    @staticmethod
+    def parts(text: str) -> tuple[str, str]:
+        lemma = re.sub(r"(?<=.)-\w$", "", text.strip())
+        return lemma, text.strip()[len(lemma) :]
 
 
 class Pointer(Field):
-    """The `Ncmsn` of `ana="mte:Ncmsn sem:Z1"`."""
+    """The `Ncmsn` of `ana="mte:Ncmsn sem:Z1"`, or the `noun plural` of `ana="#noun #plural"`."""
 
     def __init__(self, place: str, prefix: str) -> None:
         super().__init__(place, f"{place}, behind {prefix}")
         self._prefix = prefix
-        self._item = re.compile(rf"(?<!\S){re.escape(prefix)}(\S*)")
 
     def get(self, text: str) -> str:
-        item = self._item.search(text)
+        own = [item.removeprefix(self._prefix) for item in text.split() if item.startswith(self._prefix)]
         # A bare tag among prefixed ones is still the tag.
-        return item[1] if item else "" if re.search("[:#]", text) else text.strip()
+        return " ".join(own) if own or re.search("[:#]", text) else text.strip()
 
     def put(self, text: str, value: str) -> str:
-        item = self._item.search(text)
-        if item:
-            return text[: item.start(1)] + value + text[item.end() :]
-        return value if self.get(text) else f"{text} {self._prefix}{value}".lstrip()
+        items = text.split()
+        places = [index for index, item in enumerate(items) if item.startswith(self._prefix)]
+        if not places and self.get(text):
+            return value
+        others = [item for item in items if not item.startswith(self._prefix)]
+        first = places[0] if places else len(items)
+        return " ".join([*others[:first], *(self._prefix + part for part in value.split()), *others[first:]])
 
 
 class Keyed(Field):
     """The `Ncmsn` of `msd="Case=Nom|XPOS=Ncmsn"`."""
 
-    def __init__(self, place: str, key: str) -> None:
-        super().__init__(place, f"{place}, under {key}")
+    def __init__(self, place: str | int, key: str, label: str = "") -> None:
+        super().__init__(place, f"{label or place}, under {key}")
+        self.key = key
         self._key = f"{key}="
 
     def get(self, text: str) -> str:
@@ -101,13 +139,21 @@ class Keyed(Field):
 
     def put(self, text: str, value: str) -> str:
         pairs = _pairs(text)
-        index = next((i for i, pair in enumerate(pairs) if pair.startswith(self._key)), len(pairs))
-        pairs[index : index + 1] = [self._key + value] if value else []
+        index = next((i for i, pair in enumerate(pairs) if pair.startswith(self._key)), None)
+        if index is None:
+            index = 0 if self.key.lower().startswith("upos") else len(pairs)
+        else:
+            del pairs[index]
+        pairs[index:index] = [self._key + value] if value else []
         return "|".join(pairs)
 
 
 class Features(Field):
     """The UD features of `msd="UPosTag=NOUN|Case=Nom|SpaceAfter=No"`. The other keys keep their places."""
+
+    def __init__(self, place: str | int, label: str = "", empty: str = "") -> None:
+        super().__init__(place, label)
+        self._empty = empty
 
     def get(self, text: str) -> str:
         return "|".join(filter(_is_feature, _pairs(text)))
@@ -117,7 +163,7 @@ class Features(Field):
         for other in reversed([pair for pair in _pairs(text) if not _is_feature(pair)]):
             later = (i for i, pair in enumerate(pairs) if pair > other)
             pairs.insert(0 if other.lower().startswith("upos") else next(later, len(pairs)), other)
-        return "|".join(pairs)
+        return "|".join(pairs) or self._empty
 
 
 def keys_of(texts: Iterable[str]) -> dict[str, str]:

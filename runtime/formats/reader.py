@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, NamedTuple
 
 from ..cache import picker, put, rows_where
-from ..errors import InputError, naming
+from ..errors import InputError, holds_nul, naming, not_text
 from .fields import Field
 from .stream import CHUNK, Stream
 
@@ -28,7 +28,7 @@ _SENTENCE_ID = re.compile(
     rb"""# *+sent_id *+= *+(\S++)|<(?:\w++:)?s(?:entence)?\s(?:[^<>]*?\s)?(?:xml:)?id\s*+=\s*+["']([^"']++)"""
 )
 
-XML, CONLLU, COLUMNS = "XML", "CoNLL-U", "columns"
+XML, CONLLU, COLUMNS, TAGGED_TEXT = "XML", "CoNLL-U", "columns", "word/TAG text"
 
 
 class Options(NamedTuple):
@@ -40,6 +40,8 @@ class Options(NamedTuple):
     encoding: str | None = None
     #: Whether the file is about to be tagged, so that its tag columns may be blank or missing.
     untagged: bool = False
+    token_element: str | None = None
+    word_attr: str | None = None
 
 
 class Block(NamedTuple):
@@ -53,6 +55,8 @@ class Block(NamedTuple):
     tags: list[str]
     #: The line on which the first token stands.
     line: int = 0
+    #: The token before the first, or nothing at the start of the file.
+    previous: bytes = b""
 
 
 class Reader(ABC):
@@ -87,12 +91,13 @@ class Reader(ABC):
     def is_boundary(self, gap: bytes) -> bool:
         """Whether a sentence starts after the gap."""
 
-    def starts(self, gaps: Sequence[bytes]) -> list[bool]:
-        """For each gap, whether a sentence starts after it."""
+    def starts(self, gaps: Sequence[bytes], tokens: Sequence[bytes], previous: bytes) -> list[bool]:
+        """For each of one or more tokens, whether it starts a sentence. `previous` is as in a `Block`."""
         starts, rows = [False] * len(gaps), rows_where(gaps)
         filled = picker(rows)(gaps)
         known = {gap: self.is_boundary(gap) for gap in set(filled)}
         put(starts, rows, map(known.__getitem__, filled))
+        starts[0] |= not previous
         return starts
 
     def opens_passage(self, gap: bytes) -> bool:
@@ -117,8 +122,7 @@ class Reader(ABC):
 
     def blocks(self) -> Iterator[Block]:
         """Blocks of at least one token, with a gap before each token."""
-        rest = gap = b""
-        count = 0
+        rest = gap = previous = b""
         last = False
         size = _FIRST_CHUNK
         while not last:
@@ -137,16 +141,35 @@ class Reader(ABC):
             block.gaps[0] = gap + block.gaps[0]
             gap = block.gaps.pop()
             if block.tokens:
-                count += len(block.tokens)
-                yield block._replace(line=line)
+                block, previous = block._replace(line=line, previous=previous), block.tokens[-1]
+                yield block
             elif len(gap) > _MAX_GAP:
                 gap = self._set_aside(gap)
-        if not count:
+        if not previous:
             raise InputError(self.no_tokens())
         self.tail = gap
 
     def no_tokens(self) -> str:
         return f"{self.name}: the file holds no tokens"
+
+    def require_text(self, text: bytes) -> None:
+        """Refuse a piece, which starts on `line`, that is not UTF-8 text."""
+        try:
+            text.decode()
+        except UnicodeDecodeError as error:
+            raise not_text(self.name, error, self.line, self.stream.remedy) from None
+        if b"\0" in text:
+            line = self.line + text.count(self.newline, 0, text.index(0))
+            raise holds_nul(self.name, line, self.stream.remedy)
+
+    def require_encodable(self, values: Sequence[str]) -> None:
+        """Refuse values that the file's encoding lacks, in a format that has no escapes for them."""
+        encoding = self.stream.encoding
+        for value in () if encoding == "utf-8" else dict.fromkeys(values):
+            try:
+                value.encode(encoding)
+            except UnicodeEncodeError:
+                raise InputError(f'{self.name}: its encoding, {encoding}, cannot hold "{value}"') from None
 
     def _set_aside(self, gap: bytes) -> bytes:
         from tempfile import TemporaryFile, gettempdir

@@ -5,10 +5,10 @@ import gzip
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from io import BufferedIOBase
 
-from ..errors import InputError, Pathname, naming, not_text
+from ..errors import InputError, Pathname, holds_nul, naming, not_text
 
 #: How many bytes are usually read at once.
 CHUNK = 64 * 1024
@@ -17,6 +17,9 @@ CHUNK = 64 * 1024
 class Stream:
     def __init__(self, path: Pathname) -> None:
         self.name = os.fspath(path)
+        self._path = self.name
+        #: Holds the copy of a pipe that has a twin.
+        self._cleanup = ExitStack()
         is_standard = self.name == "-"
         self._raw = open(0 if is_standard else path, "rb", closefd=not is_standard)  # noqa: SIM115
         #: Whether the file can be read a second time, which a pipe cannot.
@@ -34,6 +37,41 @@ class Stream:
 
     def close(self) -> None:
         self._raw.close()
+        self._cleanup.close()
+
+    def twin(self) -> "Stream":
+        """A second stream from the start of a file that is still unread. It must be closed first."""
+        if not self.seekable and self._path == self.name:
+            self._copy_to_disk()
+        twin = Stream(self._path)
+        twin.name, twin.seekable = self.name, self.seekable
+        twin.look(CHUNK)
+        twin.use_encoding(self.encoding)
+        return twin
+
+    def _copy_to_disk(self) -> None:
+        from shutil import copyfileobj
+        from tempfile import TemporaryDirectory
+
+        folder = self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        self._path = os.path.join(folder, "input")
+        with naming(folder), self._unpacking(), open(self._path, "wb") as copy:
+            copy.write(self.head)
+            copyfileobj(self._file, copy)
+        self._raw.close()
+        self._file = self._raw = open(self._path, "rb")  # noqa: SIM115
+        self._file.seek(len(self.head))
+
+    def first_lines(self) -> str:
+        """The whole lines among the bytes that were looked at."""
+        try:
+            head = codecs.getincrementaldecoder(self.encoding)().decode(self.head)
+        except UnicodeDecodeError as error:
+            error.encoding = self.encoding
+            raise not_text(self.name, error, 1, self.remedy) from None
+        if "\0" in head:
+            raise holds_nul(self.name, head.count("\n", 0, head.index("\0")) + 1, self.remedy)
+        return head if self.ended else head[: max(head.rfind("\n"), head.rfind("\r")) + 1] or head
 
     def look(self, size: int) -> bool:
         """Add to `head`. False at the end of the file."""

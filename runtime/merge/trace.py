@@ -44,11 +44,13 @@ class _Tracer:
         for decision in decisions(decided, engine.margins(table)):
             by_row[decision.row].append(decision)
         chosen = decided.chosen().tags
+        first, rows = table.taggers[0], slice(table.start, table.stop)
+        previous = first.written[table.start - 1] if table.before else b""
         for row, starts in enumerate(
-            reader.starts(table.taggers[0].spacing[table.start : table.stop]), table.start
+            reader.starts(first.spacing[rows], first.written[rows], previous), table.start
         ):
             token = table.before + row - table.start + 1
-            if starts or token == 1 or len(self._words) == MAX_SENTENCE:
+            if starts or len(self._words) == MAX_SENTENCE:
                 self.end_sentence()
             self._words.append(reader.spell(table.words[row]))
             for decision in by_row.get(row, ()):

@@ -1,5 +1,6 @@
 """`metatag merge`, `metatag dataset` and the 2009 commands, as a shell meets them."""
 
+import csv
 import gzip
 import json
 import os
@@ -206,6 +207,15 @@ def test_the_dataset_drops_unknown_rows_before_it_finds_neighbours(run, write):
         "Next_Case_1": "locative",
     }
     assert wanted.items() <= values.items()
+
+
+def test_the_dataset_spells_punctuation_so_that_orange_takes_it_for_values(run, write, tmp_path):
+    marks = ['"', ".", "?", "'", ","]
+    write("corpus.tg3", "".join("\t".join([mark] * 4) + "\nna\tSl\tSa\tSl\n" for mark in marks))
+    rows = csv.reader(run("dataset", "corpus.tg3", "--tagset", "t.tbl").stdout.splitlines(), delimiter="\t")
+    assert [row[1] for row in list(rows)[3:]] == ['"', "\\.", "\\?", "\\'", ","]
+    run("t.tbl", "corpus.tg3", "old.tab", command="MetaTaggerTrain")
+    assert [row.split("\t")[1] for row in (tmp_path / "old.tab").read_text().splitlines()[3:]] == marks
 
 
 def test_a_dataset_without_rows_is_refused(run, write):

@@ -1,34 +1,51 @@
 """Add columns at the end of a column file's lines, keeping their other bytes."""
 
+import re
 from collections.abc import Sequence
 
+from ...errors import InputError
 from ..fields import Field
-from .reader import ColumnReader, Dialect
+from ..reader import Reader
+from . import patterns
+from .dialect import Dialect
+from .reader import ColumnReader
 
 
 class NewColumn:
     """A last column for values of any kind, which a reader of the wider file quotes and checks."""
 
     def __init__(self, reader: ColumnReader, name: str) -> None:
-        table = reader.dialect
+        table = widenable(reader, name)
         self._table = table = table if table.width > 1 else table._replace(separator=b"\t")
         self._name = name
-        self._wider = ColumnReader(reader.stream, table._replace(width=table.width + 1), {})
+        self._reader = reader
+        self._wider = ColumnReader(reader.stream, table._replace(width=table.width + 1), {}, {})
 
     def opening(self, gap: bytes) -> bytes:
         return with_headings(self._table, gap, [self._name])
 
     def added(self, lines: Sequence[bytes], values: Sequence[str]) -> list[bytes]:
-        blank = [widened(self._table, line, ["_"]) for line in lines]
+        blank = [widened(self._table, line, ["_"]) for line in self._reader.full_rows(lines)]
         return self._wider.write(blank, {Field(self._table.width): values})
+
+
+def widenable(reader: Reader, name: str) -> Dialect:
+    """The dialect of a file to which a column can be added."""
+    if not isinstance(reader, ColumnReader) or reader.dialect.conll or reader.dialect.ragged:
+        raise InputError(
+            f"{reader.name}: its format has no place for a {name} column; use CoNLL-U or columns"
+        )
+    return reader.dialect
 
 
 def widened(table: Dialect, line: bytes, cells: Sequence[str]) -> bytes:
     """The line with more cells after its last, which may be an empty one."""
-    filled = line.rstrip(b" \t\r\n")
-    empty = max(table.width - 1 - filled.count(b"\t"), 0) if table.separator == b"\t" else 0
-    added = table.separator.join([b"", *map(str.encode, cells)])
-    return filled + b"\t" * empty + added + line[len(filled) :].replace(b"\t", b"", empty)
+    separator = table.separator
+    filled = line.rstrip(b" \t\r\n" + separator)
+    width = len(re.findall(rb"(?:\A|%b)%b" % (patterns.separator(table), patterns.cell(table)), filled))
+    empty = max(table.width - width, 0) if separator != b" " and not table.padded else 0
+    added = separator.join([b"", *map(str.encode, cells)])
+    return filled + separator * empty + added + line[len(filled) :].replace(separator, b"", empty)
 
 
 def with_headings(table: Dialect, gap: bytes, names: Sequence[str]) -> bytes:

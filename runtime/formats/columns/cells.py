@@ -8,40 +8,73 @@ from unicodedata import normalize
 
 from ...cache import Cache
 from ..fields import Field
+from .dialect import Dialect
 
 #: Inside quotes, a spreadsheet doubles a quote, and R puts a backslash before it.
 _QUOTED = re.compile(r'"((?:""|\\"(?!\Z)|[^"])++)"')
-#: What makes a spreadsheet quote a cell.
+#: What makes a spreadsheet quote a cell of a file with tabs.
 _NEEDS_QUOTES = re.compile('[",;]')
+ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"}
+_CHARACTERS = {entity: character for character, entity in ENTITIES.items()}
+ENTITY = re.compile("|".join(_CHARACTERS))
 
 
 class Values(NamedTuple):
+    """The part of a dialect that says how a cell is spelt."""
+
     separator: str
+    is_csv: bool
     #: Whether every text is in quotes. Otherwise, quotes that no spreadsheet needs are part of the word.
     quoted: bool
+    conll: bool
+    escaped: str | None
+
+    @staticmethod
+    def of(dialect: Dialect) -> "Values":
+        return Values(
+            dialect.separator.decode(), dialect.is_csv, dialect.quoted, dialect.conll, dialect.escaped
+        )
 
     def unquote(self, cell: str) -> str:
+        if self.conll or not cell.startswith('"'):
+            return cell
+        if self.is_csv:
+            return cell[1:-1].replace('""', '"')
         if self.quoted and cell == '""':
             return ""
-        found = cell.startswith('"') and _QUOTED.fullmatch(cell)
+        found = _QUOTED.fullmatch(cell)
         if found and (self.quoted or _NEEDS_QUOTES.search(found[1])):
             return re.sub(r'["\\]"', '"', found[1])
         return cell
 
     def text(self, cell: bytes) -> str:
-        return normalize("NFC", self.unquote(cell.decode().strip(" \r")))
+        text = self.unquote(cell.decode().strip(" \r"))
+        if self.escaped is not None and "&" in text:
+            text = ENTITY.sub(lambda entity: _CHARACTERS[entity[0]], text)
+        return normalize("NFC", text)
 
     def edited(self, cell: bytes, field: Field, value: str) -> bytes:
         old = self.text(cell)
         if field.get(old) == value:
             return cell
-        # A column has no escapes. White space that would end it becomes a space, or a no-break space.
-        new = re.sub("[\t\n\r]", " ", field.put(old, value))
+        filled = cell.rstrip(b" \r")
+        before, after = filled[: len(filled) - len(filled.lstrip(b" "))], cell[len(filled) :]
+        return before + self._spelt(field.put(old, value), is_none=not value).encode() + after
+
+    def _spelt(self, text: str, is_none: bool) -> str:
+        # White space that would end the cell becomes a space, or a no-break space.
+        text = re.sub("[\t\n\r]", " ", text)
+        if self.conll:
+            return " ".join(text.split()) or "_"
         if self.separator == " ":
-            new = new.replace(" ", "\xa0") or "_"
-        if new and (self.quoted or self.unquote(new) != new):
-            new = '"' + new.replace('"', '""') + '"'
-        return new.encode() + cell[len(cell.rstrip(b" \r")) :]
+            text = text.replace(" ", "\xa0") or "_"
+        if self.escaped is not None:
+            escaped = self.escaped + "&" * bool(ENTITY.search(text))
+            text = text.translate({ord(character): ENTITIES[character] for character in escaped})
+        if not text or (is_none and text == "NA"):
+            return text
+        is_misread = self.separator in text or '"' in text if self.is_csv else self.unquote(text) != text
+        return '"' + text.replace('"', '""') + '"' if self.quoted or is_misread else text
 
 
 @lru_cache(maxsize=32)

@@ -1,33 +1,38 @@
-"""What each column holds: by the names that it is given, by a header row, or by its look."""
+"""What each column is called: by the user, by a header row, or by its look."""
 
 import re
-from itertools import zip_longest
+from collections import Counter
 
 from ...errors import InputError
-from ..fields import Cell, Field, Lempos
 
 #: The cells of a file's first rows.
 Table = list[list[str]]
 
-#: The view of a file's correct tags. Taggers' views are numbered from 1.
-GOLD = 0
-
-CONLLU = ["-", "word", "lemma", "upos", "tag", "feats", "-", "-", "-", "-"]
 _SYNONYMS = {
     synonym: name
     for name, synonyms in {
         "word": "form,token,wordform,word form,beseda",
-        "tag": "xpos,pos,msd,tagger,pos tag,part of speech,oznaka",
+        "tag": "msd,tagger,postag,pos tag,part of speech,oznaka",
+        "xpos": "xpostag",
+        "upos": "upostag,cpostag,cpos",
+        "feats": "feat,ufeats,features",
+        "morph": "morphology",
         "lemma": "lema",
-        # These belong to the text or its syntax, and not to a tag.
-        "-": ",_,id,head,deprel,deps,misc",
+        "head": "head_token_id",
+        "deprel": "dep_rel",
+        "-": ",_",
     }.items()
     for synonym in synonyms.split(",")
 }
-_TAGGERS = re.compile(r"(tag|upos|feats)\d*")
-_KNOWN = re.compile(r"gold[_ ]?(tag|lemma)?|(tag|upos|feats|lemma|lempos)\d*")
+_TAGS = "tag|xpos|pos|upos|feats|morph"
+_TAGGERS = re.compile(rf"({_TAGS})\d*")
+_ANALYSIS = re.compile(rf"gold[_ ]?({_TAGS}|lemma)?|({_TAGS}|lemma|lempos)\d*")
 #: In so many rows, a token's tag would be likely to occur again.
 _ENOUGH_ROWS = 50
+
+
+def is_analysis(name: str) -> bool:
+    return bool(_ANALYSIS.fullmatch(name))
 
 
 def names_of(cells: list[str]) -> list[str]:
@@ -40,7 +45,8 @@ def names_of(cells: list[str]) -> list[str]:
         names.append("-" if name == "-" or len(number) > 2 else name + number)
     while names[-1:] == ["-"]:
         names.pop()
-    return names
+    # This is spaCy's name for the word, and elsewhere that of a whole sentence.
+    return names if "word" in names else ["word" if name == "text" else name for name in names]
 
 
 def is_header(table: Table) -> bool:
@@ -48,7 +54,7 @@ def is_header(table: Table) -> bool:
     names = names_of(table[0]) if table else []
     if names.count("word") != 1 or len(names) < 2:
         return False
-    return any(map(_KNOWN.fullmatch, names)) or (
+    return any(map(is_analysis, names)) or (
         names[0] == "word"
         and len(table) > _ENOUGH_ROWS
         and set(filter(None, table[0][1:])).isdisjoint(cell for cells in table[1:] for cell in cells[1:])
@@ -58,8 +64,10 @@ def is_header(table: Table) -> bool:
 def guess_names(header: list[str], table: Table, width: int, suffix: str, name: str) -> list[str]:
     if suffix == ".tg3" and width > 3 and not any(map(_TAGGERS.fullmatch, header)):
         return ["word", "gold", *(f"tag{k}" for k in range(1, width - 1))]
-    if any(map(_KNOWN.fullmatch, header)):
+    if any(map(is_analysis, header)):
         return header
+    if width == 1:
+        raise InputError(f"{name}: no tags were found: its lines hold one column")
     if width == 2:
         return ["word", "tag"]
     if width == 3:
@@ -74,29 +82,11 @@ def guess_names(header: list[str], table: Table, width: int, suffix: str, name: 
     raise InputError(f"{name}: name its columns, as in --columns word,lemma,tag; its first row has {shown}")
 
 
-def views_of(names: list[str], table: Table, empty: str, untagged: bool) -> dict[int, dict[str, Field]]:
-    """The fields of each tagger, and the gold ones. `empty` is the format's own mark for no value."""
-    views: dict[int, dict[str, Field]] = {1: {}} if untagged else {}
-    columns = zip_longest(*table or [names], fillvalue=None)
-    for index, (name, column) in enumerate(zip(names, columns)):
-        if name in ("word", "-"):
-            continue
-        cells = {cell.strip() for cell in set(column) if cell is not None}
-        role = name.rstrip("0123456789")
-        view = GOLD if role.startswith("gold") else int(name[len(role) :] or 1)
-        role = role.removeprefix("gold").lstrip("_ ") or "tag"
-        # Words without features are common, but features without a UPOS are not.
-        is_unused = role in ("tag", "upos") or (role == "feats" and empty and "upos" not in views.get(1, ()))
-        if is_unused and cells <= {"_"} and not untagged:
-            continue
-        if role == "lemma" and len(cells) > 9 and all(re.search(r".-\w$", cell) for cell in cells):
-            role = "lempos"
-        label = "XPOS" if empty and role == "tag" else f"column {index + 1}"
-        marks = {"tag": "_", "upos": "_-", "feats": "_-"}.get(role, "")
-        blank = empty or next((mark for mark in marks if mark in cells), "")
-        spaced = role == "feats" and not empty and any(" " in cell for cell in cells)
-        fields = views.setdefault(view, {})
-        fields[role] = Cell(index, label, blank, " " if spaced else "|")
-        if role == "lempos":
-            fields.setdefault("lemma", Lempos(index, label))
-    return views or {1: {}}
+def require_sound(names: list[str], table: Table, width: int, name: str) -> None:
+    if len(names) > max(map(len, table)):
+        raise InputError(f"{name}: {len(names)} columns are named, but its lines have {width}")
+    counts = Counter(each for each in names if each == "word" or is_analysis(each))
+    repeated = [each for each, times in counts.items() if times > 1]
+    if repeated or "word" not in names:
+        problem = f"two columns are named {repeated[0]}" if repeated else "no column is named word"
+        raise InputError(f"{name}: {problem}; name them as in --columns word,lemma,tag")

@@ -5,31 +5,37 @@ from collections.abc import Mapping, Sequence
 
 from ..fields import Field
 from ..reader import Options
-from .conventions import USUAL, find_fields, named_attribute
+from .conventions import USUAL, add_fields, lemma_attributes, named_attribute
 from .patterns import Layout, layouts_of, token_pattern, value_pattern
 from .values import Values
+from .vocabulary import Vocabulary
 
 #: More layouts than this would slow the patterns down. Tokens in others are read all the same.
 _MAX_LAYOUTS = 12
 
 
 class Attributes:
-    def __init__(self, options: Options, values: Values, names: list[bytes], name: str) -> None:
+    def __init__(
+        self, options: Options, values: Values, vocabulary: Vocabulary, names: list[bytes], name: str
+    ) -> None:
+        self._vocabulary = vocabulary
         self._options = options
         self._values = values
         self._names = names
         self._name = name
         self.fields: dict[str, Field] = {}
         self._analysis = {attribute.encode() for attribute in (*USUAL, named_attribute(options))}
-        self._unmet = {*self._analysis, (options.lemma_attr or "lemma").encode()}
+        self._unmet = {*self._analysis, *map(str.encode, lemma_attributes(options))}
+        #: Some values of each attribute that has been met.
+        self._samples: dict[str, list[str]] = {}
         #: The attributes that a token's word and analysis may be read from.
-        self.names = frozenset({*self._unmet, b"norm"})
+        self.names = frozenset({*self._unmet, vocabulary.word.encode()})
         #: The attribute that the token pattern picks up.
         self._lead = b""
         self._tags: Mapping[bytes, str] | None = None
         self._layouts: list[Layout] = []
         self._quote = b'"'
-        self.token_pattern = token_pattern(b"", (), self._quote)
+        self.token_pattern = token_pattern(vocabulary.tokens, b"", (), self._quote)
 
     def learn(self, tokens: list[bytes]) -> None:
         """Take in the fields and layouts of tokens that lxml has passed."""
@@ -37,14 +43,15 @@ class Attributes:
         text, few = b"\0".join([b"", *tokens]), tuple(layouts[:_MAX_LAYOUTS])
         if not self._layouts and (first := re.search(rb"""=\s*+(["'])""", text)):
             self._quote = first[1]
-        samples, quote = {}, self._quote
+        met = len(self._samples)
         for name in sorted(self._unmet.intersection(name for each in layouts for name in each.attributes)):
-            quoted = set(value_pattern(name, few, quote).split(text)[2::3])
-            if values := set(self._values.decoders[Field(name.decode())].each(quoted)) - {""}:
-                samples[name.decode()] = values
+            quoted = value_pattern(name, few, self._quote).split(text)[2::3]
+            values = list(filter(None, self._values.decoders[Field(name.decode())].each(quoted)))
+            if set(values) - {"_"}:
+                self._samples[name.decode()] = values
                 self._unmet.remove(name)
-        for role, field in find_fields(samples, self._options, "tag" in self.fields, self._name).items():
-            self.fields.setdefault(role, field)
+        if len(self._samples) > met:
+            add_fields(self.fields, self._samples, self._options, self._name)
         if "tag" in self.fields:
             self._tags = self._values.decoders[self.fields["tag"]]
         # A file with only UD features has no field that is the tag. Its pattern picks up another.
@@ -62,7 +69,9 @@ class Attributes:
                 ):
                     self._layouts.append(layout)
             if len(self._layouts) != known:
-                self.token_pattern = token_pattern(place, tuple(self._layouts), self._quote)
+                self.token_pattern = token_pattern(
+                    self._vocabulary.tokens, place, tuple(self._layouts), self._quote
+                )
 
     def _is_safe(self, layout: Layout) -> bool:
         """Whether all that the pattern would then find familiar is a well-formed token, wherever it stands.
@@ -76,7 +85,8 @@ class Attributes:
         before, after = ({name for half in halves for name in half[side]} for side in (0, 1))
         return (
             layout.element in self._names
-            and (self._lead in layout.attributes or layout.element.endswith(b"c"))
+            and not self._vocabulary.prefers_attribute
+            and (self._lead in layout.attributes or self._vocabulary.is_mark(layout.element))
             and not any(name == b"xmlns" or b":" in name.removeprefix(b"xml:") for name in layout.attributes)
             and before.isdisjoint(after)
             and self._unmet.isdisjoint(layout.attributes)
@@ -94,9 +104,9 @@ class Attributes:
     def is_analysed(self, token: bytes) -> bool:
         return b"=" in token and not self._analysis.isdisjoint(layouts_of([token])[0].attributes)
 
-    def normal_form(self, token: bytes) -> bytes:
-        """The word of an empty token, such as one part of a contraction."""
-        return self._split("norm", b"\0" + token)[2][1:-1]
+    def written(self, attribute: str, tokens: Sequence[bytes]) -> list[bytes]:
+        """Each token's value as it is written, without its quotes."""
+        return [quoted[1:-1] for quoted in self._split(attribute, b"\0".join([b"", *tokens]))[2::3]]
 
     def read_all(self, fields: Sequence[Field], tokens: Sequence[bytes]) -> list[Sequence[str]]:
         text = b"\0".join([b"", *tokens])

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from ...errors import InputError
 from ..stream import Stream
-from .patterns import MARKUP, TOKEN_NAMES, VALUE
+from .patterns import MARKUP, VALUE
 from .wellformed import Prolog
 
 #: In an ATTLIST: an attribute's name, its type, and its default value if it has one.
@@ -14,13 +14,15 @@ _DEFINITION = (
 )
 
 
-def refuse_defaults(stream: Stream, prolog: Prolog, names: Collection[bytes], uris: Collection[str]) -> None:
-    """`names` are the attributes that are read, and `uris` the namespaces that tokens may be in."""
+def refuse_defaults(
+    stream: Stream, prolog: Prolog, tokens: Collection[bytes], names: Collection[bytes], uris: Collection[str]
+) -> None:
+    """`names` are the attributes read from the `tokens`, and `uris` the namespaces they may be in."""
     if not prolog.has_doctype:
         return
     head = stream.head.decode(stream.encoding, "replace")
     # A parameter entity may hold declarations too.
-    for text in (head, *prolog.entities.values()):
+    for text in (head, *prolog.parameters):
         for markup in re.finditer(MARKUP, text.encode()):
             if markup[2]:
                 break
@@ -28,7 +30,7 @@ def refuse_defaults(stream: Stream, prolog: Prolog, names: Collection[bytes], ur
                 continue
             element = declared[1]
             for name, value in re.findall(_DEFINITION % VALUE, declared[2]):
-                is_read = name in names and element.rpartition(b":")[2] in TOKEN_NAMES
+                is_read = name in names and element.rpartition(b":")[2] in tokens
                 is_scope = name.partition(b":")[0] == b"xmlns"
                 # Such a default changes nothing where it repeats what holds anyway.
                 is_idle = name == b"xmlns" and value[1:-1].decode() in uris

@@ -1,6 +1,7 @@
 """Text in XML: references, escapes, and the text of an element with markup inside."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ...errors import InputError
@@ -10,6 +11,8 @@ from .patterns import MARKUP
 MAX_EXPANSION = 100_000
 #: How deep entities may nest, and elements inside a token.
 MAX_NESTING = 40
+#: The readings in a `choice` that a tagger passes over for the regular one.
+ORIGINALS = (b"orig", b"sic", b"abbr")
 
 _EXPAND = "expand the entities first, as `xmllint --loaddtd --noent` does"
 _PREDEFINED = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
@@ -21,11 +24,13 @@ _BLANKS = str.maketrans("\t\n\r", "   ")
 class Entities:
     """Expands the references of one file."""
 
-    def __init__(self, declared: dict[str, str], name: str) -> None:
+    def __init__(self, declared: dict[str, str], name: str, tokens: Collection[bytes] = ()) -> None:
         self._declared = declared
         self._name = name
         for entity, content in declared.items():
-            if re.search(r"<([^\s<>:]+:)?(w|c|pc)[\s/>]", content):
+            if not set(re.findall(rb"<(?:[^\s<>:]+:)?([^\s<>:/]+)[\s/>]", content.encode())).isdisjoint(
+                tokens
+            ):
                 raise InputError(f"{name}: the entity &{entity}; holds a token; {_EXPAND}")
 
     def expand(self, text: str, depth: int = 0) -> str:
@@ -75,23 +80,40 @@ class Content(NamedTuple):
     complete: bool
 
 
-def content(data: bytes, start: int, place: str) -> Content:
+class _Element(NamedTuple):
+    name: bytes
+    #: Its text and that of its children, each with the child's name.
+    pieces: list[tuple[bytes, bytes]]
+
+    def text(self) -> bytes:
+        """A `choice` gives one reading."""
+        readings = [piece for piece in self.pieces if piece[0]] if self.name == b"choice" else []
+        if readings:
+            return next((text for name, text in readings if name not in ORIGINALS), readings[0][1])
+        return b"".join(text for _, text in self.pieces)
+
+
+def content(data: bytes, start: int, place: str, tokens: Collection[bytes]) -> Content:
     """What lies in the element whose start tag ends at `start`."""
-    pieces = []
-    depth = 0
+    stack = [_Element(b"", [])]
     holds_tokens = False
     match = re.compile(MARKUP).match
     while (opening := data.find(b"<", start)) >= 0 and (markup := match(data, opening)):
-        pieces.append(data[start:opening])
+        stack[-1].pieces.append((b"", data[start:opening]))
         start = markup.end()
         closing, name, _, empty = markup.groups()
         if markup[0].startswith(b"<![CDATA["):
-            pieces.append(markup[0][9:-3].replace(b"&", b"&amp;"))
+            stack[-1].pieces.append((b"", markup[0][9:-3].replace(b"&", b"&amp;")))
+        elif closing:
+            element = stack.pop()
+            if not stack:
+                return Content(element.text(), holds_tokens, True)
+            stack[-1].pieces.append((element.name, element.text()))
         elif name:
-            holds_tokens |= not closing and name.rpartition(b":")[2] in (b"w", b"pc")
-            depth += -1 if closing else 0 if empty else 1
-        if depth < 0:
-            return Content(b"".join(pieces), holds_tokens, True)
-        if depth > MAX_NESTING:
+            local = name.rpartition(b":")[2]
+            # TEI's `c` may be one letter of a word.
+            holds_tokens |= local in tokens and local != b"c"
+            stack += [] if empty else [_Element(local, [])]
+        if len(stack) > MAX_NESTING + 1:
             raise InputError(f"{place}: elements inside a token pass the limit of {MAX_NESTING} levels")
     return Content(b"", holds_tokens, False)

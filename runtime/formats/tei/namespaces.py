@@ -1,4 +1,4 @@
-"""Which elements named w, c or pc are not the text's tokens, by where they stand.
+"""Which elements with a token's name are not the text's tokens, by where they stand.
 
 A token is in TEI's namespace, in the root's, or in none. The originals in a `choice` are noted too: a tagger
 tags the regular form and leaves them bare.
@@ -7,12 +7,11 @@ tags the regular form and leaves them bare.
 import re
 from typing import NamedTuple
 
-from .entities import Entities
-from .patterns import MARKUP, TOKEN_NAMES, VALUE
+from .entities import ORIGINALS, Entities
+from .patterns import MARKUP, VALUE
 from .wellformed import Prolog
 
 _TEI = "http://www.tei-c.org/ns/1.0"
-_ORIGINALS = (b"orig", b"sic", b"abbr")
 
 
 class _Scope(NamedTuple):
@@ -26,7 +25,8 @@ class _Scope(NamedTuple):
 
 
 class Scopes:
-    def __init__(self, prolog: Prolog, entities: Entities) -> None:
+    def __init__(self, prolog: Prolog, entities: Entities, tokens: tuple[bytes, ...]) -> None:
+        self._tokens = tokens
         self._entities = entities
         #: The namespaces that tokens may be in.
         self.namespaces = {"", _TEI, prolog.namespace}
@@ -42,7 +42,7 @@ class Scopes:
             if uri.isprintable() and not re.search('[&"]|xmlns', uri + (prefix or ""))
         ]
         #: The names that tokens have outside every scope.
-        self.usual_names = [(p + b":" + name).lstrip(b":") for p in sorted(prefixes) for name in TOKEN_NAMES]
+        self.usual_names = [(p + b":" + name).lstrip(b":") for p in sorted(prefixes) for name in tokens]
 
     def matter(self, text: bytes) -> bool:
         """Whether `walk` must see this piece of the file. Most pieces open no scope and lie in none."""
@@ -66,9 +66,9 @@ class Scopes:
             state = (
                 prefixes,
                 scope.in_choice or local == b"choice",
-                scope.original or (scope.in_choice and local in _ORIGINALS),
+                scope.original or (scope.in_choice and local in ORIGINALS),
             )
-            if local in TOKEN_NAMES and (prefix not in prefixes or scope.original):
+            if local in self._tokens and (prefix not in prefixes or scope.original):
                 found[markup.start()] = prefix not in prefixes
             if not empty and state != scope[2:]:
                 stack.append(_Scope(name, 1, *state))

@@ -16,9 +16,6 @@ OPAQUE = rb"""!--.*?-->|!\[CDATA\[.*?]]>|\?.*?\?>|![A-Z](?:[^"'>\[]++|%b)*+[>\[]
 OPAQUE_MARKUP = rb"(?s)<(?:%b)" % OPAQUE
 #: Any markup. A tag has four groups: an end tag's "/", the name, the attributes, and an empty tag's "/".
 MARKUP = rb"(?s)<(?:%b|(/?)([^\s/<>!?]++)((?:%b)*+)\s*+(/?)>)" % (OPAQUE, _ATTRIBUTE)
-TOKEN_NAMES = (b"w", b"c", b"pc")
-# A plain <c> </c> is white space, and passing over it here saves taking it out later.
-_START_TAG = rb"(?:w|c(?!>\s++</)|pc|[^\s/<>:!?]++:(?:w|c|pc))(?:%b)*+\s*+/?>" % _ATTRIBUTE
 _NOT_LAYOUT = re.compile(rb""""[^"]*+"|'[^']*+'|>[^\0]*+""")
 
 
@@ -52,7 +49,9 @@ def layouts_of(tokens: Iterable[bytes]) -> list[Layout]:
 
 
 @lru_cache(maxsize=64)
-def token_pattern(tag: bytes, layouts: tuple[Layout, ...], quote: bytes) -> re.Pattern[bytes]:
+def token_pattern(
+    elements: tuple[bytes, ...], tag: bytes, layouts: tuple[Layout, ...], quote: bytes
+) -> re.Pattern[bytes]:
     """Splits a text at every token's start tag, and at opaque markup, which may hide false ones.
 
     The first group is the match. Where a token is *familiar*, having one of the layouts and plain text
@@ -70,7 +69,7 @@ def token_pattern(tag: bytes, layouts: tuple[Layout, ...], quote: bytes) -> re.P
         + rb"|(?:%b)>(?=[^\s%b]|%b<))" % (bare, quote, quote)
         + rb"([^<]++)</(?(2)(?:%b)|(?:%b))>[^<]*+" % (tagged_end, bare_end)
         # The last branch takes opaque markup that the chunk's end cuts short.
-        + rb"|%b|%b|[!?].*))" % (_START_TAG, OPAQUE)
+        + rb"|%b|%b|[!?].*))" % (_start_tag(elements), OPAQUE)
     )
 
 
@@ -85,6 +84,13 @@ def value_pattern(name: bytes, layouts: tuple[Layout, ...], quote: bytes) -> re.
         rb"(\0<[^\s/>]++(?:(?:%b)(?!\s)|(?:(?!%b)%b)*+(?:%b)?))(%b|)"
         % (known, label, _ATTRIBUTE, label, VALUE)
     )
+
+
+def _start_tag(elements: tuple[bytes, ...]) -> bytes:
+    names = [re.escape(name) for name in elements]
+    # A plain <c> </c> is white space, and passing over it here saves taking it out later.
+    plain = _either(rb"c(?!>\s++</)" if name == b"c" else name for name in names)
+    return rb"(?:%b|[^\s/<>:!?]++:(?:%b))(?:%b)*+\s*+/?>" % (plain, _either(names), _ATTRIBUTE)
 
 
 def _opening(layout: Layout, group: list[Layout]) -> bytes:

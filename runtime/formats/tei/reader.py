@@ -1,4 +1,4 @@
-"""Tokens in XML: `w`, `pc` and `c` elements, wherever they stand.
+"""Tokens in XML: TEI's `w`, `pc` and `c` or another vocabulary's elements, wherever they stand.
 
 One regular expression splits each chunk at its tokens, and lxml checks that the chunk is well formed.
 No tree is built and nothing is serialised, so every byte outside a changed value survives.
@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
 from operator import not_
 from unicodedata import normalize
 
@@ -22,6 +22,7 @@ from .entities import Entities, content
 from .namespaces import Scopes
 from .patterns import OPAQUE_MARKUP
 from .values import WITHOUT_DOCTYPE, Values
+from .vocabulary import vocabulary_of
 from .wellformed import Checker, read_prolog
 
 _NAME = re.compile(rb"\A<([^\s/>!?]*)")
@@ -30,7 +31,7 @@ _PLAIN = re.compile(rb"([^<]*+)</[^<>]++>").match
 #: A file's conventions are judged from this many tokens, if they lie within this many bytes.
 _SAMPLE, _SAMPLE_BYTES = 100, 1 << 20
 _NO_TAG = b"\0"
-_BOUNDARY = re.compile(rb"\0|</?(?:[^\s/<>:]++:)?(?:s|p|u|ab|head|div|text)[\s/>]").search
+_BOUNDARY = re.compile(rb"\0|</?(?:[^\s/<>:]++:)?(?:s|sentence|p|u|ab|head|div|text)[\s/>]").search
 _HIDE = re.compile(OPAQUE_MARKUP).sub
 
 
@@ -77,15 +78,15 @@ class TeiReader(Reader):
     def __init__(self, stream: Stream, options: Options) -> None:
         super().__init__(stream)
         prolog = read_prolog(stream)
-        stream.use_encoding(prolog.encoding)
         stream.remedy = "its XML declaration must name its true encoding"
         stream.refuse_mislabelled(stream.remedy)
-        self._entities = Entities(prolog.entities, self.name)
-        self._scopes = Scopes(prolog, self._entities)
+        self._vocabulary = vocabulary = vocabulary_of(stream, options)
+        self._entities = Entities(prolog.entities, self.name, vocabulary.tokens)
+        self._scopes = Scopes(prolog, self._entities, vocabulary.tokens)
         self._checker = Checker(stream)
         values = Values(self._entities) if prolog.has_doctype else WITHOUT_DOCTYPE
-        self._attributes = Attributes(options, values, self._scopes.usual_names, self.name)
-        refuse_defaults(stream, prolog, self._attributes.names, self._scopes.namespaces)
+        self._attributes = Attributes(options, values, vocabulary, self._scopes.usual_names, self.name)
+        refuse_defaults(stream, prolog, vocabulary.tokens, self._attributes.names, self._scopes.namespaces)
         self.fields = self._attributes.fields
         self._tags: Cache[bytes, str] = Cache(self._tag)
         self._includes = False
@@ -128,15 +129,35 @@ class TeiReader(Reader):
             elif plain := _PLAIN(found.gaps[index + 1]):
                 text = plain[1]
             else:
-                inside = content(found.text, found.offsets[index] + len(token), place)
+                inside = content(
+                    found.text, found.offsets[index] + len(token), place, self._vocabulary.tokens
+                )
                 text, complete = inside.text, inside.complete
                 is_token = not inside.holds_tokens or self._attributes.is_analysed(token)
             if not complete and not last:
                 found.end_before(index)
-                return
-            found.words[index] = (text or self._attributes.normal_form(token)) if is_token else b""
+                break
+            found.words[index] = text if is_token else b""
             if not is_token:
                 found.strays.add(index)
+        self._take_words_from_attribute(found)
+
+    def _take_words_from_attribute(self, found: _Matches) -> None:
+        vocabulary, words = self._vocabulary, found.words
+        rows = [
+            row
+            for row in found.unfamiliar
+            if row not in found.strays and (vocabulary.prefers_attribute or not words[row])
+        ]
+        if not rows:
+            return
+        tokens = picker(rows)(found.tokens)
+        for row, word in zip(rows, self._attributes.written(vocabulary.word, tokens)):
+            words[row] = word or words[row]
+        if vocabulary.prefers_attribute:
+            found.strays.update(row for row in rows if not words[row].strip())
+        if vocabulary.empty_node:
+            found.strays.update(compress(rows, self._attributes.written(vocabulary.empty_node, tokens)))
 
     def _apply_scopes(self, found: _Matches) -> None:
         if places := self._scopes.walk(found.text):
@@ -156,7 +177,7 @@ class TeiReader(Reader):
             self._tags.clear()
         read = self.read(self.fields["tag"], tokens) if "tag" in self.fields else [""] * len(rows)
         for index, token, tag in zip(rows, tokens, read):
-            if not tag and found.unfamiliar[index].endswith(b"c"):
+            if not tag and self._vocabulary.is_mark(found.unfamiliar[index]):
                 is_mark = not self._attributes.is_analysed(token) or not self.spell(found.words[index])
                 tag = self._mark(found.words[index]) if is_mark else ""
             tags[index] = tag
@@ -197,7 +218,10 @@ class TeiReader(Reader):
     def no_tokens(self) -> str:
         if self._includes:
             return f"{self.name}: this corpus root only includes other files; merge those instead"
-        return f"{self.name}: the file holds no tokens (<w>, <pc> or <c> elements)"
+        wanted = f"{self._vocabulary} elements"
+        if self._vocabulary.prefers_attribute:
+            wanted += f" with text or a {self._vocabulary.word} attribute"
+        return f"{self.name}: the file holds no tokens ({wanted}); name others with --token-element"
 
 
 def _safe_end(data: bytes) -> int:

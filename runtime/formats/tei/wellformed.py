@@ -11,6 +11,7 @@ from lxml import etree
 from ...errors import InputError, not_text
 from ..reader import MAX_PIECE
 from ..stream import Stream
+from ..unread import refuse_root
 from .patterns import OPAQUE_MARKUP
 
 _SAFE: dict[str, Any] = {"resolve_entities": False, "load_dtd": False, "no_network": True}
@@ -21,13 +22,14 @@ _SOUND_REFERENCE = re.compile(rb"&(?:amp|quot|lt|gt|apos|#(?:3[2-9]|[4-9]\d|[1-9
 
 
 class Prolog(NamedTuple):
-    encoding: str
     #: The replacement text of each internal entity.
     entities: dict[str, str]
     #: The root's namespace, and the prefixes that it declares.
     namespace: str
     prefixes: dict[str | None, str]
     has_doctype: bool
+    #: The replacement texts of the parameter entities, which have names of their own.
+    parameters: list[str]
 
 
 class _NoEvents:
@@ -55,7 +57,7 @@ def _raise_logged(log: Any) -> None:
 
 
 def read_prolog(stream: Stream) -> Prolog:
-    """Looks a little past the root's start tag, and leaves the stream unread."""
+    """Looks a little past the root's start tag, sets the stream's encoding, and leaves it unread."""
     # A byte-order mark names the encoding, but lxml passes on only what a declaration says.
     marked = next((name for name in _MARKED if stream.head.startswith("\ufeff".encode(name))), None)
     skip = len("\ufeff".encode(marked)) if marked else 0
@@ -76,14 +78,34 @@ def read_prolog(stream: Stream) -> Prolog:
     info = root.getroottree().docinfo
     declared = info.internalDTD.iterentities() if info.internalDTD else ()
     try:
-        entities = {entity.name: entity.content for entity in declared if entity.content is not None}
-        namespace = root.nsmap.get(root.prefix, "")
-        return Prolog(marked or info.encoding or "utf-8", entities, namespace, root.nsmap, bool(info.doctype))
+        refuse_root(str(root.tag).rpartition("}")[2], stream.name)
+        encoding, namespace = marked or info.encoding or "utf-8", root.nsmap.get(root.prefix, "")
+        stream.use_encoding(encoding)
+        entities, parameters = _by_kind([(entity.name, entity.content) for entity in declared], stream)
+        return Prolog(entities, namespace, root.nsmap, bool(info.doctype), parameters)
     except UnicodeDecodeError:
         # The lenient parser let a forbidden character into a declaration.
         first = lenient.error_log[0]
         logged = etree.XMLSyntaxError(first.message, first.type, first.line, first.column)
         raise _malformed(stream.name, logged) from None
+
+
+def _by_kind(declared: list[tuple[str, str | None]], stream: Stream) -> tuple[dict[str, str], list[str]]:
+    """The internal general entities, and the parameter ones. lxml lists both in order, unmarked."""
+    head = stream.head.decode(stream.encoding, "replace").encode() if declared else b""
+    first_is_parameter: dict[str, bool] = {}
+    for markup in re.findall(OPAQUE_MARKUP, head):
+        if found := re.match(rb"<!ENTITY\s++(%\s++)?(\S++)", markup):
+            first_is_parameter.setdefault(found[2].decode(), bool(found[1]))
+    general, parameters, seen = {}, [], set()
+    for name, text in declared:
+        is_parameter = first_is_parameter.get(name, False) != (name in seen)
+        seen.add(name)
+        if text is not None and is_parameter:
+            parameters.append(text)
+        elif text is not None:
+            general[name] = text
+    return general, parameters
 
 
 class Checker:

@@ -20,10 +20,12 @@ from metatag.runtime.formats.reader import Options
 WORDS = ["hiša", "#", '"', "NA", "0", "10 000", "<", "<b>", "_", ",", "#tag", "1984"]
 
 
-def spreadsheet(text, quoting=csv.QUOTE_MINIMAL):
+def spreadsheet(text, quoting=csv.QUOTE_MINIMAL, delimiter="\t"):
     rows = [line.split("\t") for line in text.splitlines()]
     width, saved = max(map(len, rows)), io.StringIO()
-    csv.writer(saved, "excel-tab", quoting=quoting).writerows(row + [""] * (width - len(row)) for row in rows)
+    csv.writer(saved, delimiter=delimiter, quoting=quoting).writerows(
+        row + [""] * (width - len(row)) for row in rows
+    )
     return saved.getvalue()
 
 
@@ -47,6 +49,9 @@ ANY_COLUMNS = ANY_TEXT | {
 SAVED = ANY_COLUMNS | {
     "by a spreadsheet": spreadsheet,
     "all in quotes": lambda text: spreadsheet(text, csv.QUOTE_ALL),
+    "with commas": partial(spreadsheet, delimiter=","),
+    "with semicolons": partial(spreadsheet, delimiter=";"),
+    "with commas and quotes": partial(spreadsheet, quoting=csv.QUOTE_ALL, delimiter=","),
 }
 
 
@@ -188,8 +193,8 @@ LATIN_2 = '<?xml version="1.0" encoding="ISO-8859-2"?>'
         ("a", "a\tQ\n", "klingon", 'the encoding "klingon" is not supported'),
         ("a.xml", xml("Q").encode("cp1250"), None, r"a.xml:2:\d+: .*encoding.*XML declaration"),
         ("a.xml", LATIN_2 + xml("Q"), None, "a.xml: this is UTF-8 text, not iso8859-2; its XML declaration"),
-        ("a.csv", "a;Q\nb;Q\n", None, "separated by semicolons; save it with tabs"),
-        ("a.csv", "a,Q\nb,Q\n", None, "separated by commas; save it with tabs"),
+        ("a.csv", 'a,Q\nb,Q\n",Q\nc,Q\n",Q\n', None, "a.csv:3: .*a quote that neither closes"),
+        ("a.csv", "a,Q\nb,Q\n,,Q\n", None, "a.csv:3: .*3 columns where most lines have 2"),
     ],
     ids=lambda value: str(value)[-16:],
 )

@@ -103,18 +103,18 @@ def test_well_known_conventions_need_no_option(tmp_path, first, second, where):
 
 
 def test_an_ambiguous_file_names_the_choices(tmp_path):
-    inputs = [document(f'<w pos="{tag[0]}x" msd="{tag}">a</w>') for tag in ("Q", "Sl")]
-    with pytest.raises(InputError, match=r"a\.xml: .* --tag-attr msd or --tag-attr pos"):
+    inputs = [document(f'<w ana="{tag[0]}x" msd="{tag}">a</w>') for tag in ("Q", "Sl")]
+    with pytest.raises(InputError, match=r"a\.xml: .* --tag-attr ana or --tag-attr msd"):
         merged(tmp_path, inputs)
     assert merged(tmp_path, inputs, options=[Options(tag_attr="msd")])[0] == inputs[1]
 
 
 def test_attributes_can_be_named_for_each_input(tmp_path):
-    inputs = [document('<w c5="Q" hw="x" n="1">a</w>'), document('<w n="2" t="k=v|T=Sl" lemma="y">a</w>')]
+    inputs = [document('<w c7="Q" base="x" n="1">a</w>'), document('<w n="2" t="k=v|T=Sl" lemma="y">a</w>')]
     with pytest.raises(InputError, match=r"a\.xml: no tags were found"):
         merged(tmp_path, inputs)
-    output, _ = merged(tmp_path, inputs, options=[Options("c5", "hw"), Options("t/T")])
-    assert output == document('<w c5="Sl" hw="y" n="1">a</w>')
+    output, _ = merged(tmp_path, inputs, options=[Options("c7", "base"), Options("t/T")])
+    assert output == document('<w c7="Sl" base="y" n="1">a</w>')
 
 
 def test_space_after_belongs_to_the_text_and_stays(tmp_path):

@@ -124,7 +124,7 @@ def test_another_encoding_is_named_and_kept(tmp_path, encoding):
         ),
         ("a.conllu", LOCATIVE + "1\tv\tv\tADP\tS", None, ":7: .*5 columns"),
         ("a.conllu", LOCATIVE.replace("2\t#", "x\t#"), None, ":5: .*no number"),
-        ("a.vert", "a\tQ\nb\nc\tQ\n", None, ":2: .*1 column where most lines have 2"),
+        ("a.vert", "a\tQ\nb Q\nc\tQ\n", None, ":2: .*1 column where most lines have 2"),
         ("a.vert", "a\tQ\nb\tQ\tx\nc\tQ\n", None, ":2: .*3 columns"),
         ("a.vert", "a\tQ\nb\0\tQ\n", None, ":2: .*NUL"),
         ("a.vert", "a\tb\tc\td\n", None, "name its columns.* 1 a, 2 b, 3 c, 4 d"),
