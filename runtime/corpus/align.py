@@ -73,7 +73,7 @@ class _Side:
     def text(self, start: int, size: int) -> Text:
         words = self.folded_words(start, size)
         reader, gaps = self.cursor.reader, self.cursor.gaps(start, start + len(words))
-        starts = rows_where(reader.starts(gaps))
+        starts = rows_where(self.cursor.starts(start, start + len(words)))
         breaks = {k: 2 if reader.opens_passage(gaps[k]) else 1 for k in starts}
         if start == 0:
             breaks[0] = 2

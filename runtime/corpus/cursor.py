@@ -111,6 +111,16 @@ class Cursor:
             gaps += block.gaps[max(start - first, 0) : max(stop - first, 0)]
         return gaps
 
+    def starts(self, start: int, stop: int) -> list[bool]:
+        """Whether each of those tokens starts a sentence."""
+        starts: list[bool] = []
+        for first, block in self._recent:
+            rows = slice(max(start - first, 0), max(stop - first, 0))
+            if tokens := block.tokens[rows]:
+                previous = block.tokens[rows.start - 1] if rows.start else block.previous
+                starts += self.reader.starts(block.gaps[rows], tokens, previous)
+        return starts
+
     def place(self, index: int) -> str:
         """The file and line of a buffered token, or of the last one where `index` is past the end."""
         number = min(self.position + index, self._read - 1)
