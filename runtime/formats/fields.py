@@ -20,10 +20,8 @@ _NOT_FEATURES = {
     "spacesbefore",
     "ner",
 }
-#: TreeTagger writes the second for a word that its lexicon lacks.
-NO_LEMMA = ("_", "<unknown>")
 #: What files write where a token has no value in a layer.
-_BLANKS = {"tag": ("_",), "upos": ("_", "-", "NA"), "feats": ("_", "-", "--", "NA"), "lemma": NO_LEMMA}
+_BLANKS = {"tag": ("_",), "upos": ("_", "-", "NA"), "feats": ("_", "-", "--", "NA"), "lemma": ("_",)}
 #: Where spaces separate features, `|` separates the words of a contraction. Its features are then one value.
 _BETWEEN_WORDS = "\N{BROKEN BAR}"
 
@@ -92,8 +90,7 @@ class Lempos(Field):
     """The lemma in `točka-s`, which ends in a letter for the part of speech."""
 
     def get(self, text: str) -> str:
-        lemma = self.parts(text)[0]
-        return "" if lemma in NO_LEMMA else lemma
+        return self.parts(text)[0]
 
     def put(self, text: str, value: str) -> str:
         return value + self.parts(text)[1]

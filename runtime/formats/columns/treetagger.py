@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ..fields import NO_LEMMA, Field
+from ..fields import Field
 from .names import Table
 from .sample import Sample
 
@@ -23,7 +23,7 @@ class Scored(Field):
     def get(self, text: str) -> str:
         found = _SCORED.fullmatch(text)
         value = found[self._part] if found else text if self._part == "tag" else ""
-        return "" if not value or value in NO_LEMMA else value
+        return value or ""
 
     def put(self, text: str, value: str) -> str:
         found = _SCORED.fullmatch(text)

@@ -132,7 +132,7 @@ def test_treetagger_probabilities_are_no_part_of_the_tag(tmp_path, write):
     assert read(write("a", several), "tag", "lemma", "start") == [
         ("VVD", "see", True),
         ("SENT", ".", False),
-        ("NP", "", True),
+        ("NP", "<unknown>", True),
     ]
 
 
