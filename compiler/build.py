@@ -47,7 +47,7 @@ def checked_to_program(
     """As `to_program`, for rules that `checked_tagset` has passed."""
     # A table that the program is given need not be written into its code and read back.
     source = generate(
-        prune(rules) if rules.is_tree and not every_rule else rules, None if tagset is table else tagset
+        prune(rules) if rules.is_tree and not every_rule else rules, tagset, carry_table=tagset is not table
     )
     try:
         program = Program(source, rules.path, table)

@@ -16,14 +16,16 @@ class Lowering:
     def test(self, condition: nodes.Condition) -> ir.Test:
         if known := self._tests.get(id(condition)):
             return known[0]
-        test = ir.Test(condition.feature.text, self._operand(condition), condition.negated)
+        test = ir.Test(
+            self._file.numbered(condition.feature.text), self._operand(condition), condition.negated
+        )
         self._tests[id(condition)] = test, condition
         return test
 
     def _operand(self, condition: nodes.Condition) -> tuple[str, ...] | str:
         operand = condition.operand
         if isinstance(operand, nodes.OtherFeature):
-            return operand.text
+            return self._file.numbered(operand.text)
         if not isinstance(operand, nodes.SetName):
             return _texts(operand)
         if operand.text not in self._sets:
@@ -36,16 +38,20 @@ class Lowering:
 
 def lower(file: nodes.RuleFile) -> list[ir.Rule]:
     tests = Lowering(file).tests
-    return [ir.Rule(number, tests(rule), _action(rule.action)) for number, rule in enumerate(file.rules)]
+    return [
+        ir.Rule(number, tests(rule), _action(file, rule.action)) for number, rule in enumerate(file.rules)
+    ]
 
 
-def _action(action: nodes.Action) -> ir.Action:
+def _action(file: nodes.RuleFile, action: nodes.Action) -> ir.Action:
     if isinstance(action, nodes.Choose):
-        return ir.Choice(action.target, action.tagger)
+        unit = 10 ** -min([0, *(int(weight.as_tuple().exponent) for _, weight in action.weights)])
+        weights = sorted((tagger, int(weight * unit)) for tagger, weight in action.weights)
+        return ir.Choice(action.target, action.tagger, tuple(weights))
     if isinstance(action, nodes.Correct):
-        return ir.Correction(
-            action.part.text, action.value.text, isinstance(action.value, nodes.OtherFeature)
-        )
+        copies = isinstance(action.value, nodes.OtherFeature)
+        value = file.numbered(action.value.text) if copies else action.value.text
+        return ir.Correction(action.part.text, value, copies)
     return ir.Weight(action.weight) if isinstance(action, nodes.Weigh) else ir.Proposal(_texts(action.tags))
 
 

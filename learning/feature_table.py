@@ -34,7 +34,7 @@ class FeatureTable:
 
     def answers(self, questions: Sequence[Question], rows: Codes, chosen: Codes | None = None) -> list[Codes]:
         """Each question's answer in each of the rows. `chosen` holds the number of every row's tag."""
-        at = Positions(rows) if chosen is None else self.arrays.around(rows, chosen, OFFSETS.values())
+        at = Positions(rows, {} if chosen is None else self.arrays.around(rows, chosen, OFFSETS.values()))
         return list(map(Answers(self.arrays, at), questions))
 
     def can_say(self, question: Question, answer: int) -> bool:

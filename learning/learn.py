@@ -9,7 +9,8 @@ import numpy as np
 from ..compiler.targets.tree import format_tree
 from ..grammar.nodes import Choose, Comment, Rule, RuleFile, Statement
 from ..grammar.printer import format_rules
-from ..runtime.engine.decide import Choices, Decided
+from ..runtime.engine.decide import Decided
+from ..runtime.engine.choices import Choices
 from ..runtime.errors import InputError
 from .choices.disagreements import Cases, find_cases, measured
 from .choices.learn import learn_choices
@@ -137,7 +138,7 @@ class _Learner:
         decided = self._decide(statements)
         settled = self._settled(decided.tags) | decided.changes.keys()
         templates, questions = correcting_templates(self._sample), correcting_questions(self._sample)
-        rules = learn_corrections(self._sample, decided.chosen().tags, templates, questions, limit, settled)
+        rules = learn_corrections(self._sample, decided.chosen.tags, templates, questions, limit, settled)
         self._progress(f"corrections: {len(rules)}")
         return _section("Corrections to the chosen tags. Each rule runs in turn.", rules)
 
@@ -146,7 +147,7 @@ class _Learner:
         cases = find_cases(self._sample, "lemma", self._settled(self._by_hand.lemmas)) if limit else None
         rules = []
         if cases and len(cases.rows) >= MIN_CASES:
-            lemmas = self._decide([*statements, *default]).chosen_lemmas()
+            lemmas = self._decide([*statements, *default]).chosen.lemmas
             answers = self._sample.table.answers("lemma")
             fallback = np.array(
                 [[each[row] for each in answers].index(lemmas[row]) + 1 for row in cases.rows]

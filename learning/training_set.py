@@ -7,9 +7,10 @@ from functools import cached_property
 from itertools import chain, compress
 
 from ..compiler.build import to_program
-from ..grammar.nodes import RuleFile, Statement, TagRow, TagsetName, Text
+from ..grammar.nodes import Choose, Rule, RuleFile, Statement, TagRow, TagsetName, Text
 from ..review.inputs import Inputs
 from ..review.sentences import Vocabulary
+from ..runtime.cache import Cache
 from ..runtime.corpus.tokens import TokenTable
 from ..runtime.engine.decide import Decided, Engine
 from ..runtime.errors import InputError
@@ -117,14 +118,21 @@ class TrainingSet:
 def read_training_set(texts: Inputs, table: TagTable | None = None) -> TrainingSet:
     """Read the texts into memory. With no table, UD tags are taken where all the files have them."""
     name, parts = texts.gold_name, list[TokenTable]()
-    for (sentences,) in texts.decide(to_program(RuleFile((), name), table), lemmas=True, prefer_ud=not table):
+    for (sentences,) in texts.decide(
+        to_program(RuleFile((Rule((), Choose("Tagger", 1)),), name), table), lemmas=True
+    ):
         sentences.require_gold()
         read = sentences.table
         if parts and (taggers := len(parts[0].taggers)) != len(read.taggers):
             raise InputError(f"{sentences.vocabulary.file}: the files before it hold {taggers} taggers' tags")
         seen = [each._replace(written=[]) for each in read.taggers]
         seen[0] = seen[0]._replace(words=[*map(str.encode, sentences.vocabulary.spelling.each(read.words))])
-        parts.append(read.seen_as(seen))
+        parts.append(read.seen_as(seen, seen))
     whole = TokenTable.joined([(part, part.rows) for part in parts])
-    is_ud = 2 * sum(map(Tagset.is_ud, whole.taggers[0].tags)) > len(whole.rows)
-    return TrainingSet(name, whole, table or (OpenTagset() if is_ud else Tagset()))
+    inputs = [*whole.said, *filter(None, [whole.gold])]
+    is_ud = all(2 * sum(map(Tagset.is_ud, each.tags)) > len(whole.rows) for each in inputs)
+    tagset = table or (OpenTagset() if is_ud else Tagset())
+    # The learners know one tag for each token, which is what rules mean by `Tag`.
+    for each in {id(each.tags): each.tags for each in (*inputs, *whole.taggers)}.values():
+        each[:] = Cache(tagset.whole).each(each)
+    return TrainingSet(name, whole, tagset)

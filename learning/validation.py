@@ -55,6 +55,6 @@ def _test(
     rows = slice(held_out.rows.start, held_out.rows.stop)
     table, scored = held_out.table, held_out.scored
     said = [each.tags[rows] for each in table.said]
-    scorer.add_tags(scored[rows], decided.chosen().tags[rows], said, table.starts[rows])
+    scorer.add_tags(scored[rows], decided.chosen.tags[rows], said, table.starts[rows])
     gold = [tag and lemma for tag, lemma in zip(scored, table.column("lemma", 0))]
-    scorer.add_lemmas(gold, [decided.chosen_lemmas(), *table.answers("lemma")])
+    scorer.add_lemmas(gold, [decided.chosen.lemmas, *table.answers("lemma")])

@@ -100,10 +100,10 @@ def _explanation(sentences: Sentences, rules: RuleSource, row: int) -> Explanati
         return Analysis(tag, spell_out(rules.program.tagset, tag), lemma, ignored)
 
     taggers = []
-    for tokens, said in zip(sentences.table.taggers, sentences.said):
+    for tokens, votes, said in zip(sentences.table.said, sentences.table.votes, sentences.said):
         tag = said[row]
         ignored = "its token is unpaired or untagged" if not tag else ""
-        if tag and not tokens.written[row]:
+        if tag and not votes.tags[row]:
             ignored = "this tag or Tagger1's is not one that rules can judge"
         taggers.append(analysis(tag, tokens.lemmas[row], ignored))
     made = sentences.decisions_at.get(row, [])
@@ -113,7 +113,7 @@ def _explanation(sentences: Sentences, rules: RuleSource, row: int) -> Explanati
         sentences.context(row),
         taggers,
         analysis(sentences.chosen["tag"][row], sentences.chosen["lemma"][row]),
-        gold and analysis(gold.tags[row], gold.lemmas[row]),
+        gold and analysis(sentences.vocabulary.whole[gold.tags[row]], gold.lemmas[row]),
         [
             reason(rules.program, sentences.engine, sentences.decided, decision, rules.cite)
             for decision in made

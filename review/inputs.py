@@ -60,20 +60,17 @@ class Inputs:
         if output and os.path.isfile(output) and self.are_folders:
             protect((path for pairing in pair_files(self._roots) for path in pairing.paths), output)
 
-    def decide(
-        self, *programs: Program, lemmas: bool = False, prefer_ud: bool = False
-    ) -> Generator[list[Sentences], None, None]:
+    def decide(self, *programs: Program, lemmas: bool = False) -> Generator[list[Sentences], None, None]:
         """The same sentences as each program decides them.
 
-        Lemmas are read where the rules or the gold file have them, and always with `lemmas`. Likewise, UD
-        tags are taken where the rules need them, and with `prefer_ud` wherever all files have them.
+        Lemmas are read where the rules or the gold file have them, and always with `lemmas`.
         """
         self.summary, self.skipped = Summary(), []
         self.summary.notes += (note for program in programs for note in stale_notes(program))
         if not self.inputs:
             raise InputError("there is no input: name a TG3-style file, or each tagger's file")
         if not self.are_folders:
-            yield from self._decide_files(self._roots, programs, lemmas, prefer_ud)
+            yield from self._decide_files(self._roots, programs, lemmas)
             return
         for pairing in pair_files(self._roots):
             if pairing.missing:
@@ -81,7 +78,7 @@ class Inputs:
                 continue
             counted = self.summary.tokens
             try:
-                yield from self._decide_files(pairing.paths, programs, lemmas, prefer_ud)
+                yield from self._decide_files(pairing.paths, programs, lemmas)
             except (InputError, OSError) as error:
                 # Figures that hold a part of a file would mislead.
                 if self.summary.tokens > counted:
@@ -91,7 +88,7 @@ class Inputs:
             raise InputError("\n  ".join([f"{self._roots[0]}: no file could be read", *self.skipped[:5]]))
 
     def _decide_files(
-        self, paths: Sequence[Pathname], programs: Sequence[Program], lemmas: bool, prefer_ud: bool
+        self, paths: Sequence[Pathname], programs: Sequence[Program], lemmas: bool
     ) -> Iterator[list[Sentences]]:
         found = Summary()
         with Corpus(
@@ -99,7 +96,6 @@ class Inputs:
             self._options,
             gold=paths[-1] if self.gold else None,
             mode=self._mode,
-            prefer_ud=prefer_ud or any(program.needs_ud for program in programs),
             default_suffix=".tg3" if len(paths) == 1 else "",
         ) as corpus:
             engines = [CorpusEngine(corpus, program) for program in programs]
@@ -118,7 +114,7 @@ class Inputs:
                 if found.tokens:
                     abstention = engines[0].abstention
                     found.unknown, found.unknown_tags = abstention.unknown, abstention.unknown_tags
-                    found.notes = corpus.notes
+                    found.notes = corpus.notes + abstention.notes()
                     self.summary.add(found)
 
     def notes(self) -> list[str]:

@@ -66,15 +66,13 @@ class RuleSource:
         features = [name.text for condition in rule.conditions for name in condition.features]
         if isinstance(rule.action, Correct) and isinstance(rule.action.value, OtherFeature):
             features.append(rule.action.value.text)
-        return Citation(format_statement(bare), tuple(dict.fromkeys(features)))
+        return Citation(format_statement(bare), tuple(dict.fromkeys(map(self.source.numbered, features))))
 
 
 def first_tagger(tagset: Pathname | None = None) -> Program:
     """A program that keeps the first input's tags, however few the inputs."""
     rules = RuleFile((Rule((), Choose("Tagger", 1)),))
-    program = to_program(rules, read_table(tagset) if tagset else None)
-    program.taggers = 1
-    return program
+    return to_program(rules, read_table(tagset) if tagset else None)
 
 
 def _in_brief(rule: Rule) -> str:

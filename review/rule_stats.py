@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..runtime.engine.decide import answer_of
 from ..runtime.engine.reasons import CORRECTED, Decision, decisions
 from ..runtime.program import Program
+from ..runtime.tags.layers import shown
 from .inputs import Inputs, Reviewed
 from .reservoir import Reservoir
 from .score import Score, Scorer
@@ -57,17 +58,17 @@ class RuleRecord:
 
     def add(self, sentences: Sentences, decision: Decision) -> None:
         row, target, _, winner, answer, margin, correction = decision
-        outcome = "unjudged"
+        outcome, whole = "unjudged", sentences.vocabulary.whole.__getitem__ if target == "tag" else str
         if gold := sentences.gold[target][row]:
             if margin:
-                right = [winner] if margin.candidates[1][0] == gold else []
+                right = [winner] if whole(margin.candidates[1][0]) == gold else []
             elif correction:
-                right = [CORRECTED] if correction.old == gold else []
+                right = [CORRECTED] if whole(correction.old) == gold else []
             else:
                 right = _right_taggers(sentences, target, row)
             for tagger in right:
                 self.if_named[tagger] += 1
-            outcome = "right" if answer == gold else "wrong" if right else "hopeless"
+            outcome = "right" if whole(answer) == gold else "wrong" if right else "hopeless"
         self.outcomes[outcome].offer(partial(_example, sentences, decision))
 
 
@@ -77,9 +78,9 @@ def _example(sentences: Sentences, decision: Decision) -> Example:
     return Example(
         sentences.context(row, 12),
         tuple(each[row] for each in answers),
-        winner if winner > 0 else answer,
+        winner if winner > 0 else shown(answer),
         sentences.gold[target][row],
-        margin.candidates[1][0] if margin else "",
+        shown(margin.candidates[1][0]) if margin else "",
     )
 
 
@@ -108,7 +109,8 @@ def _outcomes(sentences: Sentences) -> Iterator[str]:
 
 def _right_taggers(sentences: Sentences, target: str, row: int) -> list[int]:
     gold = sentences.gold[target][row]
-    return [k for k in sentences.taggers if answer_of(sentences.table, target, k, row) == gold]
+    whole = sentences.vocabulary.whole.__getitem__ if target == "tag" else str
+    return [k for k in sentences.taggers if whole(answer_of(sentences.table, target, k, row)) == gold]
 
 
 def profile(texts: Inputs, program: Program) -> Profile:
@@ -119,8 +121,14 @@ def profile(texts: Inputs, program: Program) -> Profile:
     for (sentences,) in texts.decide(program):
         for decision in sentences.decisive:
             records[decision.rule].add(sentences, decision)
-        _, donors, novel = sentences.decided.donors()
-        taken = [k for row, k in zip(sentences.decided.tags.rows, donors) if row not in novel]
+        decided = sentences.decided
+        taken = [
+            k
+            for row in decided.tags.rows
+            if row not in decided.changes
+            or answer_of(decided.table, "tag", decided.donors[row], row) == decided.changes[row]
+            for k in [decided.donors[row]]
+        ]
         wins.update({k: taken.count(k) for k in sentences.taggers})
         if sentences.has_gold:
             has_gold = True

@@ -37,6 +37,8 @@ class Vocabulary:
         self.file = file
         self.spelling: Cache[bytes, str] = Cache(spell)
         self.is_mark: Cache[bytes, bool] = Cache(lambda word: shape(self.spelling[word]) == "punctuation")
+        #: From a tag to what rules mean by `Tag`.
+        self.whole = Cache(tagset.whole)
         self._table = tagset.tags if isinstance(tagset, TagTable) else None
         self._scored: Cache[str, str] = Cache(
             lambda tag: "" if tagset.describe(tag).get("POS") == "PUNCT" else tag
@@ -66,7 +68,7 @@ class Sentences:
         self.rows = slice(table.start, table.stop)
         self.has_gold = table.gold is not None
         self.taggers = range(1, len(table.taggers) + 1)
-        self.said = [each.tags for each in table.said]
+        self.said = [vocabulary.whole.each(each.tags) for each in table.said]
         self._contexts: dict[tuple[int, int], Context] = {}
 
     def require_gold(self) -> None:
@@ -110,9 +112,9 @@ class Sentences:
     @cached_property
     def chosen(self) -> dict[str, list[str]]:
         """The merged values of "tag" and, where lemmas were read, of "lemma"."""
-        chosen = {"tag": self.decided.chosen().tags}
+        chosen = {"tag": self.vocabulary.whole.each(self.decided.chosen.tags)}
         if self.table.taggers[0].lemmas:
-            chosen["lemma"] = self.decided.chosen_lemmas()
+            chosen["lemma"] = self.decided.chosen.lemmas
         return chosen
 
     @cached_property
@@ -121,7 +123,9 @@ class Sentences:
         tags = [""] * len(self.table.words)
         if gold := self.table.gold:
             words = self.table.words[self.rows]
-            tags[self.rows] = self.vocabulary.of_words(words, gold.tags[self.rows])
+            tags[self.rows] = self.vocabulary.of_words(
+                words, self.vocabulary.whole.each(gold.tags[self.rows])
+            )
         lemmas = [""] * len(tags)
         if gold and gold.lemmas:
             lemmas = [tag and lemma for tag, lemma in zip(tags, gold.lemmas)]

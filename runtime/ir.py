@@ -6,6 +6,8 @@ A rule holds where all its tests do. A test names features that `parse_feature` 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from .features.registry import parse_feature
+
 if TYPE_CHECKING:
     from decimal import Decimal
 
@@ -21,14 +23,16 @@ class Test(NamedTuple):
 
 
 class Choice(NamedTuple):
-    #: "Tagger" or "Lemma". Each target has a list of rules, of which the first that holds wins.
+    #: "Tagger" or a layer. Each target has a list of rules, of which the first that holds wins.
     target: str
-    #: From 1. It is 0 for the majority, and None where the lemma follows the tag.
+    #: From 1. It is 0 for a vote, and None in the default of a list, which leaves the choice to the next.
     tagger: int | None
+    #: Each voter with its weight, as a whole number. Without any, every tagger has one vote.
+    weights: tuple[tuple[int, int], ...] = ()
 
 
 class Correction(NamedTuple):
-    #: `Tag`, `POS` or an attribute.
+    #: A layer, `Tag`, `POS` or an attribute.
     part: str
     value: str
     #: Whether `value` names a feature to copy.
@@ -60,7 +64,24 @@ class Rule(NamedTuple):
     @property
     def guards(self) -> tuple[Test, ...]:
         """What must hold for the rule to fire: its tests, and that a correction has something to change."""
-        return (*self.tests, self.action.is_needed) if type(self.action) is Correction else self.tests
+        if type(self.action) is not Correction or is_inclusive(*self.action.is_needed[:2]):
+            return self.tests
+        return *self.tests, self.action.is_needed
+
+
+def is_inclusive(feature: str, operand: object) -> bool:
+    """Whether a test names values of a UD feature, and so holds of a token that has others beside them.
+
+    >>> is_inclusive("PronType_1", ("Rel",)), is_inclusive("Case_1", ("genitive",))
+    (True, False)
+    """
+    parsed = parse_feature(feature) if isinstance(operand, tuple) else None
+    if not isinstance(operand, tuple) or not parsed or not parsed.attribute or parsed.agreement:
+        return False
+    # Only `Person` has a value that is spelt like no value.
+    return any(value[:1].isupper() or value[:1] in "123456789" for value in operand) or (
+        parsed.base.startswith("Person") and "0" in operand
+    )
 
 
 #: A feature's name, which its value answers. Or "yes" or "no" answers whether a feature equals another, or

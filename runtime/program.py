@@ -10,15 +10,16 @@ from types import CodeType
 from typing import Any
 
 from .errors import InputError, Pathname
-from .features.registry import CHOSEN, by_source
+from .features.registry import CHOSEN_LEMMA, by_source
 from .ir import Choice, Correction, Rule, Table, Test, features_of
-from .tags.tagset import ABSENT, OpenTagset, Tagset, TagTable, require_same_table
+from .tags.layers import LAYERS
+from .tags.tagset import ABSENT, OpenTagset, Tagset, TagTable, UdTagset, require_same_table
 from .tags.ud import is_ud_value
 
 #: The version of a compiled module's interface. Every later release must load every earlier version.
-FORMAT = 1
+FORMAT = 2
 #: For each target, the function of its choices, and that of the corrections.
-CHOOSERS = {"Tagger": "choose_tag", "Lemma": "choose_lemma"}
+CHOOSERS = {"Tagger": "choose_tag", **{layer: f"choose_{layer.lower()}" for layer in LAYERS}}
 CORRECTOR = "next_correction"
 _HEADER = re.compile(rb"# metatag module, format (\d{1,9})\b")
 
@@ -41,8 +42,10 @@ class RuleList:
         self.features, self.function, self.rules = tuple(features), function, rules
         #: The number that stands for none of the rules.
         self.no_rule = no_rule
-        #: The offsets at which the rules see chosen tags.
-        self.offsets = [source.offset for source in by_source(features) if source.column == CHOSEN]
+        chosen = [source for source in by_source(features) if source.is_chosen]
+        #: The offsets at which the rules see chosen values, and whether lemmas are among those.
+        self.offsets = sorted({source.offset for source in chosen})
+        self.sees_lemmas = any(source.column == CHOSEN_LEMMA for source in chosen)
 
 
 class Program:
@@ -76,7 +79,37 @@ class Program:
         self.final: frozenset[int] = frozenset(self.module.get("FINAL", ()))
         #: The values that the rules test, for `POS` and each attribute.
         self.tested: Mapping[str, Sequence[str]] = self.module["TESTED"]
+        #: The taggers' names, if the rules give them any.
+        self.names: Sequence[str] = self.module.get("NAMES", ())
+        #: For each list of choices, its ELSE, or the default that stands in for one.
+        self.otherwise: Mapping[str, int] = self.module.get("OTHERWISE", {})
         self.tagset = self._tagset(table)
+        #: Rules for a tag table are about tags, as in 2009, and so were those of the first module format.
+        self.lemma_follows_tag = isinstance(self.tagset, TagTable) or self.module["FORMAT"] == 1
+        # In that format, only a `Lemma` rule ever decides a lemma.
+        self.lemma_rules = frozenset(self.module.get("LEMMA_RULES", range(len(self.rules))))
+
+    def choice(self, rule: int) -> Choice:
+        """Whose value a rule takes, whatever its target."""
+        return Choice("", self.rules[rule][0], self.module.get("VOTES", {}).get(rule, ()))
+
+    def require_taggers(self, given: int) -> None:
+        """One input is enough for rules that change its tags, and that ask nothing of any other."""
+        if given == 1 and (self.corrections or self.weights):
+            named = [each.tagger for group in by_source(self.features).values() for each in group]
+            if max(named, default=0) <= 1 and not any(each.features for each in self.choices.values()):
+                return
+        if given < self.taggers or len(self.names) not in (0, given):
+            needed = f"{self.taggers} taggers" + (f" ({', '.join(self.names)})" if self.names else "")
+            raise InputError(f"{self.name}: the rules need {needed}, and the inputs hold {given}")
+
+    def require_default(self, given: int) -> None:
+        if given > 1 and self.module.get("LACKS_ELSE"):
+            raise InputError(
+                f"{self.name}: no rule says who wins the other disagreements; add a last line such as "
+                "ELSE Tagger = Tagger1, or ELSE Tagger = Majority. To keep what earlier releases did, add "
+                "ELSE Tagger = Tagger2, as `metatag check --fix` does"
+            )
 
     def _choices(self, target: str) -> RuleList:
         function = CHOOSERS[target]
@@ -92,7 +125,7 @@ class Program:
             for number, tests, *action in self.module["CORRECTIONS"]
         ]
         # The first release wrote corrections only as data.
-        features = self.module["FEATURES"].get(CORRECTOR) or features_of(chain(*(r.guards for r in rules)))
+        features = self.module["FEATURES"].get(CORRECTOR, features_of(chain(*(r.guards for r in rules))))
         return RuleList(features, self.module.get(CORRECTOR), rules, len(self.rules))
 
     @cached_property
@@ -111,10 +144,8 @@ class Program:
     @property
     def needs_ud(self) -> bool:
         """Whether the rules ask what only UD features can answer, there being no table."""
-        if isinstance(self.tagset, TagTable):
-            return False
-        asks = any(a != "POS" or any(len(v) > 1 for v in values) for a, values in self.tested.items())
-        return asks or isinstance(self.tagset, OpenTagset)
+        asks = isinstance(self.tagset, UdTagset) or bool(self.tested.keys() - {"POS"})
+        return asks and not isinstance(self.tagset, TagTable)
 
     def _tagset(self, given: TagTable | None) -> Tagset:
         recorded = self.module["TAGSET"]
@@ -125,7 +156,9 @@ class Program:
             if given:
                 require_same_table(own, given, self.name)
             return own
-        tagset = given or Tagset()
+        # A module of the first format does not say whether its rules speak UD.
+        asks = any(a != "POS" or any(len(v) > 1 for v in values) for a, values in self.tested.items())
+        tagset = given or (UdTagset() if self.module.get("SPEAKS_UD", asks) else Tagset())
         remedy = "" if given else "; name a tag table with --tagset"
         tested = {attribute: values for attribute, values in self.tested.items() if attribute != "POS"}
         for attribute in tested:
@@ -168,8 +201,8 @@ class _ReadOnlyLoader(SourceFileLoader):
 
 
 def _require_format(found: int, name: str) -> None:
-    if found != FORMAT:
+    if not 1 <= found <= FORMAT:
         raise InputError(
-            f"{name}:1: the module has format {found}, and this release of metatag reads format {FORMAT}; "
+            f"{name}:1: the module has format {found}, and this release of metatag reads up to {FORMAT}; "
             "upgrade metatag, or compile the rules again"
         )

@@ -38,7 +38,6 @@ class Brill:
             raise InputError(
                 f"{rules.path}: a tagger's rules are corrections that test words and its own tags"
             )
-        program.taggers = 1
         self._engine = Engine(program, bytes.decode, [set()])
 
     @classmethod
@@ -71,7 +70,7 @@ class Brill:
         tags = self._likeliest.each(chain(*sentences))
         if tags:
             table = TokenTable.from_lists([_tokens(sentences, tags)])
-            tags = self._engine.decide(table).chosen().tags[table.start : table.stop]
+            tags = self._engine.decide(table).chosen.tags[table.start : table.stop]
         return regrouped(tags, sentences)
 
 

@@ -9,6 +9,8 @@ from ...runtime.corpus.inputs import Corpus
 from ...runtime.corpus.tokens import batches
 from ...runtime.errors import InputError, Pathname
 from ...runtime.formats.reader import Options
+from ...runtime.tags.layers import layers_of
+from ...runtime.tags.tagset import Tagset, UdTagset
 
 #: Each word with its tag, which is "" where the corpus gives none.
 Sentence = list[tuple[str, str]]
@@ -32,7 +34,10 @@ def read_gold(path: Pathname, options: Options = AUTO) -> Gold:
             sentences += (tagged[rows.start : rows.stop] for rows in table.sentences)
     if not any(tagged_only(sentences)):
         raise InputError(f"{path}: no token has a tag to learn from")
-    return Gold(sentences, cursor.tag_fields != ("tag",))
+    tags = {tag for sentence in sentences for _, tag in sentence} - cursor.reader.marks
+    is_ud = not any(layers_of(tag).xpos for tag in tags)
+    whole = Cache((UdTagset() if is_ud else Tagset()).whole)
+    return Gold([[(word, whole[tag]) for word, tag in sentence] for sentence in sentences], is_ud)
 
 
 def tagged_only(sentences: Iterable[Sentence]) -> list[Sentence]:

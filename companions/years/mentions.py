@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...runtime.cache import Cache, rows_where
 from ...runtime.corpus.cursor import Cursor
 from ...runtime.corpus.inputs import Corpus
+from ...runtime.tags.tagset import Tagset
 from .features import EDGE, REACH, Describer, Token
 from .numbers import number_reader
 from .settings import YearSettings
@@ -36,7 +37,7 @@ def passages(cursor: Cursor, settings: YearSettings) -> Iterator[Passage]:
 
     def token(written: tuple[bytes, str]) -> Token:
         word = cursor.reader.spell(written[0])
-        return Token(word, written[1], read_number(word))
+        return Token(word, Tagset().whole(written[1]), read_number(word))
 
     known = Cache(token)
     tokens, starts = [EDGE] * REACH, [False] * REACH

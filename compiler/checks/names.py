@@ -121,7 +121,7 @@ def _action(
     if isinstance(action, Correct):
         part = action.part
         feature = parse_feature(part.text)
-        if not feature or feature.source != Source(CHOSEN) or not _exists(feature, tagset):
+        if not feature or not feature.source.is_chosen or feature.offset or not _exists(feature, tagset):
             known = ("Tagger", "Lemma", "Tag", "POS", *(tagset or Tagset()).attributes)
             hint = "a rule sets Tagger, Lemma, Tag, POS or an attribute of the tagset"
             yield suggest("E008", part, f'a rule cannot set "{part.text}"', known, hint)
@@ -156,7 +156,7 @@ def _condition(
         yield suggest("E013", operand, f"there is no set {operand.text}", rules.sets, hint)
     for name in condition.features:
         feature = parse_feature(name.text)
-        if feature is None or not _exists(feature, tagset) or (chooses and feature.source.column == CHOSEN):
+        if feature is None or not _exists(feature, tagset) or (chooses and feature.source.is_chosen):
             yield _unknown_feature(name, feature, tagset, chooses)
         else:
             if feature.landmark:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.nodes import Condition, Correct, Propose, Rule, RuleFile, Text, Weigh
-from ...runtime.features.registry import parse_feature
+from ...runtime.features.registry import CHOSEN_LEMMA, parse_feature
 from ...runtime.ir import MAX_CANDIDATES
 from ..targets.weight_tables import candidate_offset
 
@@ -29,6 +29,9 @@ def beyond_the_decoder(rule: Rule) -> Iterator[Diagnostic]:
     neighbour: Text | None = None
     for name in _names(rule.conditions):
         offset = candidate_offset(name.text)
+        if (feature := parse_feature(name.text)) and feature.source.column == CHOSEN_LEMMA:
+            message = f"only a correction can see {name.text}, a chosen lemma"
+            yield Diagnostic("E020", name.span, message, f"test what a tagger said, as in {name.text}_1")
         if offset is None:
             continue
         if isinstance(action, Propose):

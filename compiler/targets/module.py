@@ -1,7 +1,7 @@
 """Rules in, Python source out. The same rules give the same bytes. They must have passed their checks."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from json import JSONEncoder
 from pathlib import Path
@@ -10,12 +10,14 @@ from jinja2 import Environment, StrictUndefined, Template
 
 from ...grammar.nodes import DEFAULT_TAGGER, RuleFile
 from ...runtime.features.registry import OFFSETS, Feature, by_source
-from ...runtime.ir import Choice, Correction, Rule, Test, features_of
+from ...runtime.ir import Choice, Correction, Rule, Test, features_of, is_inclusive
 from ...runtime.program import CHOOSERS, CORRECTOR, FORMAT
+from ...runtime.tags.layers import TAG_LAYERS
 from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
+from ..aliases import resolved, speaks_ud
 from ..lower import lower
 from ..origin import digest
-from .plan import Pending, not_skipped, plan
+from .plan import Inclusive, Pending, not_skipped, plan
 from .statements import Emitter
 from .weight_tables import compile_weights
 
@@ -25,33 +27,58 @@ _MAX_LISTED = 1024
 _PREFIXES = {offset: prefix for prefix, offset in OFFSETS.items()}
 
 
-def generate(file: RuleFile, tagset: Tagset | None = None, *, list_choices: bool = False) -> str:
+def generate(
+    file: RuleFile, tagset: Tagset | None = None, *, carry_table: bool = True, list_choices: bool = False
+) -> str:
     """The module's source. Its RULES are the file's rules in order, then each list's default."""
     rules = lower(file)
+    is_ud = isinstance(tagset, OpenTagset) or (not tagset and speaks_ud(rules))
+    rules = resolved(rules, is_ud)
     lines = [rule.span.line for rule in file.rules]
-    choices: dict[str, list[Rule]] = {}
-    for target, entry in CHOOSERS.items():
+    otherwise = {rule.action.target for rule in rules if type(rule.action) is Choice and not rule.tests}
+    # A file that gives some layer its own ELSE leaves the other layers as they are.
+    default = DEFAULT_TAGGER if otherwise.isdisjoint(TAG_LAYERS) else None
+    lists: dict[str, list[Rule]] = {}
+    for target in CHOOSERS:
         own = [rule for rule in rules if type(rule.action) is Choice and rule.action.target == target]
         if own or target == "Tagger":
-            rules.append(Rule(len(rules), (), Choice(target, DEFAULT_TAGGER if target == "Tagger" else None)))
+            rules.append(Rule(len(rules), (), Choice(target, default if target == "Tagger" else None)))
             lines.append(0)
-            choices[entry] = [*own, rules[-1]]
-    pending = {entry: [Pending(rule.number, rule.tests) for rule in own] for entry, own in choices.items()}
+            lists[target] = [*own, rules[-1]]
+    choices = {CHOOSERS[target]: own for target, own in lists.items()}
+    pending = {entry: [Pending(r.number, _marked(r.tests)) for r in own] for entry, own in choices.items()}
     if corrections := [rule for rule in rules if type(rule.action) is Correction]:
-        pending[CORRECTOR] = [Pending(r.number, (*r.guards, not_skipped(r.number))) for r in corrections]
+        pending[CORRECTOR] = [
+            Pending(r.number, (*_marked(r.guards), not_skipped(r.number))) for r in corrections
+        ]
+    needed = [rule.action.is_needed for rule in rules if type(rule.action) is Correction]
     functions = {
-        entry: Emitter(entry, _features(rule.tests for rule in own), plan(own), lines)
+        entry: Emitter(
+            entry,
+            _features([*(rule.tests for rule in own), needed if entry == CORRECTOR else ()]),
+            plan(own),
+            lines,
+        )
         for entry, own in pending.items()
     }
     # What a correction sets must exist in the tagset, just as if it were tested.
-    tests = set(chain.from_iterable(rule.guards for rule in rules))
+    tests = set(chain(needed, *(rule.tests for rule in rules)))
     features = {each.name: each for each in chain(*by_source(_features([tests])).values())}
     winners = [rule.action.tagger if type(rule.action) is Choice else None for rule in rules]
+    votes = {r.number: r.action.weights for r in rules if type(r.action) is Choice and r.action.weights}
+    voters = [*filter(None, winners[: len(file.rules)]), *(k for each in votes.values() for k, _ in each)]
     return _template().render(
         format=FORMAT,
         source=Path(file.path).name,
         digest=digest(file.source),
-        taggers=max([2, *(each.tagger for each in features.values()), *filter(None, winners)]),
+        taggers=max([len(file.taggers), *(each.tagger for each in features.values()), *voters, 1]),
+        names=file.taggers,
+        otherwise={target: next(r.number for r in own if not r.tests) for target, own in lists.items()},
+        lacks_else=bool(default) and "Tagger" not in otherwise,
+        votes=votes,
+        lemma_rules=tuple(rule.number for rule in lists.get("Lemma", ())),
+        speaks_ud=is_ud,
+        inclusive=any(is_inclusive(*test[:2]) for test in tests),
         functions=functions,
         edges={
             name: (_PREFIXES[features[name].offset], features[name].definition.edge)
@@ -70,11 +97,20 @@ def generate(file: RuleFile, tagset: Tagset | None = None, *, list_choices: bool
         rules=list(zip(winners, lines)),
         tested=_tested(tests, features),
         tagset=tagset.rows()
-        if isinstance(tagset, TagTable)
+        if isinstance(tagset, TagTable) and carry_table
         else tagset.name
         if isinstance(tagset, OpenTagset)
         else None,
     )
+
+
+def _marked(tests: tuple[Test, ...]) -> tuple[Test, ...]:
+    return tuple(map(_marked_test, tests))
+
+
+@lru_cache(maxsize=4096)
+def _marked_test(test: Test) -> Test:
+    return test._replace(operand=Inclusive(test.operand)) if is_inclusive(*test[:2]) else test
 
 
 def _as_data(rule: Rule) -> tuple[int, tuple[tuple[object, ...], ...]]:

@@ -23,6 +23,10 @@ MIN_GROUP = 4
 MAX_SHARED = 16
 
 
+class Inclusive(tuple[str, ...]):
+    """The values of a test that also holds where a token has others beside them, so that it is no case."""
+
+
 def not_skipped(number: int) -> Test:
     """A test of no feature, which holds unless the caller has asked for a later rule than this one."""
     return Test("", str(number), True)
@@ -92,7 +96,7 @@ def plan(rules: list[Pending]) -> list[Function]:
 
 
 def _is_equality(test: Test) -> bool:
-    return not test.negated and not isinstance(test.operand, str)
+    return not test.negated and type(test.operand) is tuple
 
 
 def _key(test: Test) -> str | Test:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...runtime.features.registry import Source, by_source
 from ...runtime.ir import Test
 from ...runtime.program import CORRECTOR
-from .plan import Block, Earliest, Function, If, Lookup, Return, Switch
+from .plan import Block, Earliest, Function, If, Inclusive, Lookup, Return, Switch
 
 _PREFIXES = {-2: "prev2_", -1: "prev_", 0: "", 1: "next_", 2: "next2_", 3: "next3_"}
 _INDENT = "    "
@@ -99,6 +99,8 @@ class Emitter:
         read = self._reads[feature]
         if isinstance(operand, str):
             return f"{read} {'!=' if negated else '=='} {self._reads[operand]}"
+        if isinstance(operand, Inclusive):
+            return f"{'not ' * negated}_has({read}, {self._set(operand)})"
         if len(operand) == 1:
             return f"{read} {'!=' if negated else '=='} {operand[0]!r}"
         return f"{read} {'not in' if negated else 'in'} {self._set(operand)}"

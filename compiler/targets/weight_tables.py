@@ -26,9 +26,7 @@ def compile_weights(rules: Sequence[Rule]) -> Weights:
     unit = 10 ** -min([0, *(int(weight.as_tuple().exponent) for _, weight in weighted)])
     weights = _tabulate((rule, int(weight * unit)) for rule, weight in weighted)
     proposals = _tabulate((rule, rule.action.tags) for rule in rules if type(rule.action) is Proposal)
-    final = [
-        n for n, tests, action in rules if tests and type(action) is Choice and action.target == "Tagger"
-    ]
+    final = [n for n, tests, action in rules if tests and type(action) is Choice and action.target != "Lemma"]
     return Weights(unit, weights, proposals, final)
 
 

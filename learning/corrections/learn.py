@@ -123,7 +123,7 @@ class _Text:
         self._changing = [question for question in dict.fromkeys(tested + read) if _reads_chosen(question)]
         self._retagger = Retagger(sample.tagset)
         self._tokens, self._merged = sample.table, Chosen(sample.table)
-        self._merged.put(sample.rows, tags[sample.rows.start : sample.rows.stop])
+        self._merged.tags.put(sample.rows, tags[sample.rows.start : sample.rows.stop])
         self._back_ends = BackEnds(shared_describer(sample.tagset, ABSENT), bytes.decode, "tables")
         self._retagged = {part: cache(partial(self._retag, part)) for part in parts}
 
@@ -212,8 +212,11 @@ class _Text:
 
     def _run(self, rule: Rule) -> tuple[Codes, Codes]:
         """The tokens whose tags the engine changes by a rule, and their new tags."""
+        assert isinstance(rule.action, Correct)
         rules = lower(RuleFile((rule,)))
-        listed = RuleList(features_of(rules[0].guards), None, rules, no_rule=1)
+        listed = RuleList(
+            features_of([*rules[0].tests, *rules[0].guards, rule.action.part.text]), None, rules, no_rule=1
+        )
         changes = Corrector(listed, self._back_ends, self._retagger)(self._tokens, self._merged)
         tokens = np.array([change.row for change in changes], np.intp) - self._tokens.start
         return tokens, self._table.tags.codes(change.new for change in changes)

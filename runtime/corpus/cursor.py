@@ -2,17 +2,22 @@
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import count
 from operator import iadd
-from sys import intern
 
 from ..cache import Cache
 from ..errors import InputError
 from ..formats.reader import Block, Reader
-from ..tags.tagset import ud_tag
+from ..tags.layers import NO_FEATS, tag_of
 from .tokens import Tokens
 
 #: Tokens wait in memory until the first tag shows how to read them, so it must come within so many.
 MAX_UNTAGGED = 200_000
+#: A tagger that gives no features to so many tokens is taken to give none.
+_FEATS_SAMPLE = 2_000
+#: The fields that hold the layers of a tag, in their order.
+TAG_FIELDS = ("upos", "feats", "tag")
 
 
 class Cursor:
@@ -24,16 +29,18 @@ class Cursor:
         self._extra: Collection[str] = ()
         #: The number, from 0, of the token at the front of the buffer.
         self.position = 0
-        #: The fields that make up the tag, which is either one field or the UD analysis.
-        self.tag_fields: tuple[str, ...] = ("tag",)
+        #: The fields that make up its tags, and whether a tagger's lemma comes with them.
+        self.tag_fields: Collection[str] = TAG_FIELDS
+        self.moves_lemmas = True
         self._blocks = reader.blocks()
         self._early: deque[Block] = deque()
         self._recent: deque[tuple[int, Block]] = deque()
         self._read = 0
-        self._ud_tags: Cache[tuple[str, ...], str] = Cache(lambda parts: intern(ud_tag(parts)))
+        self._reads_feats = False
+        self._tags = Cache(self._tag)
         # The first block, or the first few, show where the file keeps its tags.
         untagged = 0
-        while not reader.fields.keys() & {"tag", "upos", "feats"}:
+        while reader.fields.keys().isdisjoint(TAG_FIELDS):
             block = next(self._blocks, None)
             if block is None or untagged >= MAX_UNTAGGED:
                 where = f" in its first {MAX_UNTAGGED:,} tokens" if block else ""
@@ -43,8 +50,29 @@ class Cursor:
             untagged += len(block.tokens)
             self._early.append(block)
 
+    @cached_property
+    def _has_feats(self) -> bool:
+        """Whether a token without features has none, rather than a tagger that gives none."""
+        for index in count():
+            if index == len(self._early):
+                seen = sum(len(block.tokens) for block in self._early)
+                if seen >= _FEATS_SAMPLE or not (block := next(self._blocks, None)):
+                    break
+                self._early.append(block)
+            if any(self.field("feats", self._early[index].tokens)):
+                return True
+        return False
+
+    def _tag(self, fields: tuple[str, str, str]) -> str:
+        upos, feats, xpos = fields
+        is_tagged = upos or "upos" not in self.reader.fields or "upos" not in self.tag_fields or xpos
+        if not feats and self._reads_feats and is_tagged and (upos or xpos not in self.reader.marks):
+            feats = NO_FEATS
+        return tag_of((upos, feats, xpos))
+
     def begin(self, extra: Collection[str]) -> None:
         self._extra = extra
+        self._reads_feats = "feats" in self.tag_fields and "feats" in self.reader.fields and self._has_feats
 
     def fill(self, size: int) -> int:
         """Buffer at least `size` tokens if the file has them. Returns how many are buffered."""
@@ -57,9 +85,10 @@ class Cursor:
 
     def _add(self, block: Block) -> None:
         tags, lemmas, starts = block.tags, [], []
-        if self.tag_fields != ("tag",):
-            names = [name if name in self.tag_fields else "" for name in ("upos", "feats")]
-            tags = self._ud_tags.each(zip(*self.fields(names, block.tokens)))
+        names = [name if name in self.tag_fields else "" for name in ("upos", "feats")]
+        if "tag" not in self.tag_fields or not self.reader.fields.keys().isdisjoint(names):
+            xpos = tags if "tag" in self.tag_fields else [tag * (tag in self.reader.marks) for tag in tags]
+            tags = self._tags.each(zip(*self.fields(names, block.tokens), xpos))
         if "lemmas" in self._extra:
             lemmas = list(self.field("lemma", block.tokens))
         if "starts" in self._extra:

@@ -14,14 +14,15 @@ from .cursor import Cursor
 from .gaps import Gap
 from .tokens import Tokens
 
-_UD_FIELDS = {"upos": ("upos",), "feats": ("feats",), "ud": ("upos", "feats")}
+#: The fields that `--tag-attr` leaves to be merged, where it names layers.
+_LAYER_FIELDS = {"upos": ("upos",), "feats": ("feats",), "ud": ("upos", "feats"), "xpos": ("tag",)}
 
 
 class Corpus:
     """The taggers' outputs for one text, and perhaps its gold tags.
 
-    `options` holds one item for all inputs, or one for each, with the gold file's last. `prefer_ud` takes
-    the UD analysis as the tag where every input has one. With ".tg3" as `default_suffix`, unnamed
+    `options` holds one item for all inputs, or one for each, with the gold file's last.
+    With ".tg3" as `default_suffix`, unnamed
     columns are read as TG3's whatever the file's name.
     """
 
@@ -32,7 +33,6 @@ class Corpus:
         *,
         gold: Pathname | None = None,
         mode: Mode = "realign",
-        prefer_ud: bool = False,
         default_suffix: str = "",
     ) -> None:
         self.mode = mode
@@ -60,7 +60,7 @@ class Corpus:
                             self.gold = cursor
                         else:
                             self.taggers.append(cursor)
-            _choose_tag_fields(asked, prefer_ud)
+            _restrict(asked)
             self._closing = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -81,7 +81,7 @@ class Corpus:
             yield again.taggers[0]
 
     def conventions(self) -> list[str]:
-        """Where each input's tag was found."""
+        """Where each input's tags were found."""
         found = []
         for cursor in self.taggers:
             fields = cursor.reader.fields
@@ -90,8 +90,7 @@ class Corpus:
                 for name in cursor.tag_fields
                 if name in fields
             )
-            where = fields["tag"].label if cursor.tag_fields == ("tag",) else f"{' and '.join(places)} (UD)"
-            found.append(where)
+            found.append(", ".join(places))
         return found
 
     def chunks(
@@ -126,18 +125,12 @@ def _repeats(paths: Sequence[Pathname], options: Sequence[Options]) -> list[str]
     ]
 
 
-def _choose_tag_fields(asked: dict[Cursor, str | None], prefer_ud: bool) -> None:
-    """Make every input's tag the same kind of thing."""
-    free = [cursor for cursor, name in asked.items() if not name]
-    shared = tuple(name for name in ("upos", "feats") if all(name in cursor.reader.fields for cursor in free))
-    lacking = any("tag" not in cursor.reader.fields for cursor in free)
+def _restrict(asked: dict[Cursor, str | None]) -> None:
+    """Where an input's `--tag-attr` names layers, read only those of it."""
     for cursor, name in asked.items():
-        if name in _UD_FIELDS:
-            cursor.tag_fields = _UD_FIELDS[name]
-        elif not name and shared and (prefer_ud or lacking):
-            cursor.tag_fields = shared
-        if cursor.reader.fields.keys().isdisjoint(cursor.tag_fields):
-            wanted = f"no {name}" if name else "only UD features, which another input lacks"
-            raise InputError(
-                f"{cursor.reader.name}: its tokens have {wanted}; name the tag's place with --tag-attr"
-            )
+        if fields := _LAYER_FIELDS.get((name or "").lower()):
+            cursor.tag_fields, cursor.moves_lemmas = fields, False
+            if cursor.reader.fields.keys().isdisjoint(fields):
+                raise InputError(
+                    f"{cursor.reader.name}: its tokens have no {name}; name the tag's place with --tag-attr"
+                )

@@ -56,8 +56,9 @@ class TokenTable:
     start = REACH
 
     def __init__(self, taggers: list[Tokens], gold: Tokens | None, stop: int, before: int = 0) -> None:
-        #: What rules see, and what each tagger said, which differs from that where one abstains.
-        self.taggers = self.said = taggers
+        #: What each tagger said; what rules see of it, which is the first tagger's tag where it abstains;
+        #: and what it votes for and may give, which is blank there, and in a layer where it is a witness.
+        self.said = self.taggers = self.votes = taggers
         self.words, self.starts = taggers[0][:2]
         self.gold, self.stop, self.rows = gold, stop, range(self.start, stop)
         #: How many tokens came before row `start`.
@@ -65,10 +66,10 @@ class TokenTable:
         #: The columns as arrays of numbers, once some rules have needed them. Later rules use them again.
         self.arrays: FeatureArrays | None = None
 
-    def seen_as(self, taggers: list[Tokens]) -> "TokenTable":
-        """The same rows, of which rules see other values."""
+    def seen_as(self, taggers: list[Tokens], votes: list[Tokens]) -> "TokenTable":
+        """The same rows, with abstentions marked."""
         table = TokenTable(taggers, self.gold, self.stop, self.before)
-        table.said = self.said
+        table.said, table.votes = self.said, votes
         return table
 
     @classmethod
@@ -89,6 +90,8 @@ class TokenTable:
         gold = tables[0].gold and join([table.gold for table in tables if table.gold])
         whole = cls.from_lists(taggers, gold)
         whole.said = [_with_edges(join(each)) for each in zip(*(table.said for table in tables))]
+        if any(table.votes is not table.taggers for table in tables):
+            whole.votes = [_with_edges(join(each)) for each in zip(*(table.votes for table in tables))]
         return whole
 
     @cached_property
@@ -109,8 +112,8 @@ class TokenTable:
         return tokens.tags if name == "tag" else tokens.lemmas
 
     def answers(self, name: str) -> list[list[str]]:
-        """Each tagger's column `tag` or `lemma`."""
-        return [each.tags if name == "tag" else each.lemmas for each in self.taggers]
+        """Each tagger's votes in the column `tag` or `lemma`."""
+        return [each.tags if name == "tag" else each.lemmas for each in self.votes]
 
 
 def _columns(inputs: Iterable[Tokens]) -> Iterator[list[Any]]:

@@ -6,8 +6,11 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from ..cache import Cache
 from ..features.arrays import Answers, Coder, Codes, FeatureArrays, Positions
 from ..ir import MAX_CANDIDATES, Table
+from ..tags.layers import overlay
+from ..tags.retag import Retagger
 from ..tags.tagset import Tagset, TagTable
 from .all_matches import Matcher
 from .lattice import Lattice, spread
@@ -20,7 +23,9 @@ class Proposer:
         self, tables: Sequence[Table], coder: Coder, tagset: Tagset, fixed: Collection[str] = ()
     ) -> None:
         self._coder = coder
-        self._known = tagset.tags if isinstance(tagset, TagTable) else None
+        self._table = tagset if isinstance(tagset, TagTable) else None
+        self._retag = Retagger(tagset)
+        self._completed = Cache(self._complete)
         self._fixed = fixed
         self._matcher = Matcher(tables, coder.values)
         #: For each table: where each state's tags begin, how many they are, and all the tags.
@@ -44,7 +49,14 @@ class Proposer:
         is_open[np.array(pinned, np.intp) - span.start] = False
         open_rows = every[is_open]
         offers = [(open_rows, said[open_rows]) for said in arrays.said()]
-        rows, tags = map(np.concatenate, zip(*offers, self._proposals(arrays, open_rows)))
+        offers.append(self._proposals(arrays, open_rows))
+        if any("\t" in coder.tags.named[code] for code in np.flatnonzero(np.bincount(chosen)).tolist()):
+            # The taggers' offers come first, and the proposals last.
+            offers = [
+                (rows, self._whole(chosen[rows - span.start], tags, index == len(offers) - 1))
+                for index, (rows, tags) in enumerate(offers)
+            ]
+        rows, tags = map(np.concatenate, zip(*offers))
         usable = self._usable(tags)
         rows, tags = np.append(every, rows[usable]), np.append(chosen, tags[usable])
         kept = np.sort(np.unique(rows * len(coder.tags) + tags, return_index=True)[1])
@@ -52,6 +64,17 @@ class Proposer:
         kept = kept[np.arange(len(kept)) - rows[kept].searchsorted(rows[kept]) < MAX_CANDIDATES]
         starts = every[arrays.starts[every]]
         return Lattice(rows[kept], tags[kept], starts)
+
+    def _whole(self, chosen: Codes, offered: Codes, proposed: bool) -> Codes:
+        """The offered tags, with the chosen ones' values in the layers that they lack."""
+        tags, size = self._coder.tags, len(self._coder.tags)
+        pairs, inverse = np.unique(chosen * size + offered, return_inverse=True)
+        keys = ((tags.named[pair // size], tags.named[pair % size], proposed) for pair in pairs.tolist())
+        return tags.codes(self._completed.each(keys))[inverse]
+
+    def _complete(self, key: tuple[str, str, bool]) -> str:
+        chosen, offered, proposed = key
+        return self._retag(chosen, "Tag", offered) if proposed else overlay(chosen, offered)
 
     def holding(self, arrays: FeatureArrays, rows: Codes) -> list[list[tuple[int, Sequence[str]]]]:
         """For each row, the index and the tags of each rule that holds there."""
@@ -73,9 +96,11 @@ class Proposer:
 
     def _usable(self, tags: Codes) -> NDArray[np.bool_]:
         seen = np.bincount(tags)
-        named, known = self._coder.tags.named, self._known
+        named, table = self._coder.tags.named, self._table
         usable = np.zeros(len(seen), bool)
         for code in np.flatnonzero(seen).tolist():
             tag = named[code]
-            usable[code] = tag and tag not in self._fixed and (known is None or tag in known)
+            usable[code] = (
+                tag and tag not in self._fixed and (table is None or table.whole(tag) in table.tags)
+            )
         return usable[tags]

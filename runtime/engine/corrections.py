@@ -16,6 +16,7 @@ from ..cache import Cache, picker, rows_where
 from ..corpus.tokens import TokenTable
 from ..ir import Correction
 from ..program import RuleList
+from ..tags.layers import NO_LEMMA
 from ..tags.retag import Retagger
 from ..tags.tagset import ABSENT
 from .back_ends import BackEnds
@@ -26,13 +27,14 @@ _QUIET = 6
 
 
 class Change(NamedTuple):
-    """What one correction did to one tag."""
+    """What one correction did to one tag, or to one lemma."""
 
     row: int
     #: The rule's index in the program.
     rule: int
     old: str
     new: str
+    target: str = "tag"
 
 
 class Corrector:
@@ -43,19 +45,23 @@ class Corrector:
     ) -> None:
         self._rules, self._back_ends, self._fixed = rules, back_ends, fixed
         self._actions = {each.number: each.action for each in rules.rules if type(each.action) is Correction}
-        self._reach = max(map(abs, rules.offsets))
+        self._reach = max(map(abs, rules.offsets), default=0)
         self._retagged: Cache[tuple[str, str, str], str] = Cache(lambda change: retag(*change))
 
     def __call__(self, table: TokenTable, chosen: Chosen) -> list[Change]:
         """Correct the chosen tags, and return the changes, rule by rule."""
         waiting = dict(self._matches(table, chosen, table.rows))
-        cuts = [(one + other) // 2 for one, other in pairwise(waiting) if other - one > _QUIET * self._reach]
+        cuts = [
+            (one + other) // 2
+            for one, other in pairwise(waiting)
+            if other - one > _QUIET * (self._reach or 1)
+        ]
         made: list[Change] = []
         # Seldom, one change leads to the next until another segment sees it. Then only sentences are safe.
         if not self._rounds(table, chosen, waiting.copy(), cuts, made):
             while made:
                 undone = made.pop()
-                chosen.put([undone.row], [undone.old])
+                chosen.column(undone.target).put([undone.row], [undone.old])
             self._rounds(table, chosen, waiting, [], made)
         return sorted(made, key=attrgetter("rule", "row"))
 
@@ -72,7 +78,7 @@ class Corrector:
     ) -> bool:
         """`waiting` has each row's next rule. False where a change came within sight of a cut."""
         around = range(-self._reach, self._reach + 1)
-        unsafe = {cut + offset for cut in cuts for offset in around}
+        unsafe = {cut + offset for cut in cuts for offset in around[:-1]}
         while waiting:
             sentence = table.sentence_numbers
             segments = {row: sentence[row] + bisect(cuts, row) for row in waiting}
@@ -84,9 +90,10 @@ class Corrector:
             rows = [change.row for change in changes]
             if not unsafe.isdisjoint(rows):
                 return False
-            chosen.put(rows, [change.new for change in changes])
+            for row, _, _, new, target in changes:
+                chosen.column(target).put([row], [new])
             made += changes
-            seen = ((row + offset, row, rule) for row, rule, _, _ in changes for offset in around)
+            seen = ((row + offset, row, rule) for row, rule, *_ in changes for offset in around)
             tried = matches | {near: rule for near, row, rule in seen if sentence[near] == sentence[row]}
             waiting = {row: rule for row, rule in waiting.items() if row not in tried}
             waiting.update(self._matches(table, chosen, list(tried), [rule + 1 for rule in tried.values()]))
@@ -100,10 +107,13 @@ class Corrector:
         for (part, value, copies), rows in by_action.items():
             values = [value] * len(rows)
             if copies:
-                (records,) = self._back_ends.records((value,))(table, rows, chosen.tags)
+                (records,) = self._back_ends.records((value,))(table, rows, chosen)
                 values = [record[value] or ABSENT for record in records]
             for row, wanted in zip(rows, values):
                 old = chosen.tags[row]
-                if (new := self._retagged[old, part, wanted]) != old and old not in self._fixed:
+                if part == "Lemma":
+                    if wanted not in (ABSENT, NO_LEMMA, chosen.lemmas[row]) and old not in self._fixed:
+                        changes.append(Change(row, matches[row], chosen.lemmas[row], wanted, "lemma"))
+                elif (new := self._retagged[old, part, wanted]) != old and old not in self._fixed:
                     changes.append(Change(row, matches[row], old, new))
         return changes

@@ -1,22 +1,23 @@
-"""Run compiled rules over a corpus. Merging, scoring and tracing all decide here, so they cannot disagree."""
+"""Run compiled rules over a table. Merging, scoring and learning all decide here, so they cannot disagree."""
 
-from collections.abc import Mapping, Sequence
-from itertools import compress, repeat
-from operator import eq, ne
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import compress
+from typing import TYPE_CHECKING
 
-from ..cache import picker, rows_where
+from ..cache import Cache
 from ..corpus.abstention import SAMPLE, Abstention
 from ..corpus.inputs import Corpus
 from ..corpus.tokens import Spell, TokenTable
-from ..errors import InputError
 from ..features.describe import shared_describer
-from ..features.registry import Record, majority
-from ..ir import features_of
-from ..program import Program, RuleList
+from ..features.registry import Record
+from ..ir import Correction, features_of
+from ..program import Program
+from ..tags.layers import LAYERS, TAG_LAYERS, overlay
 from ..tags.retag import Retagger
-from ..tags.tagset import ABSENT
+from ..tags.tagset import ABSENT, TagTable
 from .back_ends import BackEnd, BackEnds
+from .choices import Choices, Chooser, Disputes
 from .chosen import Chosen
 from .corrections import Change, Corrector
 
@@ -28,67 +29,55 @@ if TYPE_CHECKING:
 _WEIGHED, _CORRECTED = 8_000, 16_000
 
 
-class Choices(NamedTuple):
-    """For each row where the taggers differ: the index of the rule that fired, and the tagger that won."""
+class Decided:
+    """What rules made of a table."""
 
-    rows: Sequence[int]
-    rules: Sequence[int]
-    #: Numbered from 1. For a lemma it is None where no rule held.
-    winners: Sequence[Any]
+    def __init__(self, table: TokenTable, disputes: Disputes) -> None:
+        self.table, self.disputes = table, disputes
+        #: The merged tags and, where the table has any, lemmas.
+        self.chosen = Chosen(table)
+        self.chosen.tags.put(disputes.rows, disputes.tags)
+        #: The tagger that won each disagreement, by the choices and then the weights.
+        self.winners = dict(compress(zip(disputes.rows, disputes.winners), disputes.winners))
+        #: The tagger whose tag a row has in the end, and the one whose lemma it has. No entry means the
+        #: first tagger, or none.
+        self.donors = self.winners
+        self.lemma_donors: dict[int, int] = {}
+        #: The rows whose lemma a `Lemma` rule settled, so that it follows no tag.
+        self.own_lemmas: set[int] = set()
+        #: The tag of each row that weights gave one which no tagger did, or that a correction changed.
+        self.changes: dict[int, str] = {}
+        self.corrections: Sequence[Change] = ()
 
+    @cached_property
+    def tags(self) -> Choices:
+        """Each disagreement on a tag, as the choices decided it."""
+        return self.disputes.contested()
 
-class Decided(NamedTuple):
-    table: TokenTable
-    tags: Choices
-    lemmas: Choices
-    #: The merged tag of each row that weights gave a new one, or that a correction changed.
-    changes: Mapping[int, str] = {}
-    corrections: Sequence[Change] = ()
+    @property
+    def lemmas(self) -> Choices:
+        return self.disputes.lemmas
 
-    def donors(self) -> tuple[Sequence[int], Sequence[int], dict[int, str]]:
-        """The decided rows, the tagger whose analysis each takes, and the merged tags that no tagger gave."""
-        if not self.changes:
-            return self.tags.rows, self.tags.winners, {}
-        donors, novel = dict(zip(self.tags.rows, self.tags.winners)), {}
-        taggers = list(enumerate(self.table.answers("tag"), 1))
-        for row, tag in self.changes.items():
-            for k, tags in taggers:
-                if tags[row] == tag:
-                    donors[row] = k
-                    break
-            else:
-                novel[row] = tag
-        return list(donors), list(donors.values()), novel
-
-    def chosen(self) -> Chosen:
-        """The merged tags, in rows parallel to the table's."""
-        chosen = Chosen(self.table)
-        for k, other in enumerate(self.table.taggers[1:], 2):
-            rows = list(compress(self.tags.rows, map(eq, self.tags.winners, repeat(k))))
-            chosen.put(rows, picker(rows)(other.tags))
-        chosen.put(list(self.changes), self.changes.values())
-        return chosen
-
-    def chosen_lemmas(self) -> list[str]:
-        """The merged lemmas, where lemmas were read. A lemma that no rule chose comes with the tag."""
-        lemmas, said = self.table.taggers[0].lemmas.copy(), self.table.answers("tag")
-        donors = [(row, k) for row, k in zip(*self.donors()[:2]) if said[k - 1][row] != said[0][row]]
-        chosen = [(row, k) for row, k in zip(self.lemmas.rows, self.lemmas.winners) if k]
-        for row, k in donors + chosen:
-            lemmas[row] = answer_of(self.table, "lemma", k, row)
-        return lemmas
+    def take_lemmas(self, donors: Iterable[tuple[int, int]]) -> None:
+        """Give each row a tagger's lemma. Where that has none, the first tagger's stays."""
+        said, own = self.table.answers("lemma"), self.table.taggers[0].lemmas
+        taken = {row: k for row, k in donors if row not in self.own_lemmas}
+        self.lemma_donors |= taken
+        if own:
+            self.chosen.lemmas.put(list(taken), [said[k - 1][row] or own[row] for row, k in taken.items()])
 
 
 def answer_of(table: TokenTable, target: str, tagger: int, row: int) -> str:
-    """What choosing a tagger gives. Where it abstains or has no value, the first tagger's value stays."""
-    answers, written = table.answers(target), table.taggers[tagger - 1].written
-    return ((not written or written[row]) and answers[tagger - 1][row]) or answers[0][row]
+    """The "tag" or "lemma" that choosing a tagger gives. Where it abstains, the first tagger's stays."""
+    own, answer = table.column(target, 1)[row], table.answers(target)[tagger - 1][row]
+    return overlay(own, answer) if target == "tag" else answer or own
 
 
 class Engine:
     """Decides tables, once abstentions are marked. `legacy` leaves features absent where MetaTaggerTag did.
 
     `spell` gives a word's text. `marks` holds, for each tagger, the tags that are a mark's own text.
+    Without `moves_lemmas`, only `Lemma` rules change a lemma.
     """
 
     def __init__(
@@ -98,17 +87,15 @@ class Engine:
         marks: Sequence[set[str]],
         legacy: bool = False,
         back_end: BackEnd = "auto",
+        moves_lemmas: bool = True,
     ) -> None:
-        self._program, self._marks = program, marks
-        if len(marks) < program.taggers:
-            raise InputError(
-                f"{program.name}: the rules need {program.taggers} taggers, and the inputs hold {len(marks)}"
-            )
-        self._back_ends = BackEnds(
-            shared_describer(program.tagset, None if legacy else ABSENT), spell, back_end
+        self._program, self._moves_lemmas = program, moves_lemmas
+        program.require_taggers(len(marks))
+        describer = shared_describer(program.tagset, None if legacy else ABSENT)
+        self._back_ends = BackEnds(describer, spell, back_end)
+        self._chooser = Chooser(
+            program, self._back_ends, marks, moves_lemmas and not program.lemma_follows_tag
         )
-        self._winners = [tagger for tagger, _ in program.rules]
-        self._votes = 0 in self._winners
         self._corrector = self._weigher = None
         if program.corrections:
             self._corrector = Corrector(
@@ -120,25 +107,83 @@ class Engine:
             self._weigher = Weigher(program, self._back_ends.tables, marks[0])
         #: How many tokens it had best be given at a time.
         self.batch_size = _WEIGHED if self._weigher else _CORRECTED if self._corrector else SAMPLE
+        self._adopted = Cache(self._adopt)
+        corrections = program.corrections.rules if program.corrections else ()
+        #: The corrections that name a layer, and so change no other.
+        self._of_a_layer = {
+            rule.number
+            for rule in corrections
+            if type(rule.action) is Correction and rule.action.part in LAYERS
+        }
 
     @property
     def needs(self) -> set[str]:
         """What to ask of `Corpus.chunks`."""
-        columns = {f"{column.removesuffix('s')}s" for column in self._program.columns}
-        return columns & {"starts", "lemmas"} | ({"lemmas"} if "Lemma" in self._program.choices else set())
+        columns = self._program.columns
+        reads_lemmas = "Lemma" in self._program.choices or any("lemma" in column for column in columns)
+        return {name for name, needed in (("starts", "start" in columns), ("lemmas", reads_lemmas)) if needed}
 
     def decide(self, table: TokenTable) -> Decided:
-        tags = self._choose("Tagger", table)
-        decided = Decided(table, tags, self._choose("Lemma", table))
+        decided = self._choose(table)
+        chosen = decided.chosen
         if self._weigher:
-            changed = self._weigher(table, decided.chosen(), self._pinned(tags))
-            _, winners, novel = decided._replace(changes=changed).donors()
-            decided = decided._replace(tags=tags._replace(winners=winners), changes=novel)
+            changed = self._weigher(table, chosen, self._pinned(decided))
+            chosen.tags.put(list(changed), changed.values())
+            decided.changes = {row: changed[row] for row in self._find_donors(decided, changed)}
         if self._corrector:
-            made = self._corrector(table, decided.chosen())
-            changes = {**decided.changes, **{each.row: each.new for each in made}}
-            decided = decided._replace(changes=changes, corrections=made)
+            decided.corrections = made = self._corrector(table, chosen)
+            decided.donors = decided.winners.copy()
+            decided.own_lemmas.update(each.row for each in made if each.target == "lemma")
+            tagged = {each.row for each in made if each.target == "tag"}
+            self._find_donors(decided, tagged - {each.row for each in made if each.rule in self._of_a_layer})
+            decided.changes |= {row: chosen.tags[row] for row in sorted(tagged)}
         return decided
+
+    def _choose(self, table: TokenTable) -> Decided:
+        decided = Decided(table, self._chooser(table))
+        rows, rules, winners = decided.lemmas
+        if rows:
+            decided.take_lemmas(compress(zip(rows, winners), winners))
+            of_lemmas = self._program.lemma_rules
+            decided.own_lemmas = {
+                row for row, rule, k in zip(rows, rules, winners) if k and rule in of_lemmas
+            }
+        if self._chooser.whole_lemmas:
+            said = table.answers("lemma")
+            for row, k in zip(rows, winners):
+                if row not in decided.winners and len({lemmas[row] for lemmas in said} - {""}) > 1:
+                    decided.winners[row] = k or 1
+        elif self._moves_lemmas:
+            old, new = table.taggers[0].tags, decided.chosen.tags
+            decided.take_lemmas([(row, k) for row, k in decided.winners.items() if new[row] != old[row]])
+        return decided
+
+    def _find_donors(self, decided: Decided, rows: Iterable[int]) -> list[int]:
+        """A new tag that is some tagger's brings the rest of its analysis. Returns the other rows."""
+        tags, said = decided.chosen.tags, decided.table.answers("tag")
+        donors, novel = {}, []
+        for row in rows:
+            k, tag = self._adopted[tags[row], *(each[row] for each in said)]
+            if not k:
+                novel.append(row)
+                continue
+            donors[row] = k
+            if tag != tags[row]:
+                tags.put([row], [tag])
+        decided.donors |= donors
+        if self._moves_lemmas:
+            decided.take_lemmas(donors.items())
+        return novel
+
+    def _adopt(self, tags: tuple[str, ...]) -> tuple[int, str]:
+        """The first tagger that gave a tag, or 0, and the tag. Under a table, the XPOS stands for it all."""
+        tag, *votes = tags
+        tagset = self._program.tagset
+        for k, vote in enumerate(votes, 1):
+            same_xpos = isinstance(tagset, TagTable) and tagset.whole(vote) == tagset.whole(tag)
+            if vote and (same_xpos or overlay(votes[0], vote) == tag):
+                return k, overlay(tag, vote)
+        return 0, tag
 
     def margins(self, table: TokenTable) -> "Margins | None":
         """How weighted rules decide a table, if there are any."""
@@ -146,54 +191,33 @@ class Engine:
             return None
         from .margins import Margins
 
-        tags = self._choose("Tagger", table)
-        return Margins(self._weigher, table, Decided(table, tags, tags).chosen(), self._pinned(tags))
+        decided = self._choose(table)
+        return Margins(self._weigher, table, decided.chosen, self._pinned(decided))
 
-    def _pinned(self, tags: Choices) -> list[int]:
+    def _pinned(self, decided: Decided) -> list[int]:
         """The rows that a rule with conditions decided, which weights leave alone."""
-        return list(compress(tags.rows, map(self._program.final.__contains__, tags.rules)))
-
-    def _choose(self, target: str, table: TokenTable) -> Choices:
-        if target not in self._program.choices:
-            return Choices((), (), ())
-        first, *others = answers = table.answers("tag" if target == "Tagger" else "lemma")
-        differs = [map(ne, first, other) for other in others]
-        rows = rows_where(differs[0] if len(differs) == 1 else map(any, zip(*differs)))
-        while rows and rows[-1] >= table.stop:
-            rows.pop()
-        del rows[: sum(row < table.start for row in rows[: table.start])]
-        if target == "Tagger":
-            rows = self._without_marks(rows, answers)
-        rules = self._back_ends.first_match(self._program.choices[target], table, rows)
-        winners = picker(rules)(self._winners)
-        if self._votes:
-            winners = [
-                majority([each[row] for each in answers]) if k == 0 else k for row, k in zip(rows, winners)
-            ]
-        return Choices(rows, rules, winners)
-
-    def _without_marks(self, rows: list[int], answers: list[list[str]]) -> list[int]:
-        """A mark that is its own tag has no place to write another in, and no analysis to give."""
-        for marks, tags in zip(self._marks, answers):
-            if marks and not marks.isdisjoint(picker(rows)(tags)):
-                rows = [row for row in rows if tags[row] not in marks]
-        return rows
-
-    def features(self, rules: RuleList, table: TokenTable, row: int) -> Record:
-        """The value, at one row, of every feature that a list of choices tests."""
-        return self._back_ends.records(rules.features).at(table, row)
+        final = self._program.final
+        layers = map(decided.disputes.layer, TAG_LAYERS if final else ())
+        return [row for rows, rules, _ in layers for row, rule in zip(rows, rules) if rule in final]
 
     def seen_by(self, change: Change, decided: Decided) -> Record:
         """The value of every feature that a correction's rule read, as it was then."""
         assert self._program.corrections
         rule = next(rule for rule in self._program.corrections.rules if rule.number == change.rule)
-        names = features_of(rule.guards)
-        chosen = decided.chosen().tags
-        for later in reversed(decided.corrections):
-            if later.rule >= change.rule:
-                chosen[later.row] = later.old
-        values = self._back_ends.records(tuple(names)).at(decided.table, change.row, chosen)
-        return {name: values[name] for name in names if name in values}
+        assert isinstance(rule.action, Correction)
+        return self.read(features_of([*rule.tests, rule.action.is_needed]), decided, change.row, change)
+
+    def read(self, names: Sequence[str], decided: Decided, row: int, before: Change | None = None) -> Record:
+        """Some features' values at one row, just before a correction if one is given."""
+        then = decided.chosen
+        if before:
+            then = Chosen(decided.table)
+            then.tags[:], then.lemmas[:] = decided.chosen.tags, decided.chosen.lemmas
+            for later in reversed(decided.corrections):
+                if later.rule >= before.rule:
+                    then.column(later.target)[later.row] = later.old
+        values = self._back_ends.records(tuple(names)).at(decided.table, row, then)
+        return {name: values[name] for name in names}
 
 
 class CorpusEngine(Engine):
@@ -203,8 +227,17 @@ class CorpusEngine(Engine):
         self, corpus: Corpus, program: Program, legacy: bool = False, back_end: BackEnd = "auto"
     ) -> None:
         readers = [cursor.reader for cursor in corpus.taggers]
-        super().__init__(program, readers[0].spell, [reader.marks for reader in readers], legacy, back_end)
-        self.abstention = Abstention(corpus, program, legacy)
+        spell, marks = readers[0].spell, [reader.marks for reader in readers]
+        super().__init__(program, spell, marks, legacy, back_end, corpus.taggers[0].moves_lemmas)
+        program.require_default(len(readers))
+        self.abstention = Abstention(program, [reader.name for reader in readers], spell, marks, legacy)
+        self._compares_lemmas = (
+            self._chooser.whole_lemmas and len(readers) > 1 and "lemma" in readers[0].fields
+        )
+
+    @property
+    def needs(self) -> set[str]:
+        return super().needs | ({"lemmas"} if self._compares_lemmas else set())
 
     def __call__(self, table: TokenTable) -> Decided:
         return self.decide(self.abstention(table))

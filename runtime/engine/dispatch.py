@@ -9,7 +9,7 @@ from typing import Any
 from ..cache import Memo, picker
 from ..corpus.tokens import EDGE, Spell, TokenTable
 from ..features.describe import Describer
-from ..features.registry import CHOSEN, Record, by_source
+from ..features.registry import CHOSEN, CHOSEN_LEMMA, Record, by_source
 from ..program import RuleList
 from .chosen import Chosen
 
@@ -22,8 +22,10 @@ class Records:
         self.offsets = {source.offset for source in self._caches}
         self.columns = {source.column for source in self._caches}
 
-    def __call__(self, table: TokenTable, rows: Sequence[int], chosen: Any = None) -> list[list[Record]]:
-        """For each source, each row's record. `chosen` gives a row's chosen tag."""
+    def __call__(
+        self, table: TokenTable, rows: Sequence[int], chosen: Chosen | None = None
+    ) -> list[list[Record]]:
+        """For each source, each row's record."""
         shifted = {offset: [row + offset for row in rows] if offset else rows for offset in self.offsets}
         pickers = {offset: picker(near) for offset, near in shifted.items()}
         records = []
@@ -31,16 +33,16 @@ class Records:
             pick = pickers[offset]
             if column in ("tags", "lemmas"):
                 cells: Iterable[Any] = zip(*map(pick, table.answers(column[:-1])))
-            elif column != CHOSEN:
+            elif not chosen or column not in (CHOSEN, CHOSEN_LEMMA):
                 cells = pick(table.column(column, tagger))
             else:
-                sentence = table.sentence_numbers
+                sentence, own = table.sentence_numbers, chosen.tags if column == CHOSEN else chosen.lemmas
                 pairs = zip(rows, shifted[offset])
-                cells = [chosen[near] if sentence[near] == sentence[row] else EDGE for row, near in pairs]
+                cells = [own[near] if sentence[near] == sentence[row] else EDGE for row, near in pairs]
             records.append(known.each(cells))
         return records
 
-    def at(self, table: TokenTable, row: int, chosen: Any = None) -> Record:
+    def at(self, table: TokenTable, row: int, chosen: Chosen | None = None) -> Record:
         return {name: value for (record,) in self(table, [row], chosen) for name, value in record.items()}
 
 
@@ -62,12 +64,13 @@ class Dispatch:
 
         def compute(rows: Sequence[int]) -> list[int]:
             if chosen:
-                return list(map(function, *records(table, rows, chosen.tags), since or repeat(0)))
+                return list(map(function, *records(table, rows, chosen), since or repeat(0)))
             return list(map(function, *records(table, rows))) if records.columns else [function()] * len(rows)
 
         # Runs of tags recur, in a quarter of the cases within 100,000 words. Runs of words seldom do.
         if chosen or not records.columns or not records.columns <= {"tag", "tags"}:
             return compute(rows)
         pickers = [picker([row + offset for row in rows] if offset else rows) for offset in records.offsets]
-        keys = zip(*[pick(tags) for pick in pickers for tags in table.answers("tag")])
+        inputs = table.taggers if table.votes is table.taggers else table.taggers + table.votes
+        keys = zip(*[pick(each.tags) for pick in pickers for each in inputs])
         return self._memos[rules].each(rows, list(keys), compute)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..features.arrays import Answers, Coder, Codes, PerCell
 from ..features.registry import Feature, by_source
-from ..ir import Question, Rule
+from ..ir import Question, Test
 
 #: For each position or answer, one item of some 64-bit words, which is gathered in one go. Bit n is rule n.
 Bits = NDArray[np.void]
@@ -27,16 +27,16 @@ _MAX_JOINED = 1_024
 
 
 class FirstMatch:
-    """The coder must know the rules' features."""
+    """`rules` holds each rule's tests. The coder must know their features."""
 
-    def __init__(self, rules: Sequence[Rule], coder: Coder) -> None:
+    def __init__(self, rules: Sequence[Sequence[Test]], coder: Coder) -> None:
         self._coder = coder
         # After the last rule comes one that always holds.
         self._every, self._size = (2 << len(rules)) - 1, (len(rules) // 64 + 1) * _WORD.itemsize
         self._onward = self._pack([self._every >> index << index for index in range(len(rules) + 1)])
         asked: dict[Question, dict[int, _Passing]] = {}
-        for index, rule in enumerate(rules):
-            for feature, operand, negated in rule.guards:
+        for index, tests in enumerate(rules):
+            for feature, operand, negated in tests:
                 question = (feature, operand) if isinstance(operand, str) else feature
                 answers = {"yes"} if isinstance(operand, str) else set(operand)
                 earlier = asked.setdefault(question, {}).get(index, (set(), True))

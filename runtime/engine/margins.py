@@ -35,6 +35,7 @@ class Margins:
         lattice, path = weigher.decode(table, chosen, pinned)
         arrays = weigher.tables.arrays(table)
         self._scorers, self._named = weigher.scorers, arrays.coder.tags.named
+        self._whole = arrays.coder.describer.tagset.whole
         self._won = np.full(len(table.words), NO_CELL)
         self._won[lattice.rows[path]] = lattice.tags[path]
         self._starts = arrays.starts
@@ -98,7 +99,9 @@ class Margins:
     def _margin(self, row: int, rules: list[tuple[int, int]]) -> Margin:
         own = slice(*self._firsts[self.rows[row] :][:2])
         tags = [self._named[tag] for tag in self._candidates[own].tolist()]
-        proposers = sorted(rule for rule, offered in self.novel.get(row, ()) if tags[0] in offered)
+        proposers = sorted(
+            rule for rule, offered in self.novel.get(row, ()) if self._whole(tags[0]) in offered
+        )
         return Margin(list(zip(tags, map(int, self._scores[own].tolist()))), rules, proposers)
 
     def _leads(self, indexes: Codes, least: Scores) -> list[list[tuple[int, int]]]:

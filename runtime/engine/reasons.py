@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..features.registry import Record, by_source
 from ..program import Program
+from ..tags.layers import shown
 from ..tags.tagset import Tagset, TagTable
 from .corrections import Change
 from .decide import CorpusEngine, Decided, answer_of
@@ -89,17 +90,22 @@ def decisions(decided: Decided, margins: "Margins | None" = None) -> Iterator[De
     It leaves out the tokens that weighted rules let keep a tag on which the taggers agree.
     """
     contested = margins.rows if margins else {}
+    on_tags, merged = set(decided.tags.rows), dict(zip(decided.disputes.rows, decided.disputes.tags))
     for target, choices in (("tag", decided.tags), ("lemma", decided.lemmas)):
         for row, rule, winner in zip(choices.rows, choices.rules, choices.winners):
-            # A lemma that no rule chose follows the tag.
-            if winner and (target == "lemma" or row not in contested):
-                yield Decision(row, target, rule, winner, answer_of(decided.table, target, winner, row))
+            # A lemma that no rule of its own chose comes with the tag.
+            is_own = row in decided.own_lemmas or row not in on_tags
+            if winner and (is_own if target == "lemma" else row not in contested):
+                answer = (
+                    merged.get(row, "") if target == "tag" else answer_of(decided.table, target, winner, row)
+                )
+                yield Decision(row, target, rule, winner, answer)
         if target == "tag":
             if margins:
                 rows = sorted(contested.keys() & {*choices.rows, *margins.novel})
                 yield from starmap(weighed, margins.at(rows).items())
             for each in decided.corrections:
-                yield Decision(each.row, "tag", each.rule, CORRECTED, each.new, correction=each)
+                yield Decision(each.row, each.target, each.rule, CORRECTED, each.new, correction=each)
 
 
 def weighed(row: int, margin: "Margin") -> Decision:
@@ -112,6 +118,7 @@ def reason(
     program: Program, engine: CorpusEngine, decided: Decided, decision: Decision, cite: Cite
 ) -> Reason:
     row, target, rule, winner, answer, margin, correction = decision
+    answer = program.tagset.whole(answer) if target == "tag" else answer
     if margin:
         return Reason(
             target, winner, answer, program.rules[rule][1], None, {}, _weighing(program, margin, cite)
@@ -119,15 +126,17 @@ def reason(
     citation = cite(rule)
     features: Record
     if correction:
-        features = values = engine.seen_by(correction, decided)
+        features = engine.seen_by(correction, decided)
     else:
-        rules = program.choices["Lemma" if target == "lemma" else "Tagger"]
-        values = engine.features(rules, decided.table, row)
-        features = _Asked(values)
-        assert rules.function
-        rules.function(*[features] * len(by_source(rules.features)))
+        for rules in program.choices.values():
+            features = _Asked(engine.read(rules.features, decided, row))
+            if rules.function and rules.function(*[features] * len(by_source(rules.features))) == rule:
+                break
+        else:
+            # It is an ELSE, to which an abstainer passed the choice.
+            features = {}
     if citation:
-        features = {name: values[name] for name in citation.features}
+        features = engine.read(citation.features, decided, row, correction)
     text = citation.text if citation else None
     return Reason(target, winner, answer, program.rules[rule][1], text, dict(features))
 
@@ -140,7 +149,7 @@ def _weighing(program: Program, margin: "Margin", cite: Cite) -> Weighing:
         for rule, lead in margin.rules[:CITED]
     ]
     return Weighing(
-        {tag: score / program.unit for tag, score in margin.candidates},
+        {shown(tag): score / program.unit for tag, score in margin.candidates},
         heaviest,
         sum(lead for _, lead in margin.rules[CITED:]) / program.unit,
         [program.rules[rule][1] for rule in margin.proposers],

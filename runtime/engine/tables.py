@@ -1,6 +1,7 @@
 """The back end that holds rules as arrays, and runs them on all the rows of a table at once."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -8,18 +9,22 @@ from ..cache import picker
 from ..corpus.tokens import Spell, TokenTable
 from ..features.arrays import MAX_CELLS, Answers, Coder, Codes, FeatureArrays, Positions
 from ..features.describe import Describer
+from ..ir import Test, is_inclusive
 from ..program import RuleList
-from .chosen import Chosen
+from ..tags.tagset import TagTable
+from .chosen import Chosen, Column
 from .first_match import FirstMatch
+
+T = TypeVar("T")
 
 
 class Tables:
     def __init__(self, describer: Describer, spell: Spell) -> None:
         self._describer, self._spell = describer, spell
         self._coder = Coder(describer, spell)
-        self._matchers: dict[RuleList, tuple[FirstMatch, Codes]] = {}
-        #: The chosen tags that were last seen, their numbers, and how many of their edits those show.
-        self._chosen: tuple[Chosen, Codes, int] | None = None
+        self._matchers: dict[tuple[RuleList, frozenset[str]], tuple[FirstMatch, Codes]] = {}
+        #: For tags and for lemmas: the chosen ones last seen, their numbers, and how many edits those show.
+        self._chosen: dict[str, tuple[Column, Codes, int]] = {}
 
     def arrays(self, table: TokenTable) -> FeatureArrays:
         """The table's arrays. Those that earlier rules left there serve again."""
@@ -32,15 +37,27 @@ class Tables:
             self._coder, self._matchers = table.arrays.coder, {}
         return table.arrays
 
-    def codes(self, table: TokenTable, chosen: Chosen) -> Codes:
-        """The number of each row's chosen tag."""
-        if not self._chosen or self._chosen[0] is not chosen:
-            self._chosen = chosen, self.arrays(table).column("tag", 1).copy(), 0
-        _, codes, shown = self._chosen
-        if rows := chosen.edited[shown:]:
-            codes[np.fromiter(rows, np.intp)] = self._coder.tags.codes(picker(rows)(chosen.tags))
-        self._chosen = chosen, codes, len(chosen.edited)
+    def codes(self, table: TokenTable, chosen: Chosen, name: str = "tag") -> Codes:
+        """The number of each row's chosen "tag" or "lemma"."""
+        column = chosen.column(name)
+        if name not in self._chosen or self._chosen[name][0] is not column:
+            self._chosen[name] = column, self.arrays(table).column(name, 1).copy(), 0
+        _, codes, shown = self._chosen[name]
+        if rows := column.edited[shown:]:
+            codes[np.fromiter(rows, np.intp)] = self._coder.cells[name].codes(picker(rows)(column))
+        self._chosen[name] = column, codes, len(column.edited)
         return codes
+
+    def several(self, table: TokenTable, chosen: Chosen | None) -> frozenset[str]:
+        """The values such as `Int,Rel` that rules may meet in a table."""
+        arrays = self.arrays(table)
+        if isinstance(self._describer.tagset, TagTable) and not self._describer.tagset.has_several:
+            return frozenset()
+        for k in range(len(table.taggers)):
+            arrays.column("tag", k + 1)
+        if chosen:
+            self.codes(table, chosen)
+        return arrays.coder.several()
 
     def first_match(
         self,
@@ -50,14 +67,35 @@ class Tables:
         chosen: Chosen | None = None,
         since: Sequence[int] | None = None,
     ) -> list[int]:
-        arrays = self.arrays(table)
-        if rules not in self._matchers:
+        arrays, several = self.arrays(table), self.several(table, chosen)
+        if (rules, several) not in self._matchers:
             self._coder.add(rules.features)
+            tests = [
+                [Test(f, widened(f, each, several), n) for f, each, n in rule.guards] for rule in rules.rules
+            ]
             numbers = np.array([*(rule.number for rule in rules.rules), rules.no_rule])
-            self._matchers[rules] = FirstMatch(rules.rules, self._coder), numbers
-        match, numbers = self._matchers[rules]
+            self._matchers[rules, several] = FirstMatch(tests, self._coder), numbers
+        match, numbers = self._matchers[rules, several]
         at = np.arange(rows.start, rows.stop) if isinstance(rows, range) else np.fromiter(rows, np.intp)
-        positions = arrays.around(at, self.codes(table, chosen), rules.offsets) if chosen else Positions(at)
+        positions = Positions(at)
+        if chosen:
+            tags = arrays.around(at, self.codes(table, chosen), rules.offsets)
+            lemmas = rules.sees_lemmas and arrays.around(
+                at, self.codes(table, chosen, "lemma"), rules.offsets
+            )
+            positions = Positions(at, tags, lemmas or {})
         first = numbers.searchsorted(np.fromiter(since, np.intp)) if since else np.zeros_like(at)
         found: list[int] = numbers.take(match(Answers(arrays, positions), first)).tolist()
         return found
+
+
+def widened(feature: str, operand: T, several: frozenset[str]) -> T | tuple[str, ...]:
+    """A test's values, with each of `several` that includes one of them.
+
+    >>> widened("PronType", ("Rel",), frozenset({"Int,Rel", "Dem,Int"}))
+    ('Rel', 'Int,Rel')
+    """
+    if not several or not isinstance(operand, tuple) or not is_inclusive(feature, operand):
+        return operand
+    including = (each for each in sorted(several) if not set(operand).isdisjoint(each.split(",")))
+    return tuple(dict.fromkeys([*operand, *including]))

@@ -7,13 +7,13 @@ import numpy as np
 from ..cache import picker
 from ..corpus.tokens import TokenTable
 from ..features.arrays import Answers, Coder, Codes, FeatureArrays, Positions
-from ..ir import Table
+from ..ir import Question, Table
 from ..program import Program
 from .all_matches import Matcher
 from .candidates import Proposer
 from .chosen import Chosen
 from .lattice import Lattice, Scores
-from .tables import Tables
+from .tables import Tables, widened
 
 #: How many positions are scored at a time. Each holds a few hundred answers meanwhile.
 _CHUNK = 8_000
@@ -59,22 +59,26 @@ class Weigher:
 
     def __init__(self, program: Program, tables: Tables, fixed: Collection[str]) -> None:
         self._program, self.tables, self._fixed = program, tables, fixed
-        self._coder: Coder | None = None
+        self._made_for: object = None
 
-    def _start(self, coder: Coder) -> None:
-        program, self._coder = self._program, coder
-        coder.add(question for table in program.weights + program.proposals for question in table.questions)
-        self.proposer = Proposer(program.proposals, coder, program.tagset, self._fixed)
+    def _start(self, coder: Coder, several: frozenset[str]) -> None:
+        program, self._made_for = self._program, (id(coder), several)
+        weights, proposals = (
+            [_widened(t, several) for t in each] for each in (program.weights, program.proposals)
+        )
+        coder.add(question for table in weights + proposals for question in table.questions)
+        self.proposer = Proposer(proposals, coder, program.tagset, self._fixed)
         self.scorers = {
-            neighbour: Scorer([table for table in program.weights if table.neighbour == neighbour], coder)
-            for neighbour in sorted({table.neighbour for table in program.weights})
+            neighbour: Scorer([table for table in weights if table.neighbour == neighbour], coder)
+            for neighbour in sorted({table.neighbour for table in weights})
         }
 
     def decode(self, table: TokenTable, chosen: Chosen, pinned: Sequence[int]) -> tuple[Lattice, Codes]:
         """The candidates and each token's best one, given the chosen tags. A pinned row has no other."""
         arrays = self.tables.arrays(table)
-        if arrays.coder is not self._coder:
-            self._start(arrays.coder)
+        # The proposed tags may bring more such values.
+        while self._made_for != (id(arrays.coder), several := self.tables.several(table, chosen)):
+            self._start(arrays.coder, several)
         lattice = self.proposer(arrays, table.rows, self.tables.codes(table, chosen), pinned)
         nodes, links = np.zeros(len(lattice.rows)), np.zeros(len(lattice.left))
         for neighbour, scorer in self.scorers.items():
@@ -89,3 +93,17 @@ class Weigher:
         changed = path[lattice.rows[path - 1] == lattice.rows[path]]
         new = picker(lattice.tags[changed].tolist())(self.tables.arrays(table).coder.tags.named)
         return dict(zip(lattice.rows[changed].tolist(), new))
+
+
+def _widened(table: Table, several: frozenset[str]) -> Table:
+    def answer(question: Question, given: str | Sequence[str]) -> Sequence[str]:
+        values = (given,) if isinstance(given, str) else tuple(given)
+        return widened(question, values, several) if isinstance(question, str) else values
+
+    if not several:
+        return table
+    questions = [
+        each if isinstance(each, str) else (each[0], widened(*each, several)) for each in table.questions
+    ]
+    rows = [(*row[:2], *map(answer, table.questions, row[2:])) for row in table.rows]
+    return Table(table.neighbour, questions, rows)

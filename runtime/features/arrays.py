@@ -13,7 +13,7 @@ from ..cache import picker
 from ..corpus.tokens import EDGE, EDGE_WORD, Spell, TokenTable
 from ..ir import Question, features_of
 from .describe import Describer
-from .registry import CHOSEN, Feature, Landmark, Source, by_source
+from .registry import CHOSEN, CHOSEN_LEMMA, Feature, Landmark, Source, by_source
 
 Codes = NDArray[np.intp]
 
@@ -65,6 +65,8 @@ class Positions(NamedTuple):
 
     rows: Codes
     candidates: Mapping[int, Codes] = {}
+    #: Likewise the chosen lemmas.
+    lemmas: Mapping[int, Codes] = {}
 
 
 class Coder:
@@ -79,16 +81,18 @@ class Coder:
         self.cells = {
             "word": Numbering([EDGE_WORD]),
             "start": Numbering([True, False]),
-            **{column: Numbering([EDGE]) for column in ("lemma", "lemmas", "tags")},
+            **{column: Numbering([EDGE]) for column in ("lemmas", "tags")},
+            **dict.fromkeys(("lemma", CHOSEN_LEMMA), Numbering([EDGE])),
             **dict.fromkeys(("tag", CHOSEN), self.tags),
         }
         self.features: dict[str, Feature] = {}
+        self._several, self._scanned = frozenset[str](), 0
         #: For each way to read a cell: a table of values, and its row there.
         self._lookups: dict[tuple[str, str, int], tuple[PerCell, int]] = {}
 
     def __len__(self) -> int:
         """How many cells it remembers."""
-        return sum(map(len, self.cells.values())) - len(self.tags)
+        return sum(len(cells) for column, cells in self.cells.items() if column not in (CHOSEN, CHOSEN_LEMMA))
 
     def add(self, questions: Iterable[Question]) -> None:
         """Get ready for some questions. The features of one column are worked out together."""
@@ -105,6 +109,14 @@ class Coder:
             table = _value_table(self.cells[column], describe, self.values)
             self._lookups |= {reading: (table, row) for row, reading in enumerate(readings)}
 
+    def several(self) -> frozenset[str]:
+        """The values such as `Int,Rel` that the tags so far have. A test for `Rel` must hold of those too."""
+        described = map(self.describer.tagset.describe, self.tags.named[self._scanned :])
+        if new := {value for parts in described for value in parts.values() if "," in value[1:-1]}:
+            self._several |= new
+        self._scanned = len(self.tags)
+        return self._several
+
     def lookup(self, name: str) -> Codes:
         """A feature's value for each cell that has a number."""
         table, row = self._lookups[_reading(self.features[name])]
@@ -119,7 +131,11 @@ def _value_table(cells: Numbering, describe: Callable[[list[Any]], list[Any]], v
 def _reading(feature: Feature) -> tuple[str, str, int]:
     """What features share that differ only in where they look."""
     column = feature.source.column
-    return "tag" if column == CHOSEN else column, feature.base, feature.tagger if column == "tags" else 0
+    return (
+        {CHOSEN: "tag", CHOSEN_LEMMA: "lemma"}.get(column, column),
+        feature.base,
+        feature.tagger if column == "tags" else 0,
+    )
 
 
 class FeatureArrays:
@@ -127,7 +143,7 @@ class FeatureArrays:
 
     def __init__(self, table: TokenTable, coder: Coder) -> None:
         # The table may own these arrays, and a cycle would keep both until a collection.
-        self._table, self.coder = table.seen_as(table.taggers), coder
+        self._table, self.coder = table.seen_as(table.taggers, table.votes), coder
         self._coded: dict[object, Codes] = {}
 
     def column(self, name: str, tagger: int = 0) -> Codes:
@@ -142,8 +158,17 @@ class FeatureArrays:
         return self._coded[name, tagger]
 
     def said(self) -> Codes:
-        """A row of tags for each tagger."""
-        return np.array([self.column("tag", k + 1) for k in range(len(self._table.taggers))])
+        """A row for each tagger, of the tags that it votes for."""
+        if "votes" not in self._coded:
+            self._coded["votes"] = np.array(
+                [
+                    self.column("tag", k)
+                    if tags is self._table.column("tag", k)
+                    else self.coder.tags.codes(tags)
+                    for k, tags in enumerate(self._table.answers("tag"), 1)
+                ]
+            )
+        return self._coded["votes"]
 
     def _all_tags(self) -> Codes:
         """The taggers mostly agree, so only one row for each tag on which they do is looked up."""
@@ -164,14 +189,14 @@ class FeatureArrays:
         """Whether a sentence starts at each row."""
         return np.frombuffer(bytes(self._table.starts), bool)
 
-    def around(self, rows: Codes, chosen: Codes, offsets: Iterable[int]) -> Positions:
-        """The rows, which see the chosen tags at some offsets within their sentences."""
+    def around(self, rows: Codes, chosen: Codes, offsets: Iterable[int]) -> dict[int, Codes]:
+        """For each offset, the chosen values that far from the rows, within their sentences."""
         sentences = self._spans(False)
         own, seen = sentences.take(rows), {}
         for offset in offsets:
             near = rows + offset
             seen[offset] = np.where(sentences.take(near) == own, chosen.take(near), NO_CELL)
-        return Positions(rows, seen)
+        return seen
 
     def at_landmark(self, landmark: Landmark, source: Source) -> Codes:
         """For each row, a source's cell at its landmark."""
@@ -212,6 +237,7 @@ class Answers:
     def __init__(self, arrays: FeatureArrays, positions: Positions) -> None:
         self._arrays, self._coder, self._rows = arrays, arrays.coder, positions.rows
         self._cells = {Source(CHOSEN, offset): tags for offset, tags in positions.candidates.items()}
+        self._cells |= {Source(CHOSEN_LEMMA, offset): each for offset, each in positions.lemmas.items()}
         self._values: dict[str, Codes] = {}
 
     def cells(self, source: Source) -> Codes:

@@ -1,12 +1,13 @@
 """The values of features under one tagset. Cells repeat, so what has been worked out is kept."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 from ..cache import Cache
 from ..corpus.tokens import EDGE, EDGE_WORD, Spell
-from ..tags.tagset import ABSENT, Tagset
+from ..tags.layers import TAG_LAYERS, overlay
+from ..tags.tagset import ABSENT, Tagset, unpacked
 from .registry import CHOSEN, Compared, Feature, Record
 
 
@@ -19,11 +20,15 @@ class Describer:
     def __init__(self, tagset: Tagset, absent: str | None = ABSENT) -> None:
         self._absent = absent
         self._shared: dict[tuple[Feature, ...], Cache[Any, Record]] = {}
-        blank = {} if absent else dict.fromkeys(tagset.attributes, ABSENT)
-        known = getattr(tagset, "tags", ())
-        self._parts: Cache[str, Record] = Cache(
-            lambda tag: {**(blank if tag in known else {}), **tagset.describe(tag), "Tag": tag or ABSENT}
-        )
+        self.tagset = tagset
+        self._parts: Cache[str, Record] = Cache(self._describe)
+
+    def _describe(self, tag: str) -> Record:
+        whole = self.tagset.whole(tag)
+        is_known = not self._absent and whole in getattr(self.tagset, "tags", ())
+        blank = dict.fromkeys(self.tagset.attributes, ABSENT) if is_known else {}
+        layers = {name: value for name, value in zip(TAG_LAYERS, unpacked(tag)) if value}
+        return blank | layers | dict(self.tagset.describe(tag)) | {"Tag": whole or ABSENT}
 
     def _opener(self, column: str, spell: Spell) -> Callable[[Any], Any]:
         """From a cell to what a feature's definition reads, which is None beyond the text."""
@@ -34,12 +39,20 @@ class Describer:
         if column == "tags":
             return lambda tags: None if tags[0] == EDGE else self._compare(tags)
         if column == "lemmas":
-            return lambda said: None if said[0] == EDGE else Compared(said, {"Lemma" * (len({*said}) > 1)})
+            return lambda said: (
+                None if said[0] == EDGE else Compared(said, {"Lemma" * (len({*said} - {""}) > 1)})
+            )
         return lambda cell: None if cell == EDGE else cell
 
     def _compare(self, tags: Sequence[str]) -> Compared:
-        first, *others = map(self._parts.__getitem__, tags)
-        return Compared(tags, {part for other in others for part, _ in first.items() ^ other.items()})
+        said = [tag for tag in tags if tag] or [""]
+        if any("\t" in tag for tag in said):
+            # A tagger that lacks a layer sides with another there, and so differs from none that agree.
+            fullest = reduce(overlay, reversed(said))
+            said = [overlay(fullest, tag) for tag in said]
+        first, *others = map(self._parts.__getitem__, said)
+        differing = {part for other in others for part, _ in first.items() ^ other.items()}
+        return Compared([tag and str(self._parts[tag]["Tag"]) for tag in tags], differing)
 
     def records(self, features: Sequence[Feature], spell: Spell) -> Cache[Any, Record]:
         """From a cell to the values of some features of its column, by their names."""

@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from ..tags.layers import LAYERS, TAG_LAYERS
 from ..tags.tagset import ABSENT, Tagset
 
 OFFSETS = {"Prev2_": -2, "Prev_": -1, "": 0, "Next_": 1, "Next2_": 2}
 #: How many tokens on each side a feature can see. `Next2_Last` looks at the start of a third.
 REACH = 3
 #: The column that a feature of a tag reads where it has no tagger's number, as in `Prev_Case`.
-CHOSEN = "chosen"
+CHOSEN, CHOSEN_LEMMA = "chosen", "chosen_lemma"
 SHAPES = ("lower", "title", "upper", "mixed", "number", "punctuation")
 YES_OR_NO = frozenset({"yes", "no"})
 
@@ -36,16 +37,21 @@ Record = Mapping[str, str | None]
 class Source(NamedTuple):
     """Columns: `word` and `start`; one tagger's `tag` and `lemma`; and all taggers' `tags` and `lemmas`.
 
-    The column `chosen` holds the chosen tags, or candidates for them, and ends with the sentence.
+    `chosen` holds the chosen tags, or candidates for them, and `chosen_lemma` the chosen lemmas. Both end
+    with the sentence.
     """
 
     column: str
     offset: int = 0
     tagger: int = 0
 
+    @property
+    def is_chosen(self) -> bool:
+        return self.column in (CHOSEN, CHOSEN_LEMMA)
+
 
 class Compared(NamedTuple):
-    """What all the taggers said of one token, and the parts of it on which they differ."""
+    """What all the taggers said of one token, and the parts on which those that have them differ."""
 
     answers: Sequence[str]
     differing: set[str]
@@ -111,11 +117,6 @@ def shape(word: str) -> str:
     return "upper" if word.isupper() else "mixed"
 
 
-def majority(answers: Sequence[object]) -> int:
-    """The first of the taggers whose answer has the most votes."""
-    return answers.index(max(answers, key=answers.count)) + 1
-
-
 def _yes(truth: object, _: object = None) -> str:
     return "yes" if truth else "no"
 
@@ -125,7 +126,8 @@ def _agree(said: Compared, feature: Feature) -> str:
 
 
 def _votes(said: Compared, feature: Feature) -> int:
-    return said.answers.count(said.answers[feature.tagger - 1])
+    answer = said.answers[feature.tagger - 1]
+    return said.answers.count(answer) if answer else 0
 
 
 def _of_lower(part: slice, reading: str) -> Definition:
@@ -149,6 +151,9 @@ _OF_TAG = Definition("tag", lambda parts, feature: parts.get(feature.base), "{wh
 OF_TAGGER = {
     "POS": _OF_TAG,
     "Tag": _OF_TAG,
+    **dict.fromkeys(TAG_LAYERS, _OF_TAG),
+    # What lowering makes of `POS = N` among rules that otherwise speak UD.
+    "XPOS1": _OF_TAG._replace(read=lambda parts, _: parts.get("XPOS", "")[:1]),
     "Lemma": _OF_TAG._replace(column="lemma", read=lambda lemma, _: lemma),
     "Votes": Definition(
         "tags",
@@ -157,7 +162,7 @@ OF_TAGGER = {
     ),
     "Majority": Definition(
         "tags",
-        lambda said, feature: _yes(2 * _votes(said, feature) > len(said.answers)),
+        lambda said, feature: _yes(2 * _votes(said, feature) > len(said.answers) - said.answers.count("")),
         "tagger {tagger} {is} in the majority on {token}",
         YES_OR_NO,
     ),
@@ -188,7 +193,8 @@ def parse_feature(name: str) -> Feature | None:
     if base:
         source = Source(definition.column, offset, 0 if definition.column == "tags" else int(number))
         return Feature(name, source, base, definition, int(number))
-    return Feature(name, Source(CHOSEN, offset), plain, definition) if definition is _OF_TAG else None
+    column = {"tag": CHOSEN, "lemma": CHOSEN_LEMMA}.get(definition.column)
+    return Feature(name, Source(column, offset), plain, definition) if column else None
 
 
 def _far_feature(name: str, search: str, kind: str, base: str, tagger: str) -> Feature | None:
@@ -217,7 +223,7 @@ def by_source(names: Iterable[str]) -> dict[Source, list[Feature]]:
 def feature_names(tagset: Tagset, taggers: int = 2) -> Iterator[str]:
     """Every feature of a tagset, for suggestions and completion."""
     for prefix in sorted(OFFSETS, key=len):
-        for base in ("POS", *tagset.attributes, "Tag", "Lemma"):
+        for base in ("POS", *tagset.attributes, "Tag", *LAYERS):
             yield from (f"{prefix}{base}_{k}" for k in range(1, taggers + 1))
             yield f"{prefix}Agree_{base}"
         yield from (prefix + base for base in OF_TOKEN)
@@ -227,7 +233,9 @@ def feature_names(tagset: Tagset, taggers: int = 2) -> Iterator[str]:
 def chosen_names(tagset: Tagset) -> list[str]:
     """The features of the chosen tags, which rules that choose a tagger cannot test."""
     return [
-        prefix + base for prefix in sorted(OFFSETS, key=len) for base in ("Tag", "POS", *tagset.attributes)
+        prefix + base
+        for prefix in sorted(OFFSETS, key=len)
+        for base in ("Tag", "POS", *tagset.attributes, *LAYERS)
     ]
 
 

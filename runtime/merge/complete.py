@@ -1,7 +1,7 @@
 """Complete a new tag's analysis from the first input's other tokens with that tag.
 
-A tagger that gives only a tag leaves the token's UPOS and features describing the tag that lost. To keep them
-would be wrong, and to empty them would lose what still holds.
+Under a tag table, a new XPOS alone leaves the token's UPOS and features describing the one that lost. Where
+the other tokens do not settle them, they stay.
 """
 
 from collections import defaultdict
@@ -25,8 +25,6 @@ class Analyses:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._first = corpus.taggers[0]
-        #: The fields that lost a value and were given none.
-        self._emptied: set[str] = set()
         self._completers: dict[tuple[str, ...], Cache[tuple[_Analysis, _Analysis], _Analysis]] = {}
 
     def complete(
@@ -34,6 +32,7 @@ class Analyses:
     ) -> dict[str, Sequence[str]]:
         """For the first input's tokens, which get the `given` values, the values of their other fields."""
         missing = [name for name in BOUND_TO_TAG if name in self._first.reader.fields and name not in given]
+        missing = [name for name in missing if name in self._first.tag_fields]
         if not missing or not given:
             return {}
         names = (*given, *missing)
@@ -42,12 +41,6 @@ class Analyses:
         changes = zip(zip(*given.values()), zip(*self._first.fields(missing, tokens)))
         return dict(zip(missing, zip(*self._completers[names].each(changes))))
 
-    def notes(self) -> list[str]:
-        cause = "which the first input's other tokens did not settle"
-        return [
-            f"some new tags came without {name}, {cause}; it was emptied" for name in sorted(self._emptied)
-        ]
-
     def _completer(
         self, given: list[str], missing: list[str]
     ) -> Cache[tuple[_Analysis, _Analysis], _Analysis]:
@@ -55,7 +48,6 @@ class Analyses:
         for analysis in self._seen:
             if rest := _facts(missing, [analysis[name] for name in missing]):
                 known[_facts(given, [analysis[name] for name in given])].add(rest)
-        emptied = self._emptied
 
         def complete(change: tuple[_Analysis, _Analysis]) -> _Analysis:
             others = known.get(_facts(given, change[0]), set())
@@ -64,9 +56,11 @@ class Analyses:
                 "|".join(sorted((value for field, value in facts if field == name), key=str.lower))
                 for name in missing
             )
-            if len(others) != 1:
-                emptied.update(name for name, old, new in zip(missing, change[1], values) if old and not new)
-            return values
+            if len(others) == 1:
+                return tuple(
+                    new or old * (name != "feats") for name, old, new in zip(missing, change[1], values)
+                )
+            return tuple(new or old for old, new in zip(change[1], values))
 
         return Cache(complete)
 

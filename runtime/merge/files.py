@@ -46,14 +46,15 @@ def merge(
             on_gap(describe())
 
     with ExitStack() as stack:
-        corpus = stack.enter_context(Corpus(inputs, options, mode=mode, prefer_ud=program.needs_ud))
+        corpus = stack.enter_context(Corpus(inputs, options, mode=mode))
         engine, editor, reader = (
             CorpusEngine(corpus, program, legacy, back_end),
-            Editor(corpus),
+            Editor(corpus, program.tagset),
             corpus.taggers[0].reader,
         )
         require_fitting_name(reader, output)
         write = stack.enter_context(open_output(output)).write
+        summary.wins.update(dict.fromkeys(range(1, len(corpus.taggers) + 1), 0))
         chunks = corpus.chunks({"spacing", *engine.needs}, report)
         for decided in map(engine, batches(chunks, engine.batch_size)):
             if on_batch:
@@ -66,11 +67,11 @@ def merge(
             for data in reader.restore(b"".join(tokens)):
                 write(data)
             summary.tokens += stop - start
-            summary.wins.update({k: decided.tags.winners.count(k) for k in range(1, len(corpus.taggers) + 1)})
-            summary.changed += len(decided.changes)
+            summary.wins.update(decided.winners.values())
+            summary.changed += len({*decided.changes, *(each.row for each in decided.corrections)})
         for data in reader.restore(reader.tail):
             write(data)
     summary.unknown, summary.unknown_tags = engine.abstention.unknown, engine.abstention.unknown_tags
     summary.conventions = {k: {place} for k, place in enumerate(corpus.conventions(), 1)}
-    summary.notes = corpus.notes + editor.notes()
+    summary.notes = corpus.notes + engine.abstention.notes()
     return summary

@@ -34,6 +34,7 @@ class _Tracer:
         self._program = program
         self._cite = Cache(cite).__getitem__
         self._readings: Cache[str, str] = Cache(lambda tag: spell_out(program.tagset, tag))
+        self._whole = Cache(program.tagset.whole)
         self._words: list[str] = []
         self._waiting: list[dict[str, Any]] = []
 
@@ -43,7 +44,7 @@ class _Tracer:
         by_row: defaultdict[int, list[Decision]] = defaultdict(list)
         for decision in decisions(decided, engine.margins(table)):
             by_row[decision.row].append(decision)
-        chosen = decided.chosen().tags
+        chosen = list(map(self._whole.__getitem__, decided.chosen.tags))
         first, rows = table.taggers[0], slice(table.start, table.stop)
         previous = first.written[table.start - 1] if table.before else b""
         for row, starts in enumerate(
@@ -54,7 +55,7 @@ class _Tracer:
                 self.end_sentence()
             self._words.append(reader.spell(table.words[row]))
             for decision in by_row.get(row, ()):
-                tags = [each.tags[row] if each.written[row] else None for each in table.taggers]
+                tags = [self._whole[each.tags[row]] or None for each in table.votes]
                 self._waiting.append(
                     {
                         "file": reader.name,

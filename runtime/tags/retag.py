@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from .tagset import ABSENT, UPOS_TAGS, Tagset, TagTable, ud_tag
+from .layers import NO_FEATS, TAG_LAYERS, Layers, layers_of, pairs_of, tag_of
+from .tagset import ABSENT, UPOS_TAGS, ZERO, Tagset, TagTable, ud_tag, unpacked
 
 
 class Retagger:
@@ -12,23 +13,26 @@ class Retagger:
         self._indexes: dict[tuple[str, str], defaultdict[str, set[str]]] = {}
 
     def __call__(self, tag: str, part: str, value: str) -> str:
-        """The new tag. It is the old one where the tagset lacks either, so no tag leaves the table."""
-        tagset = self._tagset
-        if not tag or (value == ABSENT and part in ("Tag", "POS")):
+        """The new tag. Only an attribute can be removed, and no XPOS leaves or enters a tag table."""
+        if not tag or (value == ABSENT and part in ("Tag", "POS", *TAG_LAYERS)):
             return tag
-        if isinstance(tagset, TagTable):
-            if tag not in tagset.tags:
-                return tag
-            if part == "Tag":
-                return value if value in tagset.tags else tag
-            return self._nearest(tagset, {**tagset.describe(tag), part: value}, part) or tag
-        if part == "Tag" or (part == "POS" and tag in UPOS_TAGS and value in UPOS_TAGS):
+        layers = layers_of(tag)
+        if isinstance(self._tagset, TagTable) and part not in ("UPOS", "Feats"):
+            return tag_of(layers._replace(xpos=self._in_table(self._tagset, layers.xpos, part, value)))
+        if layers != unpacked(tag) and part in ("Tag", "XPOS"):
             return value
-        if tag in UPOS_TAGS or not tagset.is_ud(tag):
-            return tag
-        pairs = {**tagset.describe(tag), part: value}
-        upos = pairs.pop("POS", "")
-        return ud_tag((upos, "|".join(f"{name}={text}" for name, text in pairs.items() if text != ABSENT)))
+        new = _without_table(unpacked(tag), part, value)
+        if layers == unpacked(tag):
+            return tag_of(new)
+        # The file has one place for its tags, which holds UPOS and any features.
+        return new.upos if tag in UPOS_TAGS else ud_tag(new[:2])
+
+    def _in_table(self, table: TagTable, xpos: str, part: str, value: str) -> str:
+        if xpos not in table.tags:
+            return xpos
+        if part in ("Tag", "XPOS"):
+            return value if value in table.tags else xpos
+        return self._nearest(table, {**table.describe(xpos), part: value}, part) or xpos
 
     def _nearest(self, table: TagTable, wanted: dict[str, str], part: str) -> str | None:
         """The one tag that has the new value, contradicts no other, and gains or loses the fewest attributes.
@@ -52,3 +56,23 @@ class Retagger:
             for tag in table.tags if name == "POS" else self._index(table, pos, "POS")[pos]:
                 index[table.describe(tag).get(name, ABSENT)].add(tag)
         return self._indexes[pos, name]
+
+
+def _without_table(old: Layers, part: str, value: str) -> Layers:
+    """`Tag` and `POS` set the layers that their value is a value of, if the token has those."""
+    if part in TAG_LAYERS:
+        return old._replace(**{part.lower(): value})
+    if part == "POS":
+        return old._replace(upos=value) if old.upos and (len(value) > 1 or value in UPOS_TAGS) else old
+    if part == "Tag":
+        new = unpacked(value)
+        # `SYM` and `X` are XPOS values too.
+        if new.xpos or (value in UPOS_TAGS and old.xpos and (not old.upos or value in ("SYM", "X"))):
+            return old._replace(xpos=value) if old.xpos else old
+        return Layers(old.upos and (new.upos or old.upos), old.feats and (new.feats or old.feats), old.xpos)
+    if not old.upos and not old.feats:
+        return old
+    pairs = pairs_of(old.feats) | {part: ABSENT if value in (ZERO, "Zero") else value}
+    if value == ABSENT:
+        del pairs[part]
+    return old._replace(feats="|".join(map("=".join, pairs.items())) or (old.feats and NO_FEATS))

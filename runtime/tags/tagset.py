@@ -7,9 +7,12 @@ from sys import intern
 from unicodedata import normalize
 
 from ..errors import InputError, Pathname, holds_nul, not_text
+from .layers import NO_FEATS, Layers, are_ud_feats, layers_of, pairs_of
 
 #: The value of an attribute that does not apply, and of any feature beyond the text's ends.
 ABSENT = "0"
+#: UD has the value `Person=0`. Rules read it as both of these, so that they can tell it from no value.
+ZERO = "0,Zero"
 
 #: The key that holds the part of speech among UD features, as ParlaMint spells it.
 UPOS_KEY = "UPosTag"
@@ -32,7 +35,7 @@ _QUOTED_CELL = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*)"(?![^\t])')
 
 
 class Tagset:
-    """No table: a tag made of UD features describes itself, and any other tag has only a part of speech."""
+    """No table: attributes are the tag's features. `Tag` and `POS` mean XPOS wherever a token has one."""
 
     name = "UD"
     attributes: tuple[str, ...] = tuple(_UD_ATTRIBUTES.split())
@@ -46,18 +49,23 @@ class Tagset:
 
     def describe(self, tag: str) -> Mapping[str, str]:
         """The tag's `POS` and the attributes that apply to it."""
-        if not self.is_ud(tag):
-            return {"POS": tag[:1]} if tag else {}
-        if tag in UPOS_TAGS:
-            return {"POS": tag}
-        pairs = dict(pair.partition("=")[::2] for pair in tag.split("|"))
-        if UPOS_KEY in pairs:
-            pairs["POS"] = pairs.pop(UPOS_KEY)
-        return pairs
+        upos, feats, xpos = unpacked(tag)
+        pairs = {name: ZERO if value == ABSENT else value for name, value in pairs_of(feats).items()}
+        pos = self._prefer(upos, xpos[:1])
+        return pairs | {"POS": pos} if pos else pairs
+
+    def whole(self, tag: str) -> str:
+        """What a rule means by `Tag`: one XPOS, or UPOS and features as in `UPosTag=NOUN|Case=Nom`."""
+        upos, feats, xpos = layers_of(tag)
+        return self._prefer(ud_tag((upos, feats)), xpos or ("" if feats else upos))
+
+    def _prefer(self, of_ud: str, of_xpos: str) -> str:
+        return of_xpos or of_ud
 
     @staticmethod
     def is_ud(tag: str) -> bool:
-        return tag in UPOS_TAGS or ("=" in tag[1:] and "(" not in tag)
+        """Whether a tag has UPOS or features."""
+        return any(unpacked(tag)[:2])
 
     def has(self, attribute: str) -> bool:
         return attribute.partition("[")[0] in self.attributes
@@ -67,7 +75,14 @@ class Tagset:
         return None
 
 
-class OpenTagset(Tagset):
+class UdTagset(Tagset):
+    """Rules that speak UD, in which `Tag` and `POS` mean UPOS and features wherever a token has them."""
+
+    def _prefer(self, of_ud: str, of_xpos: str) -> str:
+        return of_ud or of_xpos
+
+
+class OpenTagset(UdTagset):
     """`TAGSET UD`: the author vouches for features that only some languages have."""
 
     def has(self, attribute: str) -> bool:
@@ -122,13 +137,22 @@ class TagTable(Tagset):
         self.categories[tag] = category
 
     def describe(self, tag: str) -> Mapping[str, str]:
-        return {"POS": tag[:1], **self.tags.get(tag, {})} if tag else {}
+        xpos = self.whole(tag)
+        return {"POS": xpos[:1], **self.tags.get(xpos, {})} if xpos else {}
+
+    def whole(self, tag: str) -> str:
+        return layers_of(tag).xpos
 
     def has(self, attribute: str) -> bool:
         return attribute in self.attributes
 
     def values(self, attribute: str) -> frozenset[str] | None:
         return self._values.get(attribute)
+
+    @cached_property
+    def has_several(self) -> bool:
+        """Whether some value is several, as `Int,Rel` is."""
+        return any("," in value for _, value in self._pairs.values())
 
     @cached_property
     def _values(self) -> dict[str, frozenset[str]]:
@@ -147,14 +171,25 @@ class TagTable(Tagset):
 def ud_tag(parts: tuple[str, ...]) -> str:
     """One spelling for a UD analysis, whatever the file's."""
     upos, feats = parts
-    pairs = sorted(filter(None, feats.split("|")), key=str.lower)
+    pairs = sorted(set(feats.split("|")) - {"", NO_FEATS}, key=str.lower)
     return "|".join([f"{UPOS_KEY}={upos}", *pairs] if upos else pairs)
 
 
 def ud_parts(tag: str) -> tuple[str, str]:
     """The part of speech and the features, which `ud_tag` joins."""
-    pairs = dict(Tagset().describe(tag))
-    return pairs.pop("POS", ""), "|".join(map("=".join, pairs.items()))
+    upos, feats, _ = unpacked(tag)
+    return upos, "" if feats == NO_FEATS else feats
+
+
+def unpacked(tag: str) -> Layers:
+    """A tag's layers, where a lone `NOUN` or `UPosTag=NOUN|Case=Nom` counts as what it says."""
+    if tag in UPOS_TAGS:
+        return Layers(tag)
+    if "\t" in tag or not (tag.startswith(f"{UPOS_KEY}=") or are_ud_feats(tag)):
+        return layers_of(tag)
+    pairs = pairs_of(tag)
+    upos = pairs.pop(UPOS_KEY, "")
+    return Layers(upos, "|".join(map("=".join, pairs.items())) or NO_FEATS)
 
 
 def read_table(path: Pathname) -> TagTable:

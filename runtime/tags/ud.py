@@ -18,7 +18,7 @@ _VALUES = {
     "Mood": "Adm Cnd Des Imp Ind Int Irr Jus Nec Opt Pot Prp Qot Sub",
     "NumType": "Card Dist Frac Mult Ord Range Sets",
     "Number": "Coll Count Dual Grpa Grpl Inv Pauc Plur Ptan Sing Tri",
-    "Person": "0 1 2 3 4",
+    "Person": "0 Zero 1 2 3 4",
     "Polarity": "Neg Pos",
     "Polite": "Elev Form Humb Infm",
     "Poss": "Yes",

@@ -105,7 +105,7 @@ def test_both_back_ends_and_a_module_alone_agree_with_the_interpreter_at_the_edg
             source, expected = generate(rules, list_choices=True), merged_tags(rules, tokens, Tagset())
             for back_end in BACK_ENDS:
                 engine = Engine(Program(source, "rules"), bytes.decode, [set()] * 2, back_end=back_end)
-                assert engine.decide(table).chosen().tags[table.start : table.stop] == expected, seed
+                assert engine.decide(table).chosen.tags[table.start : table.stop] == expected, seed
             decide = runpy.run_path(str(write("rules.py", source)))["decide"]
             for features in (Features(tokens, index, Tagset()) for index in range(len(tokens))):
                 assert decide(known_to_a_caller(features)).tagger == winner(rules, features), seed
@@ -116,6 +116,6 @@ def test_a_table_keeps_its_arrays_while_the_rules_change():
     for tag in ("Nn", "Na"):
         source = generate(parse(f"IF Tag_1 = {tag} THEN Tagger = Tagger1"), list_choices=True)
         engine = Engine(Program(source, "rules"), bytes.decode, [set()] * 2, back_end="tables")
-        assert engine.decide(table).chosen().tags[table.start] == ("Nn" if tag == "Nn" else "Vv")
+        assert engine.decide(table).chosen.tags[table.start] == ("Nn" if tag == "Nn" else "Vv")
         arrays.append(table.arrays)
     assert arrays[0] is arrays[1] is not None

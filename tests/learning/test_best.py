@@ -58,7 +58,7 @@ def test_it_learns_tags_that_no_tagger_gave_from_a_distant_word(write, taggers):
     assert any(
         all(test.table.column("tag", k + 1)[r] != test.gold[r] for k in range(taggers)) for r in test.words
     )
-    assert accuracy(test.decide(learned(training)).chosen().tags, test) == 1
+    assert accuracy(test.decide(learned(training)).chosen.tags, test) == 1
 
 
 def test_the_same_seed_gives_the_same_bytes_in_another_process(run, write):
@@ -71,7 +71,7 @@ def test_tags_without_attributes_and_a_single_sentence_will_do(write):
     sample = read_training_set(
         Inputs([write("a.tg3", "the\tDT\tDT\tDT\ncan\tNN\tMD\tNN\ncan\tMD\tMD\tNN\n" * 30)])
     )
-    assert accuracy(sample.decide(learned(sample)).chosen().tags, sample) == 1
+    assert accuracy(sample.decide(learned(sample)).chosen.tags, sample) == 1
 
 
 def test_on_real_text_the_printed_rules_are_sound_and_beat_both_taggers(jos, write):
@@ -82,7 +82,7 @@ def test_on_real_text_the_printed_rules_are_sound_and_beat_both_taggers(jos, wri
     assert [each.code for each in check_source(text).diagnostics] == ["W005"]
     assert read(write("a.rules", text)).rules == RuleFile(tuple(statements)).rules
     alone = max(accuracy(tags, test) for tags in test.table.answers("tag"))
-    assert accuracy(test.decide(statements).chosen().tags, test) > alone + 0.03
+    assert accuracy(test.decide(statements).chosen.tags, test) > alone + 0.03
 
 
 def test_of_two_rules_that_say_the_same_the_unaided_one_gets_more_weight():

@@ -64,7 +64,7 @@ def files(write):
 
 
 def errors(sample, statements):
-    tags = sample.decide(statements).chosen().tags
+    tags = sample.decide(statements).chosen.tags
     return sum(tags[row] != sample.gold[row] for row in sample.words)
 
 
@@ -149,7 +149,7 @@ def test_kept_rules_stay_on_top_as_written_and_are_not_undone(run, write, files)
 def test_any_form_of_rules_can_be_kept(sample_of, model, source):
     sample, settings = sample_of(sentences(100)), Settings(model, kept=Kept(parse(source)))
     rules = parse(format_learned(learn_rules(sample, settings), sample, settings))
-    tags = sample.decide(rules.rules).chosen().tags
+    tags = sample.decide(rules.rules).chosen.tags
     assert all(
         tags[row] == sample.table.column("tag", 2)[row] for row in sample.rows if sample.gold[row] == "V"
     )

@@ -182,7 +182,7 @@ def test_corrections_do_what_every_rule_on_every_token_would(tmp_path_factory, l
     rules = parse(ELSE + "".join(lines))
     assert parse(format_rules(rules)) == rules
     sample = read_training_set(Inputs([path]), TABLE)
-    tags = sample.decide(rules.statements).chosen().tags
+    tags = sample.decide(rules.statements).chosen.tags
     assert [tags[row] for row in sample.rows] == merged_tags(rules, tokens_of(sentences), TABLE)
 
 
@@ -227,7 +227,7 @@ def test_long_lists_across_batches_and_fresh_starts(write, monkeypatch, count, b
     engine = Engine(Program(generate(rules), "", TABLE), bytes.decode, [set()] * 2, back_end=back_end)
     cuts = (itemgetter(slice(row, min(row + 7, sample.rows.stop))) for row in sample.rows[::7])
     pieces = ([each.changed(cut) for each in sample.table.taggers] for cut in cuts)
-    found = [engine.decide(table).chosen().tags[table.start : table.stop] for table in batches(pieces, 40)]
+    found = [engine.decide(table).chosen.tags[table.start : table.stop] for table in batches(pieces, 40)]
     assert len(found) > 2
     assert [*chain(*found)] == merged_tags(rules, tokens_of(sentences), TABLE)
 

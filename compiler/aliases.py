@@ -1,0 +1,64 @@
+"""`Tag` and `POS` name no layer, so the values that rules give them say which they mean."""
+
+from collections.abc import Collection, Iterable
+
+from ..runtime.features.registry import parse_feature
+from ..runtime.ir import Correction, Proposal, Rule, Test, is_inclusive
+from ..runtime.tags.layers import sorted_values
+from ..runtime.tags.tagset import ABSENT, UPOS_TAGS, Tagset
+from ..runtime.tags.ud import universal_values
+
+
+def speaks_ud(rules: Iterable[Rule]) -> bool:
+    """Whether some rule names a value that is UD's, so that `Tag` and `POS` mean UPOS and features."""
+    tests: set[Test] = set()
+    for _, own, action in rules:
+        tests.update(own)
+        if type(action) is Correction:
+            tests.add(action.is_needed)
+        elif type(action) is Proposal:
+            tests.add(Test("Tag", action.tags, False))
+    return any(_is_ud(test) for test in tests)
+
+
+def _is_ud(test: Test) -> bool:
+    feature = parse_feature(test.feature)
+    if not feature or not isinstance(test.operand, tuple):
+        return False
+    values = set(test.operand) - {ABSENT}
+    if feature.base == "POS":
+        return any(len(value) > 1 for value in values)
+    if feature.base == "Tag":
+        return any(map(Tagset.is_ud, values - UPOS_TAGS))
+    return not universal_values(feature.attribute or "").isdisjoint(",".join(values).split(","))
+
+
+def resolved(rules: list[Rule], is_ud: bool) -> list[Rule]:
+    """The rules with several values in UD's order and, if they speak UD, with `Tag = VBN` asked of XPOS."""
+    new = {test: _resolved(test, is_ud) for test in {test for rule in rules for test in rule.tests}}
+    if all(test == other for test, other in new.items()):
+        return rules
+    return [rule._replace(tests=tuple(map(new.__getitem__, rule.tests))) for rule in rules]
+
+
+def _resolved(test: Test, is_ud: bool) -> Test:
+    feature = parse_feature(test.feature)
+    if not feature or not isinstance(test.operand, tuple):
+        return test
+    if is_inclusive(test.feature, test.operand):
+        return test._replace(operand=tuple(map(sorted_values, test.operand)))
+    if not is_ud or feature.agreement or not (layer := _layer(feature.base, set(test.operand) - {ABSENT})):
+        return test
+    before, _, after = test.feature.rpartition(feature.base)
+    return test._replace(feature=before + layer + after)
+
+
+def _layer(base: str, values: Collection[str]) -> str | None:
+    if not values or base not in ("Tag", "POS"):
+        return None
+    if base == "POS":
+        are_letters = all(len(value) == 1 and value.isalpha() for value in values)
+        return "XPOS1" if are_letters and set(values) != {"X"} else None
+    if UPOS_TAGS.issuperset(values):
+        return "UPOS"
+    return None if any(map(Tagset.is_ud, set(values) - UPOS_TAGS)) else "XPOS"

@@ -1,0 +1,191 @@
+"""Choose whose value to take in each layer, wherever the taggers differ.
+
+Each list of choices gives its first rule that holds. For a layer, those of its own list and of the `Tagger`
+list are then tried in turn, until one names a tagger that has the layer.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
+from operator import attrgetter, getitem, ne
+from typing import Any, NamedTuple
+
+from ..cache import Cache, picker, rows_where
+from ..corpus.tokens import TokenTable
+from ..ir import Choice
+from ..program import Program
+from ..tags.layers import LAYERS, TAG_LAYERS, layers_of, tag_of
+from .back_ends import BackEnds
+
+_LEMMA = LAYERS.index("Lemma")
+
+
+class Choices(NamedTuple):
+    """For each row where the taggers differ: the index of the rule that decided, and the tagger that won."""
+
+    rows: Sequence[int] = ()
+    rules: Sequence[int] = ()
+    #: Numbered from 1. For a lemma it is None where that follows the tag.
+    winners: Sequence[Any] = ()
+
+
+def winner_of(choices: Sequence[Choice], values: Sequence[str]) -> tuple[int, int | None]:
+    """The index of the first choice that gives a value, and whose value that is. An abstainer has "".
+
+    >>> winner_of([Choice("XPOS", 4), Choice("Tagger", 0)], ["RB", "NN", "NN", ""])
+    (1, 2)
+    """
+    for index, (_, tagger, weights) in enumerate(choices):
+        if tagger and values[tagger - 1]:
+            return index, tagger
+        totals: dict[str, tuple[int, int]] = {}
+        for k, weight in weights or ((k + 1, 1) for k in range(len(values))) if tagger == 0 else ():
+            if value := values[k - 1]:
+                total, first = totals.get(value, (0, k))
+                totals[value] = total + weight, first
+        if totals:
+            return index, max(totals.values(), key=lambda each: each[0])[1]
+    return 0, None
+
+
+class _Plan:
+    """For each layer, the choices to try. Many rules make the same choices, and so share a plan."""
+
+    def __init__(self, choices: tuple[tuple[Choice, ...], ...]) -> None:
+        self.choices = choices
+
+
+class _Fired(NamedTuple):
+    #: For each layer, the rules behind its plan's choices.
+    rules: tuple[tuple[int, ...], ...]
+    plan: _Plan
+
+
+class _Outcome(NamedTuple):
+    tag: str
+    #: The tagger that won the first contested layer, or 0 where there is none.
+    winner: int
+    #: For each layer in which some tagger offers another value than the first's: `winner_of`'s result.
+    layers: dict[int, tuple[int, int | None]]
+
+
+class _Dispute(dict[_Plan, _Outcome]):
+    """What each plan makes of one combination of the taggers' tags."""
+
+    def __init__(self, votes: Sequence[str]) -> None:
+        self._layers = layers = list(zip(*map(layers_of, votes)))
+        # XPOS comes first, since under a tag table the lemma follows it.
+        self._open = [n for n in (2, 0, 1) if not {*layers[n]} <= {"", layers[n][0]}]
+        self.contested = [n for n in self._open if len({*layers[n]} - {""}) > 1]
+        self.is_open = bool(self._open)
+
+    def __missing__(self, plan: _Plan) -> _Outcome:
+        won = {n: winner_of(plan.choices[n], self._layers[n]) for n in self._open}
+        taggers = {n: tagger or 1 for n, (_, tagger) in won.items()}
+        tag = tag_of(values[taggers.get(n, 1) - 1] for n, values in enumerate(self._layers))
+        outcome = self[plan] = _Outcome(tag, taggers[self.contested[0]] if self.contested else 0, won)
+        return outcome
+
+
+class Disputes:
+    """The rows of a table in which rules were asked, with what they chose there."""
+
+    def __init__(
+        self, rows: list[int], disputes: list[_Dispute], fired: list[_Fired], lemmas: Choices
+    ) -> None:
+        self.rows, self._disputes, self._fired, self.lemmas = rows, disputes, fired, lemmas
+        self._outcomes = list(map(getitem, disputes, map(attrgetter("plan"), fired)))
+        #: Each row's tag, and the tagger that won it, or 0 where the tags do not contradict each other.
+        self.tags: list[str] = list(map(attrgetter("tag"), self._outcomes))
+        self.winners: list[int] = list(map(attrgetter("winner"), self._outcomes))
+
+    def layer(self, name: str) -> Choices:
+        """The rows in which some tagger offers another value than the first's in one layer."""
+        if name == "Lemma":
+            return self.lemmas
+        return self._choices([TAG_LAYERS.index(name)] * len(self.rows))
+
+    def contested(self) -> Choices:
+        """The rows in which two taggers' tags contradict each other, each by the first layer that does."""
+        return self._choices([next(iter(dispute.contested), None) for dispute in self._disputes])
+
+    def _choices(self, layers: Iterable[int | None]) -> Choices:
+        found = [
+            (row, fired.rules[layer][outcome.layers[layer][0]], outcome.layers[layer][1] or 1)
+            for row, layer, fired, outcome in zip(self.rows, layers, self._fired, self._outcomes)
+            if layer is not None and layer in outcome.layers
+        ]
+        return Choices(*zip(*found))
+
+
+class Chooser:
+    """`marks` holds each tagger's marks that are their own tags, which have no place for another.
+
+    With `whole_lemmas`, the `Tagger` list decides lemmas too, and is asked where only those differ.
+    """
+
+    def __init__(
+        self, program: Program, back_ends: BackEnds, marks: Sequence[Collection[str]], whole_lemmas: bool
+    ) -> None:
+        self._program, self._back_ends, self._marks = program, back_ends, marks
+        self.whole_lemmas = whole_lemmas
+        self._disputes = Cache(self._dispute)
+        self._plans, self._fired = Cache(_Plan), Cache(self._order)
+
+    def _dispute(self, votes: tuple[str, ...]) -> _Dispute:
+        has_mark = any(tag in marks for tag, marks in zip(votes, self._marks))
+        return _Dispute(votes[:1] if has_mark else votes)
+
+    def _order(self, numbers: tuple[int, ...]) -> _Fired:
+        """A layer's IF rule and a `Tagger` one go by their order in the file. Then come their ELSE rules."""
+        program = self._program
+        fired = dict(zip(program.choices, numbers))
+        orders = []
+        for layer in LAYERS:
+            targets = [layer, "Tagger"] if layer != "Lemma" or self.whole_lemmas else [layer]
+            rules = [
+                rule for target in targets if target in fired for rule in self._chain(target, fired[target])
+            ]
+            # Beside only `Tagger` rules, the whole `Lemma` list comes first.
+            if len(program.choices.keys() - {"Lemma"}) > 1:
+                conditional = sorted(rule for rule in rules if rule not in program.otherwise.values())
+                rules = list(dict.fromkeys([*conditional, *rules]))
+            deciding = [rule for rule in rules if program.rules[rule][0] is not None]
+            orders.append(tuple(deciding or rules))
+        choices = tuple(tuple(map(program.choice, rules)) for rules in orders)
+        return _Fired(tuple(orders), self._plans[choices])
+
+    def _chain(self, target: str, rule: int) -> list[int]:
+        return list(dict.fromkeys([rule, self._program.otherwise.get(target, rule)]))
+
+    def __call__(self, table: TokenTable) -> Disputes:
+        tags, lemmas = table.answers("tag"), table.answers("lemma")
+        asks_lemmas = lemmas[0] and (self.whole_lemmas or "Lemma" in self._program.choices)
+        lemma_rows = _differing(lemmas, table) if asks_lemmas else []
+        rows = _differing(tags, table)
+        disputes = self._disputes.each(zip(*map(picker(rows), tags)))
+        if lemma_rows or not all(map(attrgetter("is_open"), disputes)):
+            rows = sorted({*compress(rows, map(attrgetter("is_open"), disputes)), *lemma_rows})
+            disputes = self._disputes.each(zip(*map(picker(rows), tags)))
+        if not rows:
+            return Disputes([], [], [], Choices())
+        numbers = (
+            self._back_ends.first_match(rules, table, rows) for rules in self._program.choices.values()
+        )
+        fired = self._fired.each(zip(*numbers))
+        won = []
+        if lemma_rows:
+            at = dict(zip(rows, fired))
+            for row, values in zip(lemma_rows, zip(*map(picker(lemma_rows), lemmas))):
+                index, tagger = winner_of(at[row].plan.choices[_LEMMA], values)
+                won.append((row, at[row].rules[_LEMMA][index], tagger))
+        return Disputes(rows, disputes, fired, Choices(*zip(*won)))
+
+
+def _differing(columns: list[list[str]], table: TokenTable) -> list[int]:
+    first, *others = columns
+    differs = [map(ne, first, other) for other in others]
+    rows = rows_where(differs[0] if len(differs) == 1 else map(any, zip(*differs)))
+    while rows and rows[-1] >= table.stop:
+        rows.pop()
+    del rows[: sum(row < table.start for row in rows[: table.start])]
+    return rows
