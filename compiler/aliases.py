@@ -23,7 +23,7 @@ def speaks_ud(rules: Iterable[Rule]) -> bool:
 
 def _is_ud(test: Test) -> bool:
     feature = parse_feature(test.feature)
-    if not feature or not isinstance(test.operand, tuple):
+    if not feature or feature.agreement or not isinstance(test.operand, tuple):
         return False
     values = set(test.operand) - {ABSENT}
     if feature.base == "POS":
@@ -35,10 +35,27 @@ def _is_ud(test: Test) -> bool:
 
 def resolved(rules: list[Rule], is_ud: bool) -> list[Rule]:
     """The rules with several values in UD's order and, if they speak UD, with `Tag = VBN` asked of XPOS."""
-    new = {test: _resolved(test, is_ud) for test in {test for rule in rules for test in rule.tests}}
+    tests = {test for rule in rules for test in rule.tests}
+    # A tag table has no `Person=0`, and its values are seldom spelt as UD's.
+    may_be_ud = is_ud or not any(value.islower() for test in tests for value in _attribute_values(test))
+    new = {test: _resolved(_with_zero(test) if may_be_ud else test, is_ud) for test in tests}
     if all(test == other for test, other in new.items()):
         return rules
     return [rule._replace(tests=tuple(map(new.__getitem__, rule.tests))) for rule in rules]
+
+
+def _attribute_values(test: Test) -> tuple[str, ...]:
+    feature = parse_feature(test.feature)
+    is_attribute = feature and feature.attribute and not feature.agreement
+    return test.operand if is_attribute and isinstance(test.operand, tuple) else ()
+
+
+def _with_zero(test: Test) -> Test:
+    """`Person = 0` holds of a token without a person, and of one with UD's `Person=0`."""
+    values = _attribute_values(test)
+    if ABSENT in values and "Zero" not in values and "Person" in test.feature:
+        return test._replace(operand=(*values, "Zero"))
+    return test
 
 
 def _resolved(test: Test, is_ud: bool) -> Test:

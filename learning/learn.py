@@ -9,8 +9,8 @@ import numpy as np
 from ..compiler.targets.tree import format_tree
 from ..grammar.nodes import Choose, Comment, Rule, RuleFile, Statement
 from ..grammar.printer import format_rules
-from ..runtime.engine.decide import Decided
 from ..runtime.engine.choices import Choices
+from ..runtime.engine.decide import Decided
 from ..runtime.errors import InputError
 from .choices.disagreements import Cases, find_cases, measured
 from .choices.learn import learn_choices

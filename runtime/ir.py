@@ -78,10 +78,7 @@ def is_inclusive(feature: str, operand: object) -> bool:
     parsed = parse_feature(feature) if isinstance(operand, tuple) else None
     if not isinstance(operand, tuple) or not parsed or not parsed.attribute or parsed.agreement:
         return False
-    # Only `Person` has a value that is spelt like no value.
-    return any(value[:1].isupper() or value[:1] in "123456789" for value in operand) or (
-        parsed.base.startswith("Person") and "0" in operand
-    )
+    return any(value[:1].isupper() or value[:1] in "123456789" for value in operand)
 
 
 #: A feature's name, which its value answers. Or "yes" or "no" answers whether a feature equals another, or

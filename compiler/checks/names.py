@@ -155,7 +155,7 @@ def _condition(
         hint = f"define it with SET {operand.text} = {{a, b}}, or write = for one value"
         yield suggest("E013", operand, f"there is no set {operand.text}", rules.sets, hint)
     for name in condition.features:
-        feature = parse_feature(name.text)
+        feature = parse_feature(rules.numbered(name.text))
         if feature is None or not _exists(feature, tagset) or (chooses and feature.source.is_chosen):
             yield _unknown_feature(name, feature, tagset, chooses)
         else:

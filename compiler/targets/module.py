@@ -130,7 +130,7 @@ def _tested(tests: set[Test], features: dict[str, Feature]) -> dict[str, tuple[s
             and not feature.agreement
             and not isinstance(operand, str)
         ):
-            tested[feature.base].update(operand)
+            tested[feature.base].update(set(operand) - {"Zero"})
     for part, value in (term for each in features.values() if each.landmark for term in each.landmark.kind):
         tested.setdefault(part, set()).add(value)
     return {attribute: tuple(sorted(tested[attribute])) for attribute in sorted(tested)}

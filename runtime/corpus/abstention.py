@@ -137,7 +137,8 @@ class Abstention:
     def _require_writable(self, by_tagger: list[dict[str, tuple[str, ...]]]) -> None:
         """Refuse rules that would write in another code set, or that name a winner with nothing to give."""
         program, own = self._program, codes_in(by_tagger[0]["XPOS"])
-        winners = {tagger for tagger, _ in program.rules}
+        default = program.otherwise.get("Tagger")
+        winners = {tagger for n, (tagger, line) in enumerate(program.rules) if line or default in (n, None)}
         for k, (layers, values) in enumerate(zip(self.witnessed, by_tagger), 1):
             if layers and k in winners and not any(any(values[layer]) for layer in values.keys() - layers):
                 layer = min(layers)

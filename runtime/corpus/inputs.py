@@ -10,7 +10,8 @@ from ..errors import InputError, Pathname, UsageError
 from ..formats.detect import open_views
 from ..formats.reader import Options
 from .align import Aligner, Mode
-from .cursor import Cursor
+from .cursor import TAG_FIELDS, Cursor
+from ..tags.layers import TAG_LAYERS
 from .gaps import Gap
 from .tokens import Tokens
 
@@ -85,11 +86,7 @@ class Corpus:
         found = []
         for cursor in self.taggers:
             fields = cursor.reader.fields
-            places = dict.fromkeys(
-                str(fields[name].label).partition(", under")[0]
-                for name in cursor.tag_fields
-                if name in fields
-            )
+            places = [f"{layer} in {fields[name].label}" for layer, name in zip(TAG_LAYERS, TAG_FIELDS) if name in fields and name in cursor.tag_fields]
             found.append(", ".join(places))
         return found
 

@@ -39,8 +39,8 @@ class Decided:
         self.chosen.tags.put(disputes.rows, disputes.tags)
         #: The tagger that won each disagreement, by the choices and then the weights.
         self.winners = dict(compress(zip(disputes.rows, disputes.winners), disputes.winners))
-        #: The tagger whose tag a row has in the end, and the one whose lemma it has. No entry means the
-        #: first tagger, or none.
+        #: The tagger whose tag a row has in the end and, where the table has lemmas, the one whose lemma it
+        #: has. No entry means the first tagger, or none.
         self.donors = self.winners
         self.lemma_donors: dict[int, int] = {}
         #: The rows whose lemma a `Lemma` rule settled, so that it follows no tag.
@@ -153,7 +153,7 @@ class Engine:
             for row, k in zip(rows, winners):
                 if row not in decided.winners and len({lemmas[row] for lemmas in said} - {""}) > 1:
                     decided.winners[row] = k or 1
-        elif self._moves_lemmas:
+        elif self._moves_lemmas and table.taggers[0].lemmas:
             old, new = table.taggers[0].tags, decided.chosen.tags
             decided.take_lemmas([(row, k) for row, k in decided.winners.items() if new[row] != old[row]])
         return decided

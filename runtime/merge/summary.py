@@ -54,7 +54,7 @@ class Summary:
         lines = [f"{'tokens':<14}{self.tokens:>13,}", f"{'disagreements':<14}{self.disagreements:>13,}"]
         for tagger, places in self.conventions.items():
             lines.append(
-                f"{f'Tagger{tagger} wins':<14}{self.wins[tagger]:>13,}  (tags in {'; '.join(sorted(places))})"
+                f"{f'Tagger{tagger} wins':<14}{self.wins[tagger]:>13,}  ({'; '.join(sorted(places))})"
             )
         if self.changed:
             lines.append(f"{'then changed':<14}{self.changed:>13,}  (by weights or corrections)")

@@ -1,5 +1,7 @@
 """Write decisions into the first input's tokens. A layer whose value stays keeps its bytes."""
 
+from ..features.registry import shape
+from ..formats.reader import XML
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import compress, repeat
@@ -31,17 +33,20 @@ class Editor:
         edited = list(dict.fromkeys(chosen.tags.edited))
         pick = picker(edited)
         rows = list(compress(edited, map(ne, pick(chosen.tags), pick(ours.tags))))
-        # Lemmas that no rule reads are not in the table, and come straight from their tagger's token.
-        donors = list(map((decided.donors if ours.lemmas else decided.lemma_donors).get, rows, repeat(1)))
+        donors = list(map(decided.donors.get, rows, repeat(1)))
         for k in set(donors):
             self._write_tags(decided, k, list(compress(rows, map(eq, donors, repeat(k)))))
         rows = [row for row in dict.fromkeys(chosen.lemmas.edited) if chosen.lemmas[row] != ours.lemmas[row]]
+        if self._first.reader.format == XML:
+            # A mark has no lemma there, where other formats repeat it.
+            rows = [row for row in rows if ours.lemmas[row] or shape(chosen.lemmas[row]) != "punctuation"]
         if rows and "lemma" in self._first.reader.fields:
             self._write_lemmas(decided, rows)
         return ours.written
 
     def _write_tags(self, decided: Decided, k: int, rows: list[int]) -> None:
         ours, theirs, tags = decided.table.said[0], decided.table.said[k - 1], decided.chosen.tags
+        # Lemmas that no rule reads are not in the table, and come straight from their tagger's token.
         with_lemma = not ours.lemmas
 
         def edit(rows: Sequence[int]) -> list[bytes]:

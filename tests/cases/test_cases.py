@@ -1,11 +1,12 @@
 """Each folder here holds rules, each tagger's file and the merged one."""
 
+from metatag.runtime.tags.layers import tag_of
 import runpy
 from pathlib import Path
 from random import Random
 
 import pytest
-from interpreter import OFFSETS, Features, merged_tags, tokens_of, winner
+from interpreter import OFFSETS, Features, Token, merged, merged_tags, tokens_of, winner
 
 from metatag.compiler.build import checked_tagset
 from metatag.compiler.targets.module import generate
@@ -26,8 +27,14 @@ def source_of(rules):
 
 
 def sentences_of(path):
-    _, text = path.read_text("utf-8").split("\n", 1)
-    return [[line.split("\t") for line in part.splitlines()] for part in text.split("\n\n")]
+    """Each token's word, tag and lemma."""
+    header, text = path.read_text("utf-8").split("\n", 1)
+
+    def token(line):
+        cells = dict(zip(header.split("\t"), line.split("\t")))
+        return cells["word"], tag_of(cells.get(name, "") for name in ("upos", "feats", "tag")), cells.get("lemma", "")
+
+    return [list(map(token, part.splitlines())) for part in text.split("\n\n")]
 
 
 @pytest.mark.parametrize("back_end", BACK_ENDS)
@@ -45,9 +52,13 @@ def test_a_case_merges_as_expected(tmp_path, write, case, form, back_end):
 def test_the_interpreter_expects_the_same(case):
     rules = read(next(case.glob("case.*")))
     inputs = map(sentences_of, sorted(case.glob("?.tsv")))
-    text = [[(rows[0][0], *(tag for _, tag in rows)) for rows in zip(*each)] for each in zip(*inputs)]
-    expected = [tag for sentence in sentences_of(case / "expected.tsv") for _, tag in sentence]
-    assert merged_tags(rules, tokens_of(text), checked_tagset(rules, None) or Tagset()) == expected
+    tokens = [
+        Token(words[0], tags, lemmas, number)
+        for number, each in enumerate(zip(*inputs))
+        for words, tags, lemmas in (zip(*rows) for rows in zip(*each))
+    ]
+    expected = [token[1:] for sentence in sentences_of(case / "expected.tsv") for token in sentence]
+    assert list(zip(*merged(rules, tokens, checked_tagset(rules, None) or Tagset()))) == expected
 
 
 TAGS = ["Nn", "Na", "Vv"]

@@ -188,7 +188,7 @@ def test_a_module_of_another_format_is_refused(tmp_path):
     module = tmp_path / "m.py"
     compile_rules(EXAMPLE, module)
     module.write_text(
-        module.read_text().replace("format 1", "format 99").replace("FORMAT = 1", "FORMAT = 99")
+        module.read_text().replace("format 2", "format 99").replace("FORMAT = 2", "FORMAT = 99")
     )
     with pytest.raises(InputError, match=r"m\.py:1: the module has format 99"):
         load_rules(module)
@@ -212,7 +212,7 @@ def test_rules_that_run_without_a_table_must_have_ud_values():
             to_program(parse(f"IF Case_1 = {value} THEN Tagger = Tagger1"))
 
 
-@pytest.mark.parametrize("value", ["genitive", "Gne", "GEN", "Gen,Dta"])
+@pytest.mark.parametrize("value", ["genitive", "Gne", "GEN", "Dta,Gen"])
 def test_a_module_without_a_tagset_is_held_to_the_same_ud_values(value, write, tmp_path):
     rule = 'IF Case_1 IN {{0, Dat, "{}"}} AND Variant_1 = Short THEN Tagger = Tagger1'
     compile_rules(write("a.rules", rule.format(value)), tmp_path / "typo.py")

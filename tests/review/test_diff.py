@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from review_cases import EXAMPLE, JUDGED, PAIR, RULES, TABLE, lemma_case
+from review_cases import LEMMA_TABLE, EXAMPLE, JUDGED, PAIR, RULES, TABLE, lemma_case
 
 import metatag
 
@@ -72,7 +72,7 @@ def test_modules_are_compared_on_a_corpus(run, diff, edited):
 
 def test_a_change_of_lemmas_alone(run, write):
     first, second, gold, rules = lemma_case(write)
-    plain = write("plain.rules", "ELSE Tagger = Tagger2\n")
+    plain = write("plain.rules", "ELSE Tagger = Tagger2\n" + LEMMA_TABLE)
     shown = run("diff", plain, rules, "--corpus", first, second, "--gold", gold, status=1).stdout
     assert "the lemma follows the tag" in shown
     assert "jesti (default) → biti (line 1); gold biti" in shown

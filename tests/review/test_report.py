@@ -144,7 +144,7 @@ def test_gaps_are_said(report, write):
 def test_text_stays_text(report, write):
     markup = "</script><!--<script><img/src=x><u>&amp;"
     corpus = write("<u>.tg3", f"{markup}\t<u>\t<u>\t__proto__\n")
-    rules = write("<u>.rules", f'# {markup}\nIF Word = "{markup}" THEN Tagger = Tagger1\n')
+    rules = write("<u>.rules", f'# {markup}\nIF Word = "{markup}" THEN Tagger = Tagger1\nELSE Tagger = Tagger2\n')
     page = report(corpus, "--rules", rules)
     assert page.inner_text("#detail mark") == markup
     assert page.inner_text("#detail pre").count(markup) == 2
@@ -164,7 +164,7 @@ def test_a_module_is_refused(run):
 
 
 def test_a_rule_s_harm_is_what_naming_the_other_tagger_gains(jos, write):
-    text = "IF POS_1 = N THEN Tagger = Tagger1\nIF POS_1 = V THEN Tagger = Tagger1\n"
+    text = "IF POS_1 = N THEN Tagger = Tagger1\nIF POS_1 = V THEN Tagger = Tagger1\nELSE Tagger = Tagger2\n"
     texts = Inputs([jos.tg3])
     before = profile(texts, RuleSource(write("a.rules", text), jos.table).program)
     edited = write("b.rules", text.replace("V THEN Tagger = Tagger1", "V THEN Tagger = Tagger2"))
@@ -198,7 +198,7 @@ def test_folders_of_real_files(report, data, write):
         write(f"one/{name}", text)
         write(f"two/{name}", text.replace("\tADP\t", "\tADV\t"))
     page = report(
-        "one", "two", "--gold", "one", "--rules", write("ud.rules", "IF POS_1 = ADP THEN Tagger = Tagger2")
+        "one", "two", "--gold", "one", "--rules", write("ud.rules", "IF POS_1 = ADP THEN Tagger = Tagger2\nELSE Tagger = Tagger2")
     )
     assert column(page, 4) == ["0 %"]
     shown = page.inner_text("#detail")

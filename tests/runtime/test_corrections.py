@@ -50,7 +50,7 @@ def corrected(run, write):
         path = write(
             "in.tsv", "".join("\n" if t == "|" else t.replace("/", "\t") + "\n" for t in text.split())
         )
-        lines = run("merge", path, path, "--rules", write("c.rules", rules)).stdout.splitlines()
+        lines = run("merge", path, "--rules", write("c.rules", rules)).stdout.splitlines()
         return " ".join(line.split("\t")[1] if line else "|" for line in lines)
 
     return corrected
@@ -115,7 +115,7 @@ def conllu(*rows):
     return "".join(lines) + "\n"
 
 
-def test_no_token_is_left_half_changed(run, write):
+def test_a_corrected_tag_brings_its_tagger_s_analysis_and_empties_nothing(run, write):
     first = write("1.conllu", conllu("a a1 NOUN Nn Case=Nom", "b b1 NOUN Nn Case=Nom", "c c1 VERB V _"))
     second = write(
         "2.conllu", conllu("a a2 ADJ Ag Case=Gen", "b b2 ADJ An Case=Nom", "c c2 NOUN Nn Case=Nom")
@@ -124,20 +124,19 @@ def test_no_token_is_left_half_changed(run, write):
         "IF Word = c THEN Tagger = Tagger2\n" + ELSE + "IF Word = c THEN Tag = V\nIF Tag = Nn THEN Tag = Ag\n"
     )
     result = run("merge", first, second, "--rules", write("c.rules", rules + CARRIED))
-    assert result.stdout == conllu("a a2 ADJ Ag Case=Gen", "b b1 _ Ag _", "c c1 VERB V _")
-    assert "emptied" in result.stderr
+    assert result.stdout == conllu("a a2 ADJ Ag Case=Gen", "b b1 NOUN Ag Case=Nom", "c c1 VERB V _")
 
 
-def test_a_ud_correction_rewrites_the_features_and_empties_xpos(run, write):
+def test_a_ud_correction_rewrites_the_features_and_keeps_xpos(run, write):
     path = write("1.conllu", conllu("iz iz ADP Sg Case=Gen", "b b NOUN Nn Case=Nom|Number=Sing"))
     rules = write("c.rules", "TAGSET UD\nIF Prev_POS = ADP THEN Case = @Prev_Case\n")
-    merged = run("merge", path, path, "--rules", rules).stdout
-    assert merged == conllu("iz iz ADP Sg Case=Gen", "b b NOUN _ Case=Gen|Number=Sing")
+    merged = run("merge", path, "--rules", rules).stdout
+    assert merged == conllu("iz iz ADP Sg Case=Gen", "b b NOUN Nn Case=Gen|Number=Sing")
 
 
 def test_a_mark_that_is_its_own_tag_is_left_alone(run, write):
     path = write("1.xml", '<s><w msd="A" lemma="a">a</w><c>,</c></s>')
-    merged = run("merge", path, path, "--rules", write("c.rules", 'ELSE Tag = "B&"')).stdout
+    merged = run("merge", path, "--rules", write("c.rules", 'ELSE Tag = "B&"')).stdout
     assert merged == '<s><w msd="B&amp;" lemma="a">a</w><c>,</c></s>'
 
 
@@ -146,7 +145,7 @@ def test_a_module_corrects_as_its_rules_do_across_chunks(run, write):
     rules = "IF Prev_POS IN {S, A} THEN Case = @Prev_Case\n" * 2 + CARRIED
     run("compile", write("c.rules", rules), "-o", "c.py")
     expected = "iz\tSg\nnov\tAg\nhram\tNg\n\nhram\tNn\n\n" * 6_000
-    assert run("merge", path, path, "--rules", "c.py").stdout == expected
+    assert run("merge", path, "--rules", "c.py").stdout == expected
 
 
 TAGS = st.sampled_from(list(TABLE.tags))

@@ -32,8 +32,9 @@ def test_the_2009_mode_leaves_attributes_of_punctuation_absent(tmp_path):
         assert merged(tmp_path, [FIRST, SECOND], rules, TABLE, legacy=legacy)[1].wins[1] == wins
 
 
-def test_the_winner_gives_the_lemma_and_agreement_keeps_the_first(tmp_path):
-    assert merged(tmp_path, [FIRST, SECOND])[0] == SECOND.replace('"na"', '"Na"')
+def test_the_winner_gives_the_lemma_but_under_a_table_agreement_keeps_the_first(tmp_path):
+    assert merged(tmp_path, [FIRST, SECOND])[0] == SECOND
+    assert merged(tmp_path, [FIRST, SECOND], table=TABLE)[0] == SECOND.replace('"na"', '"Na"')
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,7 @@ def test_rules_choose_the_lemma_apart_from_the_tag(tmp_path, rules, expected):
 def test_three_taggers(tmp_path):
     columns = ["Q Q Q Q", "Sl Q Sl Q", "Sl Sa Sa Q"]
     inputs = [tei(*(f"w/{tag}/{k}" for tag in tags.split())) for k, tags in enumerate(columns, 1)]
-    assert merged(tmp_path, inputs, "ELSE Tagger = Majority")[0] == tei("w/Sl/2", "w/Q/1", "w/Q/1", "w/Q/1")
+    assert merged(tmp_path, inputs, "ELSE Tagger = Majority", TABLE)[0] == tei("w/Sl/2", "w/Q/1", "w/Q/1", "w/Q/1")
     rules = "IF POS_3 = S AND Majority_1 = no THEN Tagger = Tagger3 ELSE Tagger = Tagger1"
     assert merged(tmp_path, inputs, rules)[0] == tei("w/Sl/3", "w/Q/1", "w/Sa/3", "w/Q/1")
     with pytest.raises(InputError, match="the rules need 3 taggers, and the inputs hold 2"):
@@ -74,7 +75,7 @@ def test_decisions_do_not_depend_on_chunks_or_caches(tmp_path, monkeypatch):
         for _ in range(2)
     ]
     for test in "Prev2_Tag_1 = @Next2_Tag_2", "Next2_Last = yes":
-        rules = f"IF {test} THEN Tagger = Tagger1"
+        rules = f"IF {test} THEN Tagger = Tagger1 ELSE Tagger = Tagger2"
         whole, summary = merged(tmp_path, inputs, rules)
         assert min(summary.wins.values()) > 50
         with monkeypatch.context() as patch:
@@ -98,7 +99,7 @@ ENGLISH, SLOVENE = tei("a/Ncmsn", "b/Sl", "c/Q", "d/Ncmsa"), tei("a/Somei", "b/D
             TABLE,
             r"a\.xml: table\.tbl fits few of its tags.*Somei",
         ),
-        ([ENGLISH, ENGLISH], "IF Case_1 = Loc THEN Tagger = Tagger1", None, "not UD features.*--tagset"),
+        ([ENGLISH, ENGLISH], "IF Case_1 = Loc THEN Tagger = Tagger1 ELSE Tagger = Tagger2", None, "not UD features.*--tagset"),
         ([ENGLISH, ENGLISH], "IF Sklon_1 = x THEN Tagger = Tagger1", None, "Sklon.*--tagset"),
     ],
 )

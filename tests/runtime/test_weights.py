@@ -32,6 +32,7 @@ CASES = {"Nn": "nom", "Na": "acc", "An": "nom", "Aa": "acc", "Sa": "acc", "V": "
 ROWS = [f"{tag} Word Case={case}" for tag, case in CASES.items()]
 TABLE = "".join(f"TAG {row}\n" for row in ROWS)
 VALUES = {"Tag": [*CASES, "0"], "POS": [*"NASV0"], "Case": ["nom", "acc", "0"]}
+SECOND = "ELSE Tagger = Tagger2\n"
 WORDS = ["a", "b", "c", '","']
 LANDMARKS = [
     "Prev[V]_",
@@ -141,7 +142,7 @@ def test_no_tag_depends_on_where_a_text_is_cut_or_on_what_is_remembered(write, m
 
 
 def test_marks_and_tags_outside_the_table_stay(write):
-    rules = write("a.rules", "ELSE Candidates += {V}\nIF Tag = V THEN Score += 1\n" + TABLE)
+    rules = write("a.rules", "ELSE Candidates += {V}\nIF Tag = V THEN Score += 1\n" + SECOND + TABLE)
     corpus = write("a.tg3", "a\tNn\tNn\tNn\n,\t,\t,\t,\nb\tNn\tZz\tNn\nc\tNn\tNn\tZz\nd\tNn\tNn\tNa\n")
     assert merged(rules, corpus) == ["V", ",", "Zz", "V", "V"]
 
@@ -149,7 +150,7 @@ def test_marks_and_tags_outside_the_table_stay(write):
 def test_a_token_keeps_only_its_first_candidates(write):
     tags = [f"T{n:02}" for n in range(MAX_CANDIDATES + 5)]
     text = "".join(f"ELSE Candidates += {{{tag}}}\nIF Tag = {tag} THEN Score += {tag[1:]}\n" for tag in tags)
-    assert merged(write("a.rules", text), write("a.tg3", "a\tN\tN\tN\n")) == [tags[MAX_CANDIDATES - 2]]
+    assert merged(write("a.rules", text + SECOND), write("a.tg3", "a\tN\tN\tN\n")) == [tags[MAX_CANDIDATES - 2]]
 
 
 @pytest.mark.parametrize(
@@ -268,7 +269,7 @@ def test_a_rule_that_repeats_the_default_matters_above_weights(write):
 
 def test_weights_add_exactly_so_that_a_tie_goes_to_the_chosen_tagger(write):
     text = "IF Tag = Na THEN Score += 0.1\nIF Case = acc THEN Score += 0.2\nIF Tag = Nn THEN Score += 0.3\n"
-    assert merged(write("a.rules", text + TABLE), write("a.tg3", "a\tNn\tNa\tNn\n\nb\tNn\tNn\tNa\n")) == [
+    assert merged(write("a.rules", text + SECOND + TABLE), write("a.tg3", "a\tNn\tNa\tNn\n\nb\tNn\tNn\tNa\n")) == [
         "Nn",
         "Na",
     ]

@@ -1,13 +1,15 @@
 """A plain reading of the rule language, to hold both back ends to. Every rule is tried on every token."""
 
+from metatag.runtime.tags.layers import layers_of, tag_of
 import re
 from itertools import product
 from typing import NamedTuple
 
-from metatag.grammar.nodes import Correct, OtherFeature, Propose, Weigh
+from metatag.grammar.nodes import DEFAULT_RULE, Correct, OtherFeature, Propose, Weigh
 from metatag.runtime.tags.retag import Retagger
 
 OFFSETS = {"Prev2_": -2, "Prev_": -1, "": 0, "Next_": 1, "Next2_": 2}
+LAYERS = ["UPOS", "Feats", "XPOS"]
 
 
 class Token(NamedTuple):
@@ -34,8 +36,9 @@ def shape(word):
 class Features:
     """The features of one token of a text. `chosen` has the merged tag of each token, where rules see any."""
 
-    def __init__(self, tokens, index, tagset, chosen=None):
-        self.tokens, self.index, self.tagset, self.chosen = tokens, index, tagset, chosen
+    def __init__(self, tokens, index, tagset, chosen=None, lemmas=None):
+        self.tokens, self.index, self.tagset = tokens, index, tagset
+        self.chosen, self.lemmas = chosen, lemmas
 
     def get(self, name, absent="0"):
         if far := re.fullmatch(r"(Clause|)(Prev|Next|)\[(.*)]_(.*)_(\d)", name):
@@ -74,17 +77,22 @@ class Features:
         if re.fullmatch(r"(Suf|Pre)fix\d", name):
             return word.lower()[-int(name[-1]) :] if name[0] == "S" else word.lower()[: int(name[-1])]
         if name.startswith("Agree_"):
-            return yes(len({self.read(at, f"{name[6:]}_{k + 1}") for k in range(len(tags))}) == 1)
+            values = {self.read(at, f"{name[6:]}_{k + 1}") for k in range(len(tags))}
+            return yes(len(values - ({"0"} if name[6:] in (*LAYERS, "Lemma") else set())) <= 1)
         base, _, number = name.rpartition("_")
         if not number.isdigit():
-            return self.part(self.chosen[at], name) if sentence == self.sentence(self.index) else "0"
+            if sentence != self.sentence(self.index):
+                return "0"
+            return (self.lemmas[at] or "0") if name == "Lemma" else self.part(self.chosen[at], name)
         if base in ("Votes", "Majority"):
             votes = tags.count(tags[int(number) - 1])
             return str(votes) if base == "Votes" else yes(votes > len(tags) / 2)
-        return lemmas[int(number) - 1] if base == "Lemma" else self.part(tags[int(number) - 1], base)
+        return (lemmas[int(number) - 1] or "0") if base == "Lemma" else self.part(tags[int(number) - 1], base)
 
     def part(self, tag, base):
-        return tag if base == "Tag" else self.tagset.describe(tag).get(base, "0")
+        if base in LAYERS:
+            return layers_of(tag)[LAYERS.index(base)] or "0"
+        return self.tagset.whole(tag) if base == "Tag" else self.tagset.describe(tag).get(base, "0")
 
 
 def yes(truth):
@@ -92,11 +100,14 @@ def yes(truth):
 
 
 def holds(rules, condition, features):
-    value = features.get(condition.feature.text, "0")
+    value = features.get(rules.numbered(condition.feature.text), "0")
     if isinstance(condition.operand, OtherFeature):
-        wanted = [features.get(condition.operand.text, "0")]
+        wanted = [features.get(rules.numbered(condition.operand.text), "0")]
     else:
         wanted = [each.text for each in rules.values(condition)]
+        # A UD feature may have several values.
+        if re.fullmatch(r"\w+(,\w+)+", value) and not re.search("Word|Lower|fix|Lemma", condition.feature.text):
+            wanted += [value] * any(each in wanted for each in value.split(","))
     return (value in wanted) != condition.negated
 
 
@@ -118,8 +129,30 @@ def holding(rules, kind, features):
     return [rule for rule in found if all(holds(rules, each, features) for each in rule.conditions)]
 
 
-def answer(tagger, answers):
-    return answers[tagger - 1] if tagger else max(answers, key=answers.count)
+def choices_in_turn(rules, features, layer):
+    """The choices to try for a layer: its own first rule that holds and the whole analysis's, then the ELSEs."""
+    found = [rule for target in (layer, "Tagger") if (rule := first_rule(rules, features, target))]
+    otherwise = [rule for target in (layer, "Tagger") for rule in rules.choosing(target) if not rule.conditions]
+    if any(map(rules.choosing, LAYERS)):
+        found = sorted((rule for rule in found if rule.conditions), key=lambda rule: rule.span)
+    elif layer == "Lemma":
+        found = [rule for rule in found + otherwise if rule.action.target == "Lemma"] + found
+    has_default = any(not rule.conditions for target in ("Tagger", *LAYERS) for rule in rules.choosing(target))
+    return [rule.action for rule in found + otherwise + [DEFAULT_RULE] * (not has_default)]
+
+
+def chosen_value(rules, features, layer, values):
+    for choice in choices_in_turn(rules, features, layer):
+        weights = dict(choice.weights) or dict.fromkeys([choice.tagger] if choice.tagger else range(1, 9), 1)
+        votes = [(value, weights[k]) for k, value in enumerate(values, 1) if value and k in weights]
+        if votes:
+            return max((value for value, _ in votes), key=lambda one: sum(w for value, w in votes if value == one))
+    return values[0]
+
+
+def chosen_tag(rules, features, tags):
+    by_layer = zip(LAYERS, zip(*map(layers_of, tags)))
+    return tag_of([chosen_value(rules, features, layer, values) for layer, values in by_layer])
 
 
 def candidates(rules, features, tags, chosen):
@@ -148,23 +181,34 @@ def weighed(rules, tokens, tagset, chosen):
     return result
 
 
-def corrected(rules, tokens, tagset, chosen):
+def corrected(rules, tokens, tagset, tags, lemmas):
     retag = Retagger(tagset)
     for rule in (rule for rule in rules.rules if isinstance(rule.action, Correct)):
-        before, chosen, value = chosen, chosen.copy(), rule.action.value
+        before, part, value = (tags, lemmas), rule.action.part.text, rule.action.value
+        tags, lemmas = tags.copy(), lemmas.copy()
         for index in range(len(tokens)):
-            features = Features(tokens, index, tagset, before)
+            features = Features(tokens, index, tagset, *before)
             if all(holds(rules, condition, features) for condition in rule.conditions):
-                new = features.get(value.text) if isinstance(value, OtherFeature) else value.text
-                chosen[index] = retag(before[index], rule.action.part.text, new)
-    return chosen
+                new = features.get(rules.numbered(value.text)) if isinstance(value, OtherFeature) else value.text
+                if part != "Lemma":
+                    tags[index] = retag(tags[index], part, new)
+                elif new != "0":
+                    lemmas[index] = new
+    return tags, lemmas
+
+
+def merged(rules, tokens, tagset):
+    """The tags, and the lemmas as rules without a tag table choose and correct them."""
+    features = [Features(tokens, index, tagset) for index in range(len(tokens))]
+    tags = [chosen_tag(rules, each, token.tags) for each, token in zip(features, tokens)]
+    lemmas = [token.lemmas and chosen_value(rules, each, "Lemma", token.lemmas) for each, token in zip(features, tokens)]
+    if any(isinstance(rule.action, Weigh) for rule in rules.rules):
+        tags = weighed(rules, tokens, tagset, tags)
+    return corrected(rules, tokens, tagset, tags, lemmas)
 
 
 def merged_tags(rules, tokens, tagset):
-    chosen = [answer(winner(rules, Features(tokens, n, tagset)), each.tags) for n, each in enumerate(tokens)]
-    if any(isinstance(rule.action, Weigh) for rule in rules.rules):
-        chosen = weighed(rules, tokens, tagset, chosen)
-    return corrected(rules, tokens, tagset, chosen)
+    return merged(rules, tokens, tagset)[0]
 
 
 def walk_tree(text, features):

@@ -14,6 +14,10 @@ JUDGED = [*PAIR, "--gold", GOLD]
 THREE = "a\tNn\tNn\tVv\tNn\nb\tVv\tNn\tNn\tVv\n.\t.\t.\t.\t.\n\nc\tAa\tNn\tNn\tNn\nd\tVv\tNn\tVv\tVv\n"
 
 
+#: Under a table, a lemma that no rule of its own chooses follows the tag.
+LEMMA_TABLE = "".join(f"TAG {tag} Word Type={tag.lower()}\n" for tag in ("Va", "Vm", "Nc", "Rg"))
+
+
 def columns(*rows):
     """A file of word, tag and lemma."""
     return "".join("\t".join(row.split()) + "\n" for row in ("word tag lemma", *rows))
@@ -25,4 +29,4 @@ def lemma_case(write):
     second = write("2.tsv", columns("je Va biti", "gori Rg gori", "klop Nc klop", "sedi Nc sed"))
     gold = write("gold.tsv", columns("je Va biti", "gori Rg gori", "klop Nc klop", "sedi Nc sedeti"))
     rules = "IF Word = je THEN Lemma = Tagger2\nIF Word = sedi THEN Lemma = Tagger1\nELSE Tagger = Tagger2\n"
-    return first, second, gold, write("lemma.rules", rules)
+    return first, second, gold, write("lemma.rules", rules + LEMMA_TABLE)

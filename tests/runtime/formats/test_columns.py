@@ -17,7 +17,7 @@ LOCATIVE, ACCUSATIVE = CONLLU.format("Sl", "Case=Loc"), CONLLU.format("Sa", "Cas
 
 def test_conllu_is_known_by_its_content(tmp_path):
     output, summary = merged(tmp_path, {"a": LOCATIVE, "b.txt": ACCUSATIVE})
-    assert (output, summary.tokens, summary.conventions[1]) == (ACCUSATIVE, 2, {"XPOS"})
+    assert (output, summary.tokens, summary.conventions[1]) == (ACCUSATIVE, 2, {"UPOS in column 4, Feats in column 6, XPOS in column 5"})
 
 
 @pytest.mark.parametrize("test", ["Case_2 = Acc", "POS_1 = ADP AND Agree_Case = no", "Tag_2 = Sa"])
@@ -27,7 +27,7 @@ def test_ud_features_need_no_table(tmp_path, test):
 
 
 def test_conllu_without_xpos_is_decided_on_its_ud_analysis(tmp_path):
-    first, second = (CONLLU.replace("\tQ", "\t_").format("_", feats) for feats in ("Case=Loc", "_"))
+    first, second = (CONLLU.replace("\tQ\t_", "\t_\tAbbr=Yes").format("_", feats) for feats in ("Case=Loc", "_"))
     assert merged(tmp_path, {"a.conllu": first, "b.conllu": second})[0] == second
 
 
@@ -53,26 +53,29 @@ def sentence(*rows):
         ("VERB V Mood=Ind", "Na", "NOUN Na Case=Acc"),
         ("NOUN Nn Case=Nom|Gender=Fem", "Q", "PART Q _"),
         ("DET Pn Case=Nom", "Pa", "DET Pa Case=Acc"),
-        ("NOUN Nn Case=Nom", "Pa", "_ Pa Case=Acc"),
-        ("NOUN Nn Case=Nom", "Unseen", "_ Unseen _"),
+        ("NOUN Nn Case=Nom", "Pa", "NOUN Pa Case=Acc"),
+        ("NOUN Nn Case=Nom", "Unseen", "NOUN Unseen Case=Nom"),
     ],
 )
 @pytest.mark.parametrize("winner", ["b.txt", "b.conllu"])
-def test_a_bare_tag_gets_the_analysis_that_the_first_input_gives_it(tmp_path, old, tag, new, winner):
+def test_under_a_table_a_bare_tag_gets_the_analysis_that_the_first_input_gives_it(tmp_path, old, tag, new, winner):
     others = ["a NOUN Na Case=Acc|Gender=Fem", "b NOUN Na Case=Acc|Gender=Masc", "c PART Q _"]
     others += ["d DET Pa Case=Acc", "e PRON Pa Case=Acc"]
     tags = [("x", tag), *(row.split()[::2] for row in others)]
     second = "".join(f"{word}\t{tag}\n" for word, tag in tags)
     if winner == "b.conllu":
         second = sentence(*(f"{word} _ {tag} _" for word, tag in tags))
-    output, summary = merged(tmp_path, {"a.conllu": sentence(f"x {old}", *others), winner: second})
+    table = "\n".join(f"{tag} Word Case=x" for tag in ("Nn", "Na", "V", "Q", "Pn", "Pa", "Unseen"))
+    inputs = {"a.conllu": sentence(f"x {old}", *others), winner: second}
+    output, _ = merged(tmp_path, inputs, table=table)
     assert output == sentence(f"x {new}", *others)
-    assert ("was emptied" in str(summary)) == new.startswith("_")
+    upos, _, feats = old.split()
+    assert merged(tmp_path, inputs)[0] == sentence(f"x {upos} {tag} {feats}", *others)
 
 
 def test_a_vertical_keeps_its_structure_and_its_spelling_of_features(tmp_path):
-    vertical = '<doc id="1">\n<s>\nv\tv-d\t{}\tx\t{}\n<g/>\n#\t#-u\tQ\tx\tA=b C=d\n</s>\n</doc>\n'
-    second = CONLLU.format("Sa", "Case=Acc|Typo=Yes").replace("v\tv", "v\tna")
+    vertical = '<doc id="1">\n<s>\nv\tv-d\t{}\tx\t{}\n<g/>\n#\t#-u\tQ\tx\tAbbr=Yes Typo=Yes\n</s>\n</doc>\n'
+    second = CONLLU.format("Sa", "Case=Acc|Typo=Yes").replace("v\tv", "v\tna").replace("Q\t_", "Q\tTypo=Yes|Abbr=Yes")
     options = [Options(columns="word,lempos,tag,-,feats"), Options()]
     output, _ = merged(tmp_path, {"a": vertical.format("Sl", "-"), "b.conllu": second}, options=options)
     assert output == vertical.format("Sa", "Case=Acc Typo=Yes").replace("v-d", "na-d")
@@ -102,7 +105,7 @@ def test_columns_may_be_lined_up_with_spaces(tmp_path):
 
 def test_a_value_cannot_break_a_row(tmp_path):
     output, _ = merged(tmp_path, {"a.conllu": LOCATIVE, "b.xml": tei("v/Sa/a&#9;b&#10;c", "#/Q")})
-    assert output.splitlines()[2].split("\t")[:5] == ["1", "v", "a b c", "_", "Sa"]
+    assert output.splitlines()[2].split("\t")[:5] == ["1", "v", "a b c", "ADP", "Sa"]
 
 
 @pytest.mark.parametrize("encoding", ["cp1250", "utf-16"])

@@ -1,5 +1,6 @@
 """A file as an editor, a spreadsheet or another system saves it gives the clean file's result."""
 
+from metatag.runtime.tags.tagset import Tagset
 import csv
 import io
 from functools import partial, reduce
@@ -72,10 +73,9 @@ def xml(tag):
 def tokens(path, **options):
     """Each token's word, tag and whether it starts a sentence."""
     with Corpus([path], [Options(**options)]) as corpus:
-        spell = corpus.taggers[0].reader.spell
         chunks = (first for first, *_ in corpus.chunks({"starts"}))
         spell = corpus.taggers[0].reader.spell
-        return [token for each in chunks for token in zip(map(spell, each.words), each.tags, each.starts)]
+        return [token for each in chunks for token in zip(map(spell, each.words), map(Tagset().whole, each.tags), each.starts)]
 
 
 @pytest.mark.parametrize("chunk", [3, 50_000])

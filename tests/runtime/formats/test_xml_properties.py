@@ -145,7 +145,7 @@ def test_a_merge_changes_the_chosen_values_and_nothing_else(tmp_path, chunked, s
         first, second = documents(seed)
         output, _ = merged(tmp_path, [first, second], mode="strict")
         pairs = zip(lxml_tokens(first), lxml_tokens(second), strict=True)
-        assert lxml_tokens(output) == [a if a[1] == b[1] else b for a, b in pairs], seed
+        assert lxml_tokens(output) == [b for _, b in pairs], seed
         assert len(output.split(b"<")) == len(first.split(b"<")), seed
         assert merged(tmp_path, [first, second], "ELSE Tagger = Tagger1")[0] == first, seed
 
