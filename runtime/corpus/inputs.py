@@ -9,9 +9,9 @@ from typing import Self
 from ..errors import InputError, Pathname, UsageError
 from ..formats.detect import open_views
 from ..formats.reader import Options
+from ..tags.layers import TAG_LAYERS
 from .align import Aligner, Mode
 from .cursor import TAG_FIELDS, Cursor
-from ..tags.layers import TAG_LAYERS
 from .gaps import Gap
 from .tokens import Tokens
 
@@ -86,7 +86,11 @@ class Corpus:
         found = []
         for cursor in self.taggers:
             fields = cursor.reader.fields
-            places = [f"{layer} in {fields[name].label}" for layer, name in zip(TAG_LAYERS, TAG_FIELDS) if name in fields and name in cursor.tag_fields]
+            places = [
+                f"{layer} in {fields[name].label}"
+                for layer, name in zip(TAG_LAYERS, TAG_FIELDS)
+                if name in fields and name in cursor.tag_fields
+            ]
             found.append(", ".join(places))
         return found
 

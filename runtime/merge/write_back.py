@@ -1,7 +1,5 @@
 """Write decisions into the first input's tokens. A layer whose value stays keeps its bytes."""
 
-from ..features.registry import shape
-from ..formats.reader import XML
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import compress, repeat
@@ -11,6 +9,8 @@ from ..cache import Cache, Memo, picker, put
 from ..corpus.cursor import TAG_FIELDS, Cursor
 from ..corpus.inputs import Corpus
 from ..engine.decide import Decided
+from ..features.registry import shape
+from ..formats.reader import XML
 from ..tags.layers import NO_FEATS, NO_LEMMA, layers_of
 from ..tags.tagset import Tagset, TagTable
 from .complete import Analyses

@@ -1,6 +1,5 @@
 """Each folder here holds rules, each tagger's file and the merged one."""
 
-from metatag.runtime.tags.layers import tag_of
 import runpy
 from pathlib import Path
 from random import Random
@@ -16,6 +15,7 @@ from metatag.runtime.corpus.tokens import Tokens, TokenTable
 from metatag.runtime.engine.decide import Engine
 from metatag.runtime.merge.files import merge
 from metatag.runtime.program import Program, load_module
+from metatag.runtime.tags.layers import tag_of
 from metatag.runtime.tags.tagset import Tagset
 
 CASES = sorted(path.parent for path in Path(__file__).parent.glob("*/case.*"))
@@ -32,7 +32,11 @@ def sentences_of(path):
 
     def token(line):
         cells = dict(zip(header.split("\t"), line.split("\t")))
-        return cells["word"], tag_of(cells.get(name, "") for name in ("upos", "feats", "tag")), cells.get("lemma", "")
+        return (
+            cells["word"],
+            tag_of(cells.get(name, "") for name in ("upos", "feats", "tag")),
+            cells.get("lemma", ""),
+        )
 
     return [list(map(token, part.splitlines())) for part in text.split("\n\n")]
 

@@ -36,7 +36,7 @@ def test_the_result_goes_to_standard_output_and_the_summary_to_standard_error(ru
     result = run(*MERGE)
     assert result.stdout == MERGED
     assert " ".join(result.stderr.split()) == (
-        "tokens 4 disagreements 1 Tagger1 wins 0 (tags in msd) Tagger2 wins 1 (tags in msd) "
+        "tokens 4 disagreements 1 Tagger1 wins 0 (XPOS in msd) Tagger2 wins 1 (XPOS in msd) "
         "unknown tags 1 (such as Zz)"
     )
 

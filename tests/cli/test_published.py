@@ -97,7 +97,9 @@ def test_a_corpus_root_is_not_merged(data, tmp_path):
 
 
 @pytest.mark.parametrize(("name", "gaps"), [("siparl.conllu", []), ("siparl.vert", [472])])
-@pytest.mark.parametrize("rules", ["ELSE Tagger = Tagger2", "IF Case_1 = Nom THEN Tagger = Tagger1 ELSE Tagger = Tagger2"])
+@pytest.mark.parametrize(
+    "rules", ["ELSE Tagger = Tagger2", "IF Case_1 = Nom THEN Tagger = Tagger1 ELSE Tagger = Tagger2"]
+)
 def test_siparl_merges_across_formats(data, tmp_path, name, gaps, rules):
     inputs = {each: (data / "corpora" / each).read_bytes() for each in ("siparl.ana.xml", name)}
     output, summary = merged(tmp_path, inputs, rules, options=[Options(), VERTICAL if gaps else Options()])

@@ -124,7 +124,7 @@ def test_another_encoding_is_refused_with_the_remedy(text, encoding, write):
     ],
 )
 def test_a_word_stays_a_word(word, typed, write, tmp_path):
-    rules = write("a.rules", f"IF Word = {typed} THEN Tagger = Tagger1\n")
+    rules = write("a.rules", f"IF Word = {typed} THEN Tagger = Tagger1\nELSE Tagger = Tagger2\n")
     written = [rules, tmp_path / "printed.rules", tmp_path / "short.rules", tmp_path / "a.py"]
     convert_rules(rules, written[1])
     convert_rules(rules, written[2], simplify=True)

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from review_cases import LEMMA_TABLE, EXAMPLE, JUDGED, PAIR, RULES, TABLE, lemma_case
+from review_cases import EXAMPLE, JUDGED, LEMMA_TABLE, PAIR, RULES, TABLE, lemma_case
 
 import metatag
 

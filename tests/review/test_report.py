@@ -144,7 +144,9 @@ def test_gaps_are_said(report, write):
 def test_text_stays_text(report, write):
     markup = "</script><!--<script><img/src=x><u>&amp;"
     corpus = write("<u>.tg3", f"{markup}\t<u>\t<u>\t__proto__\n")
-    rules = write("<u>.rules", f'# {markup}\nIF Word = "{markup}" THEN Tagger = Tagger1\nELSE Tagger = Tagger2\n')
+    rules = write(
+        "<u>.rules", f'# {markup}\nIF Word = "{markup}" THEN Tagger = Tagger1\nELSE Tagger = Tagger2\n'
+    )
     page = report(corpus, "--rules", rules)
     assert page.inner_text("#detail mark") == markup
     assert page.inner_text("#detail pre").count(markup) == 2
@@ -198,9 +200,14 @@ def test_folders_of_real_files(report, data, write):
         write(f"one/{name}", text)
         write(f"two/{name}", text.replace("\tADP\t", "\tADV\t"))
     page = report(
-        "one", "two", "--gold", "one", "--rules", write("ud.rules", "IF POS_1 = ADP THEN Tagger = Tagger2\nELSE Tagger = Tagger2")
+        "one",
+        "two",
+        "--gold",
+        "one",
+        "--rules",
+        write("ud.rules", "IF POS_1 = ADP THEN Tagger = Tagger2\nELSE Tagger = Tagger2"),
     )
-    assert column(page, 4) == ["0 %"]
+    assert column(page, 4) == ["0 %", ""]
     shown = page.inner_text("#detail")
     assert "one/siparl.conllu, token" in shown
     assert "one/gum-news-asylum.conllu, token" in shown

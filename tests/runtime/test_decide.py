@@ -53,7 +53,9 @@ def test_rules_choose_the_lemma_apart_from_the_tag(tmp_path, rules, expected):
 def test_three_taggers(tmp_path):
     columns = ["Q Q Q Q", "Sl Q Sl Q", "Sl Sa Sa Q"]
     inputs = [tei(*(f"w/{tag}/{k}" for tag in tags.split())) for k, tags in enumerate(columns, 1)]
-    assert merged(tmp_path, inputs, "ELSE Tagger = Majority", TABLE)[0] == tei("w/Sl/2", "w/Q/1", "w/Q/1", "w/Q/1")
+    assert merged(tmp_path, inputs, "ELSE Tagger = Majority", TABLE)[0] == tei(
+        "w/Sl/2", "w/Q/1", "w/Q/1", "w/Q/1"
+    )
     rules = "IF POS_3 = S AND Majority_1 = no THEN Tagger = Tagger3 ELSE Tagger = Tagger1"
     assert merged(tmp_path, inputs, rules)[0] == tei("w/Sl/3", "w/Q/1", "w/Sa/3", "w/Q/1")
     with pytest.raises(InputError, match="the rules need 3 taggers, and the inputs hold 2"):
@@ -99,7 +101,12 @@ ENGLISH, SLOVENE = tei("a/Ncmsn", "b/Sl", "c/Q", "d/Ncmsa"), tei("a/Somei", "b/D
             TABLE,
             r"a\.xml: table\.tbl fits few of its tags.*Somei",
         ),
-        ([ENGLISH, ENGLISH], "IF Case_1 = Loc THEN Tagger = Tagger1 ELSE Tagger = Tagger2", None, "not UD features.*--tagset"),
+        (
+            [ENGLISH, ENGLISH],
+            "IF Case_1 = Loc THEN Tagger = Tagger1 ELSE Tagger = Tagger2",
+            None,
+            "not UD features.*--tagset",
+        ),
         ([ENGLISH, ENGLISH], "IF Sklon_1 = x THEN Tagger = Tagger1", None, "Sklon.*--tagset"),
     ],
 )

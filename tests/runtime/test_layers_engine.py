@@ -45,10 +45,14 @@ def random_rules(random):
 
 
 def random_text(random):
-    layers = [{random.choice(["UPOS", "XPOS"]), *random.sample(list(VALUES), random.randint(1, 4))} for _ in "123"]
+    layers = [
+        {random.choice(["UPOS", "XPOS"]), *random.sample(list(VALUES), random.randint(1, 4))} for _ in "123"
+    ]
 
     def token(sentence):
-        said = [[random.choice(each) if name in own else "" for name, each in VALUES.items()] for own in layers]
+        said = [
+            [random.choice(each) if name in own else "" for name, each in VALUES.items()] for own in layers
+        ]
         return Token("w", tuple(tag_of(each[:3]) for each in said), tuple(each[3] for each in said), sentence)
 
     return [token(sentence) for sentence in range(4) for _ in range(random.randint(1, 5))]
@@ -97,7 +101,10 @@ def test_a_witness_is_tested_but_never_written(run, write):
     ("rules", "said"),
     [
         ("ELSE Tagger = Tagger2", "different code sets, as DT and AT0"),
-        ("ELSE Tagger = Tagger1\nIF Word = left THEN XPOS = @XPOS_2", "r.rules:2: the rule would write XPOS_2"),
+        (
+            "ELSE Tagger = Tagger1\nIF Word = left THEN XPOS = @XPOS_2",
+            "r.rules:2: the rule would write XPOS_2",
+        ),
         ("ELSE Tagger = Tagger1\nIF Word = left THEN Tag = Vmep", "r.rules:2: the rule would write Vmep"),
         ("IF Word = left THEN Tag = VBD", "ELSE Tagger = Tagger2"),
     ],

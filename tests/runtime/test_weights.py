@@ -150,7 +150,9 @@ def test_marks_and_tags_outside_the_table_stay(write):
 def test_a_token_keeps_only_its_first_candidates(write):
     tags = [f"T{n:02}" for n in range(MAX_CANDIDATES + 5)]
     text = "".join(f"ELSE Candidates += {{{tag}}}\nIF Tag = {tag} THEN Score += {tag[1:]}\n" for tag in tags)
-    assert merged(write("a.rules", text + SECOND), write("a.tg3", "a\tN\tN\tN\n")) == [tags[MAX_CANDIDATES - 2]]
+    assert merged(write("a.rules", text + SECOND), write("a.tg3", "a\tN\tN\tN\n")) == [
+        tags[MAX_CANDIDATES - 2]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -269,7 +271,9 @@ def test_a_rule_that_repeats_the_default_matters_above_weights(write):
 
 def test_weights_add_exactly_so_that_a_tie_goes_to_the_chosen_tagger(write):
     text = "IF Tag = Na THEN Score += 0.1\nIF Case = acc THEN Score += 0.2\nIF Tag = Nn THEN Score += 0.3\n"
-    assert merged(write("a.rules", text + SECOND + TABLE), write("a.tg3", "a\tNn\tNa\tNn\n\nb\tNn\tNn\tNa\n")) == [
+    assert merged(
+        write("a.rules", text + SECOND + TABLE), write("a.tg3", "a\tNn\tNa\tNn\n\nb\tNn\tNn\tNa\n")
+    ) == [
         "Nn",
         "Na",
     ]

@@ -1,11 +1,11 @@
 """A plain reading of the rule language, to hold both back ends to. Every rule is tried on every token."""
 
-from metatag.runtime.tags.layers import layers_of, tag_of
 import re
 from itertools import product
 from typing import NamedTuple
 
 from metatag.grammar.nodes import DEFAULT_RULE, Correct, OtherFeature, Propose, Weigh
+from metatag.runtime.tags.layers import layers_of, tag_of
 from metatag.runtime.tags.retag import Retagger
 
 OFFSETS = {"Prev2_": -2, "Prev_": -1, "": 0, "Next_": 1, "Next2_": 2}
@@ -106,7 +106,9 @@ def holds(rules, condition, features):
     else:
         wanted = [each.text for each in rules.values(condition)]
         # A UD feature may have several values.
-        if re.fullmatch(r"\w+(,\w+)+", value) and not re.search("Word|Lower|fix|Lemma", condition.feature.text):
+        if re.fullmatch(r"\w+(,\w+)+", value) and not re.search(
+            "Word|Lower|fix|Lemma", condition.feature.text
+        ):
             wanted += [value] * any(each in wanted for each in value.split(","))
     return (value in wanted) != condition.negated
 
@@ -130,14 +132,18 @@ def holding(rules, kind, features):
 
 
 def choices_in_turn(rules, features, layer):
-    """The choices to try for a layer: its own first rule that holds and the whole analysis's, then the ELSEs."""
+    """For a layer: its first rule that holds and the whole analysis's, then their ELSEs."""
     found = [rule for target in (layer, "Tagger") if (rule := first_rule(rules, features, target))]
-    otherwise = [rule for target in (layer, "Tagger") for rule in rules.choosing(target) if not rule.conditions]
+    otherwise = [
+        rule for target in (layer, "Tagger") for rule in rules.choosing(target) if not rule.conditions
+    ]
     if any(map(rules.choosing, LAYERS)):
         found = sorted((rule for rule in found if rule.conditions), key=lambda rule: rule.span)
     elif layer == "Lemma":
         found = [rule for rule in found + otherwise if rule.action.target == "Lemma"] + found
-    has_default = any(not rule.conditions for target in ("Tagger", *LAYERS) for rule in rules.choosing(target))
+    has_default = any(
+        not rule.conditions for target in ("Tagger", *LAYERS) for rule in rules.choosing(target)
+    )
     return [rule.action for rule in found + otherwise + [DEFAULT_RULE] * (not has_default)]
 
 
@@ -146,7 +152,9 @@ def chosen_value(rules, features, layer, values):
         weights = dict(choice.weights) or dict.fromkeys([choice.tagger] if choice.tagger else range(1, 9), 1)
         votes = [(value, weights[k]) for k, value in enumerate(values, 1) if value and k in weights]
         if votes:
-            return max((value for value, _ in votes), key=lambda one: sum(w for value, w in votes if value == one))
+            return max(
+                (value for value, _ in votes), key=lambda one: sum(w for value, w in votes if value == one)
+            )
     return values[0]
 
 
@@ -189,7 +197,11 @@ def corrected(rules, tokens, tagset, tags, lemmas):
         for index in range(len(tokens)):
             features = Features(tokens, index, tagset, *before)
             if all(holds(rules, condition, features) for condition in rule.conditions):
-                new = features.get(rules.numbered(value.text)) if isinstance(value, OtherFeature) else value.text
+                new = (
+                    features.get(rules.numbered(value.text))
+                    if isinstance(value, OtherFeature)
+                    else value.text
+                )
                 if part != "Lemma":
                     tags[index] = retag(tags[index], part, new)
                 elif new != "0":
@@ -201,7 +213,10 @@ def merged(rules, tokens, tagset):
     """The tags, and the lemmas as rules without a tag table choose and correct them."""
     features = [Features(tokens, index, tagset) for index in range(len(tokens))]
     tags = [chosen_tag(rules, each, token.tags) for each, token in zip(features, tokens)]
-    lemmas = [token.lemmas and chosen_value(rules, each, "Lemma", token.lemmas) for each, token in zip(features, tokens)]
+    lemmas = [
+        token.lemmas and chosen_value(rules, each, "Lemma", token.lemmas)
+        for each, token in zip(features, tokens)
+    ]
     if any(isinstance(rule.action, Weigh) for rule in rules.rules):
         tags = weighed(rules, tokens, tagset, tags)
     return corrected(rules, tokens, tagset, tags, lemmas)

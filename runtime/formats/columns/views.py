@@ -63,7 +63,7 @@ def _fields(columns: Mapping[str, _Column], conll: bool, is_from_r: bool, untagg
         is_unused = role in ("tag", "upos") or (role == "feats" and conll and "upos" not in fields)
         if is_unused and set(cells) <= ({"_", "NA"} if is_from_r else {"_"}) and not untagged:
             continue
-        label = "XPOS" if conll and role == "tag" else f"column {place + 1}"
+        label = f"column {place + 1}"
         if role == "lempos" or (role == "lemma" and not conll and _have_suffixes(cells)):
             fields["lempos"] = Field(place, label)
             fields.setdefault("lemma", Lempos(place, label))

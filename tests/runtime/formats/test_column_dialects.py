@@ -69,7 +69,12 @@ def test_udpipe_tables_as_r_saves_them(tmp_path, write, chunked, way):
             (",", "$,", "", True),
             ('"', "$(", "", True),
         ]
-    other = [*R_ROWS[:2], [*R_ROWS[2][:5], "das", "PRON", "PDS", None], [*R_ROWS[3][:8], "Abbr=Yes"], R_ROWS[4]]
+    other = [
+        *R_ROWS[:2],
+        [*R_ROWS[2][:5], "das", "PRON", "PDS", None],
+        [*R_ROWS[3][:8], "Abbr=Yes"],
+        R_ROWS[4],
+    ]
     other[3][7] = "$x"
     assert merged(tmp_path, {"a": from_r(R_ROWS, way), "b": from_r(other, way)})[0] == from_r(other, way)
 

@@ -91,9 +91,7 @@ def test_reads_and_changes_what_was_written(tmp_path, chunked, seeds):
         output, _ = merged(tmp_path, {name: first, f"b{name}": second}, mode="strict", options=[options])
         assert read(tmp_path / name, options) == ours, seed
         (tmp_path / name).write_bytes(output)
-        assert read(tmp_path / name, options) == theirs, (
-            seed
-        )
+        assert read(tmp_path / name, options) == theirs, seed
         assert re.findall(rb"[\t\r\n]", output) == re.findall(rb"[\t\r\n]", first), seed
 
 

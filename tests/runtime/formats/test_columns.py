@@ -17,7 +17,11 @@ LOCATIVE, ACCUSATIVE = CONLLU.format("Sl", "Case=Loc"), CONLLU.format("Sa", "Cas
 
 def test_conllu_is_known_by_its_content(tmp_path):
     output, summary = merged(tmp_path, {"a": LOCATIVE, "b.txt": ACCUSATIVE})
-    assert (output, summary.tokens, summary.conventions[1]) == (ACCUSATIVE, 2, {"UPOS in column 4, Feats in column 6, XPOS in column 5"})
+    assert (output, summary.tokens, summary.conventions[1]) == (
+        ACCUSATIVE,
+        2,
+        {"UPOS in column 4, Feats in column 6, XPOS in column 5"},
+    )
 
 
 @pytest.mark.parametrize("test", ["Case_2 = Acc", "POS_1 = ADP AND Agree_Case = no", "Tag_2 = Sa"])
@@ -27,7 +31,9 @@ def test_ud_features_need_no_table(tmp_path, test):
 
 
 def test_conllu_without_xpos_is_decided_on_its_ud_analysis(tmp_path):
-    first, second = (CONLLU.replace("\tQ\t_", "\t_\tAbbr=Yes").format("_", feats) for feats in ("Case=Loc", "_"))
+    first, second = (
+        CONLLU.replace("\tQ\t_", "\t_\tAbbr=Yes").format("_", feats) for feats in ("Case=Loc", "_")
+    )
     assert merged(tmp_path, {"a.conllu": first, "b.conllu": second})[0] == second
 
 
@@ -58,7 +64,9 @@ def sentence(*rows):
     ],
 )
 @pytest.mark.parametrize("winner", ["b.txt", "b.conllu"])
-def test_under_a_table_a_bare_tag_gets_the_analysis_that_the_first_input_gives_it(tmp_path, old, tag, new, winner):
+def test_under_a_table_a_bare_tag_gets_the_analysis_that_the_first_input_gives_it(
+    tmp_path, old, tag, new, winner
+):
     others = ["a NOUN Na Case=Acc|Gender=Fem", "b NOUN Na Case=Acc|Gender=Masc", "c PART Q _"]
     others += ["d DET Pa Case=Acc", "e PRON Pa Case=Acc"]
     tags = [("x", tag), *(row.split()[::2] for row in others)]
@@ -75,7 +83,11 @@ def test_under_a_table_a_bare_tag_gets_the_analysis_that_the_first_input_gives_i
 
 def test_a_vertical_keeps_its_structure_and_its_spelling_of_features(tmp_path):
     vertical = '<doc id="1">\n<s>\nv\tv-d\t{}\tx\t{}\n<g/>\n#\t#-u\tQ\tx\tAbbr=Yes Typo=Yes\n</s>\n</doc>\n'
-    second = CONLLU.format("Sa", "Case=Acc|Typo=Yes").replace("v\tv", "v\tna").replace("Q\t_", "Q\tTypo=Yes|Abbr=Yes")
+    second = (
+        CONLLU.format("Sa", "Case=Acc|Typo=Yes")
+        .replace("v\tv", "v\tna")
+        .replace("Q\t_", "Q\tTypo=Yes|Abbr=Yes")
+    )
     options = [Options(columns="word,lempos,tag,-,feats"), Options()]
     output, _ = merged(tmp_path, {"a": vertical.format("Sl", "-"), "b.conllu": second}, options=options)
     assert output == vertical.format("Sa", "Case=Acc Typo=Yes").replace("v-d", "na-d")

@@ -1,6 +1,5 @@
 """A file as an editor, a spreadsheet or another system saves it gives the clean file's result."""
 
-from metatag.runtime.tags.tagset import Tagset
 import csv
 import io
 from functools import partial, reduce
@@ -17,6 +16,7 @@ from metatag.runtime.corpus.inputs import Corpus
 from metatag.runtime.errors import InputError
 from metatag.runtime.formats import reader
 from metatag.runtime.formats.reader import Options
+from metatag.runtime.tags.tagset import Tagset
 
 WORDS = ["hiša", "#", '"', "NA", "0", "10 000", "<", "<b>", "_", ",", "#tag", "1984"]
 
@@ -75,7 +75,11 @@ def tokens(path, **options):
     with Corpus([path], [Options(**options)]) as corpus:
         chunks = (first for first, *_ in corpus.chunks({"starts"}))
         spell = corpus.taggers[0].reader.spell
-        return [token for each in chunks for token in zip(map(spell, each.words), map(Tagset().whole, each.tags), each.starts)]
+        return [
+            token
+            for each in chunks
+            for token in zip(map(spell, each.words), map(Tagset().whole, each.tags), each.starts)
+        ]
 
 
 @pytest.mark.parametrize("chunk", [3, 50_000])

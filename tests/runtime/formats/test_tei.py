@@ -67,7 +67,10 @@ def test_no_external_entity_or_dtd_is_read(tmp_path, write):
     secret, dtd = write("secret.txt", "SECRET"), write("a.dtd", '<!ENTITY d "SECRET">')
     doctype = f'<!DOCTYPE TEI SYSTEM "{dtd.as_uri()}" [<!ENTITY s SYSTEM "{secret.as_uri()}">]>'
     first, second = (tei(f"&s;/{tag}/x", f"&d;/{tag}/x", doctype=doctype) for tag in ("Q", "Sl"))
-    assert merged(tmp_path, [first, second], "IF Word = SECRET THEN Tagger = Tagger1 ELSE Tagger = Tagger2")[0] == second
+    assert (
+        merged(tmp_path, [first, second], "IF Word = SECRET THEN Tagger = Tagger1 ELSE Tagger = Tagger2")[0]
+        == second
+    )
 
 
 def test_a_value_with_an_unknown_entity_is_not_copied_wrongly(tmp_path):
@@ -90,7 +93,11 @@ def test_a_value_with_an_unknown_entity_is_not_copied_wrongly(tmp_path):
             'msd="Abbr=Yes|SpaceAfter=No|Typo=Yes|XPOS=Q"',
             "XPOS in msd, under XPOS",
         ),
-        ('ana="mte:Q" msd="UPosTag=PART"', 'ana="mte:Sl" msd="UPosTag=ADP|Case=Loc"', "XPOS in ana, behind mte:"),
+        (
+            'ana="mte:Q" msd="UPosTag=PART"',
+            'ana="mte:Sl" msd="UPosTag=ADP|Case=Loc"',
+            "XPOS in ana, behind mte:",
+        ),
         ('msd="UPosTag=ADP|Case=Acc"', 'msd="UPosTag=ADP|Case=Loc"', "UPOS in msd, under UPosTag"),
         ('pos="ADP" msd="Case=Acc"', 'pos="NOUN" msd="Case=Loc"', "UPOS in pos, Feats in msd"),
         ('pos="ADP"', 'pos="NOUN"', "UPOS in pos"),
@@ -135,7 +142,10 @@ def test_untagged_tokens_take_the_winner_s_values_and_give_nothing(tmp_path):
     first = tei("<w>a</w>", "b/Q", ",", "c/Q", '<w msd="">d</w>')
     second = tei("a/Sl", "<w>b</w>", '<pc msd="Z">,</pc>', "c/Sl", "d/Sl")
     output, summary = merged(tmp_path, [first, second], mode="strict")
-    assert (output, summary.disagreements) == (tei('<w msd="Sl" lemma="a">a</w>', "b/Q", ",", "c/Sl", '<w msd="Sl" lemma="d">d</w>'), 1)
+    assert (output, summary.disagreements) == (
+        tei('<w msd="Sl" lemma="a">a</w>', "b/Q", ",", "c/Sl", '<w msd="Sl" lemma="d">d</w>'),
+        1,
+    )
 
 
 @pytest.mark.parametrize(
