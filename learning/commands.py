@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from ..review.alone import score_alone
 from ..review.inputs import Inputs, Paths, Reading
 from ..review.score import Score
 from ..review.wording import counted
@@ -44,7 +45,9 @@ def open_training_set(
     if max_rules is not None and (best or max_rules < 1):
         raise UsageError("--max-rules takes a whole number from 1, and does not go with --best")
     kept, table = read_kept(keep, tagset)
-    return read_training_set(texts, table), Settings("best" if best else to, max_rules, seed, kept)
+    sample = read_training_set(texts, table)
+    score_alone(texts)
+    return sample, Settings("best" if best else to, max_rules, seed, kept)
 
 
 def learn(

@@ -56,5 +56,6 @@ def _test(
     table, scored = held_out.table, held_out.scored
     said = [each.tags[rows] for each in table.said]
     scorer.add_tags(scored[rows], decided.chosen.tags[rows], said, table.starts[rows])
+    scorer.layers.add(table, decided.chosen, scored)
     gold = [tag and lemma for tag, lemma in zip(scored, table.column("lemma", 0))]
     scorer.add_lemmas(gold, [decided.chosen.lemmas, *table.answers("lemma")])

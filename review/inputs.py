@@ -10,12 +10,13 @@ from ..runtime.corpus.inputs import Corpus
 from ..runtime.corpus.tokens import batches
 from ..runtime.engine.decide import CorpusEngine
 from ..runtime.errors import InputError, Pathname
-from ..runtime.formats.reader import Options
+from ..runtime.formats.reader import CONLLU, Options
 from ..runtime.merge.summary import Summary
 from ..runtime.output import protect
 from ..runtime.program import Program
 from ..runtime.tags.tagset import Tagset, TagTable
-from .sentences import Sentences, Vocabulary
+from .sentences import Sentences, Vocabulary, shared_layers
+from .wording import tagger_names
 
 Paths = Pathname | Sequence[Pathname]
 Reading = Options | Sequence[Options]
@@ -49,6 +50,11 @@ class Inputs:
         self.are_folders = any(map(os.path.isdir, self._roots))
         self.summary = Summary()
         self.skipped: list[str] = []
+        #: What the last reading found: each tagger's name, how many tokens the gold has, and the files read.
+        self.names: list[str] = []
+        self.gold_tokens = 0
+        self._has_ud_gold = False
+        self._read: list[Sequence[Pathname]] = []
 
     @property
     def gold_name(self) -> str:
@@ -65,7 +71,7 @@ class Inputs:
 
         Lemmas are read where the rules or the gold file have them, and always with `lemmas`.
         """
-        self.summary, self.skipped = Summary(), []
+        self.summary, self.skipped, self.gold_tokens, self._read = Summary(), [], 0, []
         self.summary.notes += (note for program in programs for note in stale_notes(program))
         if not self.inputs:
             raise InputError("there is no input: name a TG3-style file, or each tagger's file")
@@ -103,19 +109,45 @@ class Inputs:
             if lemmas or all(c and "lemma" in c.reader.fields for c in (corpus.gold, corpus.taggers[0])):
                 extra.add("lemmas")
             reader = corpus.taggers[0].reader
-            vocabulary = Vocabulary(reader.name, reader.spell, shared_tagset(programs))
+            if not self._read:
+                self._has_ud_gold = bool(corpus.gold and corpus.gold.reader.format == CONLLU)
+            known = max((program.names for program in programs), key=len)
+            self.names = tagger_names(known, len(corpus.taggers))
+            vocabulary = None
             size = min(engine.batch_size for engine in engines)
             try:
                 for table in batches(corpus.chunks(extra, found.add_gap), size, bool(corpus.gold)):
                     decided = [engine(table) for engine in engines]
                     found.tokens += len(table.rows)
+                    vocabulary = vocabulary or Vocabulary(
+                        reader.name,
+                        reader.spell,
+                        shared_tagset(programs),
+                        shared_layers(table),
+                        self._has_ud_gold,
+                    )
                     yield [Sentences(vocabulary, *parts) for parts in zip(programs, engines, decided)]
+                self.gold_tokens += corpus.gold.position if corpus.gold else 0
+                self._read.append(paths)
             finally:
                 if found.tokens:
                     abstention = engines[0].abstention
                     found.unknown, found.unknown_tags = abstention.unknown, abstention.unknown_tags
                     found.notes = corpus.notes + abstention.notes()
                     self.summary.add(found)
+
+    @property
+    def can_be_read_alone(self) -> bool:
+        """Whether the gold and each of several taggers has files of its own, which can be read again."""
+        are_files = all(os.path.isfile(path) and path != "-" for paths in self._read for path in paths)
+        return bool(self.gold) and are_files and 1 < len(self.inputs) == len(self.names)
+
+    def alone(self, tagger: int) -> Iterator[Corpus]:
+        """One tagger's files of the last reading, each beside only its gold file."""
+        options = [self._options[(tagger - 1) % len(self._options)], self._options[-1]]
+        for paths in self._read:
+            with Corpus([paths[tagger - 1]], options, gold=paths[-1]) as corpus:
+                yield corpus
 
     def notes(self) -> list[str]:
         """What a reader of the last reading's figures should know."""

@@ -1,11 +1,11 @@
-"""Word accuracy of merged tags, beside each tagger alone and the best possible pick.
+"""Word accuracy of merged tags, beside each tagger alone and the best possible pick, and a score by layer.
 
 A `Scorer` takes sentences from any number of files or folds, and keeps only counts.
 """
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import compress, count, pairwise
 from operator import and_, eq
 from typing import Any
@@ -13,10 +13,14 @@ from typing import Any
 from ..runtime.errors import InputError, Pathname
 from ..runtime.program import Program
 from ..runtime.tags.tagset import Tagset, TagTable
+from .agreement import Agreement, AgreementCounter
+from .alone import score_alone
 from .inputs import Inputs, Paths, Reading, Reviewed
+from .layer_scores import LayerScore, LayerScorer
 from .rule_source import RuleSource, first_tagger
 from .sentences import Sentences
 from .statistics import interval
+from .wording import tagger_names
 
 
 @dataclass
@@ -67,6 +71,13 @@ class Score(Reviewed):
     #: Tokens that are not punctuation, and yet have no gold tag that can be scored.
     unscored: int
     texts: Inputs | None = field(default=None, compare=False, repr=False)
+    layers: dict[str, LayerScore] = field(default_factory=dict)
+    #: Whether the layers are scored as UD's official scorer does, rather than on words.
+    as_udeval: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return tagger_names(self.texts.names if self.texts else (), len(self.tags.taggers))
 
     def to_json(self) -> dict[str, Any]:
         reading: dict[str, object] = {}
@@ -82,6 +93,8 @@ class Score(Reviewed):
             "sentences": self.sentences,
             "unscored": self.unscored,
             "lemmas": self.lemmas and self.lemmas.to_json(),
+            "names": self.names,
+            "layers": {layer: score.to_json(len(self.names)) for layer, score in self.layers.items()},
             "by_pos": {name: tally.to_json() for name, tally in self.by_pos.items()},
             "by_attribute": {name: tally.to_json() for name, tally in self.by_attribute.items()},
             **reading,
@@ -101,6 +114,7 @@ class Scorer:
         self._sentences: Counter[tuple[int, int]] = Counter()
         self._lemmas = Tally()
         self._unscored = 0
+        self.layers = LayerScorer()
 
     def add(self, sentences: Sentences) -> None:
         rows, table = sentences.rows, sentences.table
@@ -109,6 +123,8 @@ class Scorer:
         self.add_tags(gold, sentences.chosen["tag"][rows], said, table.starts[rows])
         others = (word for word, tag in zip(table.words[rows], gold) if not tag)
         self._unscored += sum(not sentences.vocabulary.is_mark[word] for word in others)
+        self.layers.as_udeval = sentences.vocabulary.has_ud_gold
+        self.layers.add(table, sentences.decided.chosen, sentences.counted)
         if table.gold and table.gold.lemmas:
             answers = [sentences.chosen["lemma"], *table.answers("lemma")]
             self.add_lemmas(sentences.gold["lemma"], answers)
@@ -150,7 +166,7 @@ class Scorer:
             return self._tagset.categories[tag]
         return self._tagset.describe(tag).get("POS", "none")
 
-    def result(self, name: str) -> Score:
+    def result(self, name: str, texts: Inputs | None = None) -> Score:
         """The score so far. `name` is the gold file's, for the error where its tags cannot be scored."""
         self._sort_seen()
         tags = Tally()
@@ -174,6 +190,9 @@ class Scorer:
             _largest_first(by_attribute),
             self._lemmas if self._lemmas.words else None,
             self._unscored,
+            texts,
+            self.layers.result(texts.gold_tokens if texts else None),
+            self.layers.as_udeval,
         )
 
 
@@ -187,7 +206,16 @@ def score_program(texts: Inputs, program: Program) -> Score:
     for (sentences,) in texts.decide(program):
         sentences.require_gold()
         scorer.add(sentences)
-    return replace(scorer.result(texts.gold_name), texts=texts)
+    return _finished(scorer, texts)
+
+
+def _finished(scorer: Scorer, texts: Inputs) -> Score:
+    score = scorer.result(texts.gold_name, texts)
+    for tagger, alone in score_alone(texts).items():
+        for layer, share in alone.layers.items():
+            if score.as_udeval and layer in score.layers and tagger in score.layers[layer].taggers:
+                score.layers[layer].taggers[tagger] = share
+    return score
 
 
 def evaluate(
@@ -198,7 +226,20 @@ def evaluate(
     tagset: Pathname | None = None,
     strict: bool = False,
     options: Reading | None = None,
-) -> Score:
-    """Score rules against gold tags. Without rules, the first input's tags stand for the merged ones."""
+) -> Score | Agreement:
+    """Score rules against gold tags. Without rules, the first input's tags stand for the merged ones.
+
+    Several taggers without gold tags are compared with each other, and with the merge if there are rules.
+    """
     program = RuleSource(rules, tagset, every_rule=False).program if rules else first_tagger(tagset)
-    return score_program(Inputs(inputs, gold, options, strict=strict, rules=program.files), program)
+    texts = Inputs(inputs, gold, options, strict=strict, rules=program.files)
+    scorer, agreement = Scorer(program.tagset), AgreementCounter(with_merge=bool(rules))
+    has_gold = False
+    for (sentences,) in texts.decide(program, lemmas=not gold):
+        has_gold |= sentences.has_gold
+        if has_gold or len(sentences.taggers) == 1:
+            sentences.require_gold()
+            scorer.add(sentences)
+        else:
+            agreement.add(sentences)
+    return _finished(scorer, texts) if has_gold else agreement.result(texts)

@@ -1,16 +1,19 @@
 """Some whole sentences that rules have decided, with what a reviewer asks of them."""
 
-from functools import cached_property
+from collections.abc import Collection
+from functools import cached_property, partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..runtime.cache import Cache, picker
-from ..runtime.corpus.tokens import Spell
+from ..runtime.corpus.tokens import Spell, Tokens, TokenTable
 from ..runtime.engine.decide import CorpusEngine, Decided
 from ..runtime.engine.reasons import Decision, decisions, weighed
 from ..runtime.errors import InputError
 from ..runtime.features.registry import shape
 from ..runtime.program import Program
-from ..runtime.tags.tagset import Tagset, TagTable
+from ..runtime.tags.layers import TAG_LAYERS, layers_of, tag_of
+from ..runtime.tags.tagset import Tagset, TagTable, UdTagset
 
 if TYPE_CHECKING:
     from ..runtime.engine.margins import Margins
@@ -33,12 +36,21 @@ class Context(NamedTuple):
 class Vocabulary:
     """The spelling of one corpus's tokens, and which of them count as words."""
 
-    def __init__(self, file: str, spell: Spell, tagset: Tagset) -> None:
+    def __init__(
+        self,
+        file: str,
+        spell: Spell,
+        tagset: Tagset,
+        layers: Collection[str] = TAG_LAYERS,
+        has_ud_gold: bool = False,
+    ) -> None:
         self.file = file
+        #: Whether the gold is CoNLL-U, whose layers are scored on punctuation too.
+        self.has_ud_gold = has_ud_gold
         self.spelling: Cache[bytes, str] = Cache(spell)
         self.is_mark: Cache[bytes, bool] = Cache(lambda word: shape(self.spelling[word]) == "punctuation")
-        #: From a tag to what rules mean by `Tag`.
-        self.whole = Cache(tagset.whole)
+        #: From a tag to what rules mean by `Tag`, going by only the layers that can be compared.
+        self.whole: Cache[str, str] = Cache(partial(_whole, tagset, layers))
         self._table = tagset.tags if isinstance(tagset, TagTable) else None
         self._scored: Cache[str, str] = Cache(
             lambda tag: "" if tagset.describe(tag).get("POS") == "PUNCT" else tag
@@ -52,6 +64,26 @@ class Vocabulary:
         if table := self._table:
             return [tag if tag in table else "" for tag in gold]
         return ["" if self.is_mark[word] else self._scored[tag] for word, tag in zip(words, gold)]
+
+
+def _whole(tagset: Tagset, layers: Collection[str], tag: str) -> str:
+    if isinstance(tagset, TagTable):
+        return tagset.whole(tag)
+    kept = tag_of(value if name in layers else "" for name, value in zip(TAG_LAYERS, layers_of(tag)))
+    return (tagset if "XPOS" in layers else UdTagset()).whole(kept) or tagset.whole(tag)
+
+
+def shared_layers(table: TokenTable) -> Collection[str]:
+    """The layers of a tag that the gold and all taggers have or, failing that, the gold and the first."""
+
+    def layers(tokens: Tokens) -> set[str]:
+        # A mark that is its own tag does not make a layer.
+        tags = [tag for tag in set(tokens.tags[table.start : table.stop]) if any(map(str.isalnum, tag))]
+        return {name for name, values in zip(TAG_LAYERS, zip(*map(layers_of, tags))) if any(values)}
+
+    first, *others = map(layers, table.said)
+    first &= layers(table.gold) if table.gold else first
+    return first.intersection(*others) or first or TAG_LAYERS
 
 
 class Sentences:
@@ -131,6 +163,22 @@ class Sentences:
             lemmas = [tag and lemma for tag, lemma in zip(tags, gold.lemmas)]
         return {"tag": tags, "lemma": lemmas}
 
+    @property
+    def counted(self) -> list[str]:
+        """For each row, a true value if the gold's layers are scored there."""
+        return self.table.gold.tags if self.table.gold and self.vocabulary.has_ud_gold else self.gold["tag"]
+
+    def chosen_in(self, layer: str) -> list[str]:
+        """One layer's merged values, with "" where there is none."""
+        chosen = self.decided.chosen
+        return _layer(layer, chosen.tags, chosen.lemmas)
+
+    def gold_in(self, layer: str) -> list[str]:
+        """One layer's right values, with "" where there is none or the token is not scored."""
+        if not (gold := self.table.gold):
+            return [""] * len(self.table.words)
+        return [flag and value for flag, value in zip(self.counted, _layer(layer, gold.tags, gold.lemmas))]
+
     def sentence(self, row: int) -> range:
         """The rows of the sentence that holds a row."""
         starts = self.table.starts
@@ -158,3 +206,9 @@ class Sentences:
             words[row - first],
             " ".join(words[row - first + 1 :]) + " …" * (stop < sentence.stop),
         )
+
+
+def _layer(layer: str, tags: list[str], lemmas: list[str]) -> list[str]:
+    if layer == "Lemma":
+        return lemmas or [""] * len(tags)
+    return list(map(itemgetter(TAG_LAYERS.index(layer)), map(layers_of, tags)))

@@ -41,6 +41,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def tagger_names(known: Sequence[str], taggers: int) -> list[str]:
+    return list(known) if len(known) == taggers else [f"Tagger{k}" for k in range(1, taggers + 1)]
+
+
 def in_context(context: "Context") -> list[str]:
     """Where a token is, and its sentence with the token in brackets."""
     sentence = f"{context.before} [{context.word}] {context.after}".strip()

@@ -1,4 +1,7 @@
-"""Score rules against gold tags, beside each tagger alone and the best possible pick."""
+"""Score rules against gold tags in each layer, beside each tagger alone and a plain vote.
+
+Without gold tags, it shows how often the taggers agree, and on what they differ most.
+"""
 
 from argparse import ArgumentParser, Namespace
 
@@ -21,11 +24,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ...review.score import evaluate
-    from ...review.text import format_breakdown, format_totals
+    from ...review.agreement import Agreement
+    from ...review.score import Score, evaluate
+    from ...review.text import format_agreement, format_breakdown, format_layers, format_totals
     from ...runtime.errors import UsageError
 
     learning = learning_options(args)
+    score: Score | Agreement
     if args.folds:
         from ...learning.commands import cross_validate, open_texts
 
@@ -36,10 +41,12 @@ def run(args: Namespace) -> int:
         raise UsageError("the options for learning go with --folds")
     else:
         score = evaluate(args.inputs, args.rules, **review_options(args))
+    if isinstance(score, Agreement):
+        return finish(args, score.texts, format_agreement(score), score.to_json())
     merged = bool(args.folds or args.rules)
-    lines = format_totals(score, merged)
-    if score.lemmas:
-        lines += ["", *format_breakdown("", {"Lemmas": score.lemmas}, merged)]
-    lines += ["", *format_breakdown("Part of speech", score.by_pos, merged)]
-    lines += ["", *format_breakdown("Attribute", score.by_attribute, merged)]
-    return finish(args, score.texts, lines, score.to_json())
+    totals, layers = format_totals(score, merged), format_layers(score, merged)
+    parts = [layers, [f"Whole tags: {totals[0]}", *totals[1:]]] if score.as_udeval else [totals, layers]
+    parts.append(format_breakdown("Part of speech", score.by_pos, merged, score.names))
+    parts.append(format_breakdown("Attribute", score.by_attribute, merged, score.names))
+    lines = [line for part in parts if part for line in ["", *part]]
+    return finish(args, score.texts, lines[1:], score.to_json())

@@ -41,4 +41,6 @@ def test_the_table_holds_exactly_the_example_s_tags():
 def test_the_column_file_holds_the_same_tags_as_the_xml_files(run):
     joined = run("eval", EXAMPLE / "corpus.tg3", "--rules", RULES, "--json").stdout
     apart = run("eval", *JUDGED, "--rules", RULES, "--json").stdout
-    assert json.loads(joined) == json.loads(apart) | {"lemmas": None}
+    expected = json.loads(apart) | {"lemmas": None}
+    del expected["layers"]["Lemma"]
+    assert json.loads(joined) == expected

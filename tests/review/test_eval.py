@@ -140,7 +140,7 @@ def test_no_file_of_a_folder_is_replaced(run, folders):
 
 
 def test_gold_tags_that_are_missing_or_foreign(run, write):
-    assert "there are no gold tags" in run("eval", *PAIR, "--rules", RULES, status=1).stderr
+    assert "there are no gold tags" in run("eval", PAIR[0], status=1).stderr
     foreign = write("gold.xml", GOLD.read_text("utf-8").replace('msd="', 'msd="x'))
     message = run("eval", *PAIR, "--gold", foreign, "--rules", RULES, status=1).stderr
     assert "gold.xml: too little to score: 0 of 96 words" in message

@@ -1,0 +1,46 @@
+"""Each tagger beside the gold, on its own tokens. A merge has only the first input's, so they limit it."""
+
+from typing import NamedTuple
+
+from ..runtime.corpus.tokens import batches
+from ..runtime.engine.chosen import Chosen
+from .inputs import Inputs
+from .layer_scores import LayerScorer, Share
+from .wording import percent
+
+
+class Alone(NamedTuple):
+    #: How well its tokens fit the gold's.
+    tokens: Share
+    #: As UD's official scorer gives them.
+    layers: dict[str, Share]
+
+
+def score_alone(texts: Inputs) -> dict[int, Alone]:
+    """Read the files of the last reading again, if their tokens differed and they can be read twice.
+
+    Where another tagger's tokens fit the gold better than the first's, a note on the texts says so.
+    """
+    if not texts.summary.gap_count or not texts.can_be_read_alone:
+        return {}
+    scores = {tagger: _score(texts, tagger) for tagger in range(1, len(texts.inputs) + 1)}
+    fit = {tagger: alone.tokens.score for tagger, alone in scores.items()}
+    best = max(fit, key=fit.__getitem__)
+    if best != 1:
+        texts.summary.notes.append(
+            f"the tokens of {texts.inputs[best - 1]} fit the gold better than those of {texts.inputs[0]} "
+            f"({percent(fit[best])} against {percent(fit[1])}); a merge keeps the first input's tokens, "
+            "so give that one first"
+        )
+    return scores
+
+
+def _score(texts: Inputs, tagger: int) -> Alone:
+    scorer, gold_tokens = LayerScorer(as_udeval=True), 0
+    for corpus in texts.alone(tagger):
+        assert corpus.gold
+        for table in batches(corpus.chunks({"gold", "lemmas"}), has_gold=True):
+            scorer.add(table, Chosen(table))
+        gold_tokens += corpus.gold.position
+    layers = {layer: score.merged for layer, score in scorer.result(gold_tokens).items()}
+    return Alone(Share(scorer.paired, scorer.tokens, gold_tokens), layers)

@@ -1,0 +1,149 @@
+"""A score for each layer: that of the merge, of each tagger and of a plain vote."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import compress
+from typing import Any, NamedTuple
+
+from ..runtime.corpus.tokens import TokenTable
+from ..runtime.engine.choices import winner_of
+from ..runtime.engine.chosen import Chosen
+from ..runtime.ir import Choice
+from ..runtime.tags.layers import LAYERS, TAG_LAYERS, layers_of
+
+#: The features that the official scorer of Universal Dependencies counts.
+_UNIVERSAL = """
+    Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person Polarity Polite
+    Poss PronType Reflex Tense VerbForm Voice
+"""
+_UNIVERSAL_FEATURES = frozenset(_UNIVERSAL.split())
+_MAJORITY = [Choice("Tagger", 0)]
+#: Among those who are scored, beside the taggers' numbers.
+_MERGED, _VOTE = 0, -1
+
+
+class Share(NamedTuple):
+    """How many values were right, of those that were given and of those that the gold has."""
+
+    correct: int
+    predicted: int
+    gold: int
+
+    @property
+    def score(self) -> float:
+        """F1, from 0 to 1. Where both have the same tokens, that is the accuracy."""
+        return 2 * self.correct / (self.predicted + self.gold)
+
+    def to_json(self) -> dict[str, float]:
+        return {**self._asdict(), "score": self.score}
+
+
+class LayerScore(NamedTuple):
+    merged: Share
+    vote: Share
+    #: By number, each tagger that has the layer in the first input's code set, on its own tokens.
+    taggers: dict[int, Share]
+    #: The same on the first input's tokens, which is what a rule that names the tagger gives.
+    on_first_tokens: dict[int, Share]
+
+    def to_json(self, taggers: int) -> dict[str, Any]:
+        def listed(shares: dict[int, Share]) -> list[dict[str, float] | None]:
+            return [shares[k].to_json() if k in shares else None for k in range(1, taggers + 1)]
+
+        return {
+            "merged": self.merged.to_json(),
+            "vote": self.vote.to_json(),
+            "taggers": listed(self.taggers),
+            "on_first_tokens": listed(self.on_first_tokens),
+        }
+
+
+class LayerScorer:
+    """Takes any number of tables, and keeps only counts.
+
+    A layer is scored on the tokens whose gold has it. With `as_udeval` it is scored as UD's official scorer
+    does: on every token, with only the universal features, and with any lemma right where the gold has none.
+    """
+
+    #: How many kinds of token wait before they are counted.
+    _WAITING = 50_000
+
+    def __init__(self, as_udeval: bool = False) -> None:
+        self.as_udeval = as_udeval
+        #: How many tokens were seen, and how many of them pair with a gold token.
+        self.tokens = self.paired = 0
+        #: How often each (gold, merged, what each tagger said, what each votes for) was seen.
+        self._tags: Counter[tuple[str, ...]] = Counter()
+        self._lemmas: Counter[tuple[str, ...]] = Counter()
+        self._correct: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        #: For each layer, how many tokens have a gold value, and which taggers have any.
+        self._known: Counter[str] = Counter()
+        self._having: defaultdict[str, set[int]] = defaultdict(set)
+
+    def add(self, table: TokenTable, chosen: Chosen, counted: Sequence[object] | None = None) -> None:
+        """`counted` says of each row whether to score it. By default, all are scored that have gold tags."""
+        assert table.gold
+        rows = slice(table.start, table.stop)
+        flags = (table.gold.tags if counted is None else counted)[rows]
+        self.tokens += len(table.rows)
+        self.paired += sum(map(bool, flags))
+        inputs = [*table.said, *table.votes]
+        tags = [table.gold.tags, chosen.tags, *(each.tags for each in inputs)]
+        self._tags.update(compress(zip(*(column[rows] for column in tags)), flags))
+        lemmas = [table.gold.lemmas, chosen.lemmas, *(each.lemmas for each in inputs)]
+        self._lemmas.update(compress(zip(*(column[rows] for column in lemmas)), flags))
+        if len(self._tags) + len(self._lemmas) > self._WAITING:
+            self._count_waiting()
+
+    def _count_waiting(self) -> None:
+        kinds: Counter[tuple[str, tuple[str, ...]]] = Counter()
+        for tags, times in self._tags.items():
+            for kind in zip(TAG_LAYERS, zip(*map(layers_of, tags))):
+                kinds[kind] += times
+        for (layer, values), times in kinds.items():
+            self._count(layer, values, times)
+        for lemmas, times in self._lemmas.items():
+            self._count("Lemma", lemmas, times)
+        self._tags.clear()
+        self._lemmas.clear()
+
+    def _count(self, layer: str, values: tuple[str, ...], times: int) -> None:
+        gold, merged, *rest = values
+        if not gold and not self.as_udeval:
+            return
+        said, votes = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+        self._known[layer] += times * bool(gold)
+        self._having[layer].update(k for k, vote in enumerate(votes, 1) if vote)
+        _, winner = winner_of(_MAJORITY, votes)
+        answers = [votes[winner - 1] if winner else said[0], merged, *said]
+        if self.as_udeval:
+            answers = [answer or said[0] for answer in answers]
+            if layer == "Feats":
+                gold, *answers = map(_universal, [gold, *answers])
+            elif layer == "Lemma" and gold in ("", "_"):
+                answers = [gold] * len(answers)
+        correct = self._correct[layer]
+        for who, answer in enumerate(answers, _VOTE):
+            if answer == gold:
+                correct[who] += times
+
+    def result(self, gold_tokens: int | None = None) -> dict[str, LayerScore]:
+        """Each layer that the gold and some tagger have. `gold_tokens` includes unpaired ones."""
+        self._count_waiting()
+        scores = {}
+        for layer in LAYERS:
+            if self._known[layer] and self._having[layer]:
+                sizes = (
+                    (self.tokens, gold_tokens or self.tokens) if self.as_udeval else [self._known[layer]] * 2
+                )
+                correct = self._correct[layer]
+                merged, vote = Share(correct[_MERGED], *sizes), Share(correct[_VOTE], *sizes)
+                taggers = {k: Share(correct[k], *sizes) for k in sorted(self._having[layer])}
+                scores[layer] = LayerScore(merged, vote, taggers, taggers.copy())
+        return scores
+
+
+@lru_cache(maxsize=1 << 14)
+def _universal(feats: str) -> str:
+    return "|".join(pair for pair in feats.split("|") if pair.partition("=")[0] in _UNIVERSAL_FEATURES)
