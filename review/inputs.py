@@ -53,7 +53,8 @@ class Inputs:
         #: What the last reading found: each tagger's name, how many tokens the gold has, and the files read.
         self.names: list[str] = []
         self.gold_tokens = 0
-        self._has_ud_gold = False
+        #: Whether the gold is CoNLL-U, so that layers are scored as UD's official scorer does.
+        self.has_ud_gold = False
         self._read: list[Sequence[Pathname]] = []
 
     @property
@@ -110,7 +111,7 @@ class Inputs:
                 extra.add("lemmas")
             reader = corpus.taggers[0].reader
             if not self._read:
-                self._has_ud_gold = bool(corpus.gold and corpus.gold.reader.format == CONLLU)
+                self.has_ud_gold = bool(corpus.gold and corpus.gold.reader.format == CONLLU)
             known = max((program.names for program in programs), key=len)
             self.names = tagger_names(known, len(corpus.taggers))
             vocabulary = None
@@ -124,7 +125,7 @@ class Inputs:
                         reader.spell,
                         shared_tagset(programs),
                         shared_layers(table),
-                        self._has_ud_gold,
+                        self.has_ud_gold,
                     )
                     yield [Sentences(vocabulary, *parts) for parts in zip(programs, engines, decided)]
                 self.gold_tokens += corpus.gold.position if corpus.gold else 0

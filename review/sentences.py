@@ -12,7 +12,7 @@ from ..runtime.engine.reasons import Decision, decisions, weighed
 from ..runtime.errors import InputError
 from ..runtime.features.registry import shape
 from ..runtime.program import Program
-from ..runtime.tags.layers import TAG_LAYERS, layers_of, tag_of
+from ..runtime.tags.layers import TAG_LAYERS, layers_of, shown, tag_of
 from ..runtime.tags.tagset import Tagset, TagTable, UdTagset
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def _whole(tagset: Tagset, layers: Collection[str], tag: str) -> str:
     if isinstance(tagset, TagTable):
         return tagset.whole(tag)
     kept = tag_of(value if name in layers else "" for name, value in zip(TAG_LAYERS, layers_of(tag)))
-    return (tagset if "XPOS" in layers else UdTagset()).whole(kept) or tagset.whole(tag)
+    return (tagset if "XPOS" in layers else UdTagset()).whole(kept) or tagset.whole(tag) or shown(tag)
 
 
 def shared_layers(table: TokenTable) -> Collection[str]:
