@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..runtime.program import Program
+from ..runtime.tags.layers import TAG_LAYERS, by_layer
 from .inputs import Inputs, shared_tagset
 from .reservoir import Reservoir
 from .score import Score, Scorer
@@ -29,10 +30,10 @@ class Change(NamedTuple):
 
 
 class Changes:
-    """The changes to tags, or those to lemmas."""
+    """The changes to one layer, or to the whole "tag"."""
 
-    def __init__(self, target: str, limit: int) -> None:
-        self._target = target
+    def __init__(self, layer: str, limit: int) -> None:
+        self._layer = layer
         self.kinds: dict[str, Reservoir[Change]] = {kind: Reservoir(limit, Random(0)) for kind in KINDS}
         #: How many sentences gained, or lost, so many words.
         self._gains: Counter[int] = Counter()
@@ -50,48 +51,70 @@ class Changes:
         return p_value(self._gains)
 
     def add(self, old: Sentences, new: Sentences) -> None:
-        before, after, gold = old.chosen[self._target], new.chosen[self._target], old.gold[self._target]
+        layer = self._layer
+        if layer == "tag":
+            before, after, gold = old.chosen["tag"], new.chosen["tag"], old.gold["tag"]
+        else:
+            before, after, gold = old.chosen_in(layer), new.chosen_in(layer), old.gold_in(layer)
         gains: Counter[int] = Counter()
         for row in compress(count(old.rows.start), map(ne, before[old.rows], after[old.rows])):
             gain = (after[row] == gold[row]) - (before[row] == gold[row]) if gold[row] else 0
             kind = {1: "fixed", -1: "broken", 0: "still wrong"}[gain] if gold[row] else "unjudged"
-            self.kinds[kind].offer(partial(self._change, old, new, row))
+            self.kinds[kind].offer(partial(self._change, old, new, row, before[row], after[row], gold[row]))
             if gain:
                 gains[old.sentence(row).start] += gain
         self._gains.update(gains.values())
 
-    def _change(self, old: Sentences, new: Sentences, row: int) -> Change:
-        before, after, gold = (each[self._target][row] for each in (old.chosen, new.chosen, old.gold))
+    def _change(self, old: Sentences, new: Sentences, row: int, before: str, after: str, gold: str) -> Change:
         return Change(old.context(row, 10), before, after, gold, self._line(old, row), self._line(new, row))
 
     def _line(self, sentences: Sentences, row: int) -> int:
-        # A lemma that no rule chose follows the tag.
-        rules = [d.rule for d in sentences.decisions_at.get(row, ()) if d.target in ("tag", self._target)]
-        return sentences.program.rules[rules[-1]][1] if rules else 0
+        made = sentences.decisions_at.get(row, [])
+        own = [each for each in made if self._layer in each.layers]
+        follows_tag = self._layer == "Lemma" and sentences.program.lemma_follows_tag
+        if not own and (self._layer == "tag" or follows_tag):
+            own = [each for each in made if each.target == "tag"]
+        return sentences.program.rules[own[-1].rule][1] if own else 0
+
+    def to_json(self, has_gold: bool) -> dict[str, Any]:
+        kinds = {kind.replace(" ", "_"): sample for kind, sample in self.kinds.items()}
+        return {
+            "changed": self.changed,
+            **{kind: sample.seen for kind, sample in kinds.items()},
+            "p_value": self.p_value if has_gold else None,
+            "examples": {
+                kind: [each._asdict() | {"context": each.context._asdict()} for each in sample.examples]
+                for kind, sample in kinds.items()
+            },
+        }
 
 
 class Comparison(NamedTuple):
     tokens: int
-    #: The changes to each "tag" and, where lemmas were read, to each "lemma".
+    #: The changes to each "tag" and, where lemmas were read, to each "lemma". Where the texts have more than
+    #: XPOS, those to "UPOS", "Feats" and "XPOS" are there too.
     changes: dict[str, Changes]
     #: The old and the new score, where there are gold tags.
     scores: tuple[Score, Score] | None
+
+    @property
+    def layers(self) -> dict[str, Changes]:
+        """The changes by layer, or nothing where the tags are XPOS alone."""
+        layers = {layer: self.changes[layer] for layer in TAG_LAYERS if layer in self.changes}
+        return layers | {"Lemma": self.changes["lemma"]} if layers and "lemma" in self.changes else layers
 
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = {"tokens": self.tokens}
         for name, score in zip(("old", "new"), self.scores or ()):
             data[name] = score.tags.to_json()
-        for target, changes in self.changes.items():
-            kinds = {kind.replace(" ", "_"): sample for kind, sample in changes.kinds.items()}
-            data[f"{target}s"] = {
-                "changed": changes.changed,
-                **{kind: sample.seen for kind, sample in kinds.items()},
-                "p_value": changes.p_value if self.scores else None,
-                "examples": {
-                    kind: [each._asdict() | {"context": each.context._asdict()} for each in sample.examples]
-                    for kind, sample in kinds.items()
-                },
-            }
+        for target in "tag", "lemma":
+            if target in self.changes:
+                data[f"{target}s"] = self.changes[target].to_json(bool(self.scores))
+        if self.layers:
+            data["layers"] = {layer: each.to_json(bool(self.scores)) for layer, each in self.layers.items()}
+            for name, score in zip(("old", "new"), self.scores or ()):
+                for layer in score.layers.keys() & self.layers.keys():
+                    data["layers"][layer][name] = score.layers[layer].merged.to_json()
         return data
 
 
@@ -101,11 +124,19 @@ def compare(texts: Inputs, old: Program, new: Program, limit: int = 10) -> Compa
     scorers = [Scorer(shared_tagset([old, new])) for _ in (old, new)]
     has_gold = False
     for before, after in texts.decide(old, new):
-        for target in before.chosen:
-            changes.setdefault(target, Changes(target, limit)).add(before, after)
+        tags = {*before.decided.chosen.tags[before.rows], *after.decided.chosen.tags[after.rows]}
+        present = {layer for tag in tags for layer in by_layer(tag)}
+        for layer in present if present - {"XPOS"} else ():
+            changes.setdefault(layer, Changes(layer, limit))
+        if "lemma" in before.chosen:
+            changes.setdefault("lemma", Changes("Lemma", limit))
+        for each in changes.values():
+            each.add(before, after)
         if before.has_gold:
             has_gold = True
             for scorer, sentences in zip(scorers, (before, after)):
                 scorer.add(sentences)
-    scores = (scorers[0].result(texts.gold_name), scorers[1].result(texts.gold_name)) if has_gold else None
+    scores = None
+    if has_gold:
+        scores = scorers[0].result(texts.gold_name, texts), scorers[1].result(texts.gold_name, texts)
     return Comparison(texts.summary.tokens, changes, scores)

@@ -1,13 +1,16 @@
 """Find tokens by word or position, and say how each got its tag."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from itertools import islice
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from ..runtime.corpus.tokens import Tokens
+from ..runtime.engine.chosen import Chosen
 from ..runtime.engine.reasons import Reason, reason, spell_out, weighed
 from ..runtime.errors import InputError, Pathname
+from ..runtime.tags.layers import by_layer
 from .inputs import Inputs, Paths, Reading, Reviewed
 from .rule_source import RuleSource
 from .sentences import Context, Sentences
@@ -18,8 +21,10 @@ class Analysis(NamedTuple):
     #: The tag spelt out.
     reading: str
     lemma: str
-    #: Why the rules were not shown this analysis, if they were not.
-    ignored: str = ""
+    #: Why this analysis could not win, if it could not.
+    ignored: str
+    #: Its value in each layer that it has.
+    layers: dict[str, str]
 
 
 class Explanation(NamedTuple):
@@ -27,12 +32,14 @@ class Explanation(NamedTuple):
     taggers: list[Analysis]
     merged: Analysis
     gold: Analysis | None
-    #: The decisions on the tag and on the lemma. Where the taggers agree, there are none.
+    #: The decisions on its layers. Where the taggers agree and no correction applies, there are none.
     reasons: list[Reason]
+    names: Sequence[str]
 
     def to_json(self) -> dict[str, Any]:
         return {
             **self.context._asdict(),
+            "names": self.names,
             "taggers": [analysis._asdict() for analysis in self.taggers],
             "merged": self.merged._asdict(),
             "gold": self.gold and self.gold._asdict(),
@@ -84,7 +91,7 @@ def explanations(
                 found = sentences.decisions + (sentences.decisive if line else [])
                 fired = {each.row for each in found if line in (None, lines[each.rule])}
                 rows = [row for row in rows if row in fired]
-            yield from (_explanation(sentences, rules, row) for row in rows)
+            yield from (_explanation(sentences, rules, row, texts.names) for row in rows)
             if (
                 position is not None
                 and not texts.are_folders
@@ -93,31 +100,37 @@ def explanations(
                 return
 
 
-def _explanation(sentences: Sentences, rules: RuleSource, row: int) -> Explanation:
-    gold = sentences.table.gold
+def _explanation(sentences: Sentences, rules: RuleSource, row: int, names: Sequence[str]) -> Explanation:
+    table = sentences.table
 
-    def analysis(tag: str, lemma: str, ignored: str = "") -> Analysis:
-        return Analysis(tag, spell_out(rules.program.tagset, tag), lemma, ignored)
+    def analysis(tokens: Tokens | Chosen, ignored: str = "") -> Analysis:
+        tag, lemma = tokens.tags[row], tokens.lemmas[row]
+        whole = sentences.vocabulary.whole[tag]
+        return Analysis(whole, spell_out(rules.program.tagset, whole), lemma, ignored, by_layer(tag, lemma))
 
     taggers = []
-    for tokens, votes, said in zip(sentences.table.said, sentences.table.votes, sentences.said):
-        tag = said[row]
-        ignored = "its token is unpaired or untagged" if not tag else ""
-        if tag and not votes.tags[row]:
-            ignored = "this tag or Tagger1's is not one that rules can judge"
-        taggers.append(analysis(tag, tokens.lemmas[row], ignored))
+    for said, votes, witnessed in zip(table.said, table.votes, sentences.engine.abstention.witnessed):
+        ignored = ""
+        if not said.tags[row]:
+            ignored = "its token is unpaired or untagged"
+        elif witnessed:
+            ignored = f"it has another code set for {' and '.join(sorted(witnessed))}"
+        elif not votes.tags[row]:
+            ignored = f"this tag or {names[0]}'s is not one that rules can judge"
+        taggers.append(analysis(said, ignored))
     made = sentences.decisions_at.get(row, [])
     if sentences.margins and row in sentences.margins.rows and not any(each.margin for each in made):
         made = [weighed(row, sentences.margins.at([row])[row]), *made]
     return Explanation(
         sentences.context(row),
         taggers,
-        analysis(sentences.chosen["tag"][row], sentences.chosen["lemma"][row]),
-        gold and analysis(sentences.vocabulary.whole[gold.tags[row]], gold.lemmas[row]),
+        analysis(sentences.decided.chosen),
+        table.gold and analysis(table.gold),
         [
             reason(rules.program, sentences.engine, sentences.decided, decision, rules.cite)
             for decision in made
         ],
+        names,
     )
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..runtime.engine.decide import answer_of
 from ..runtime.engine.reasons import CORRECTED, Decision, decisions
 from ..runtime.program import Program
-from ..runtime.tags.layers import shown
+from ..runtime.tags.layers import TAG_LAYERS, by_layer, layers_of, shown, tag_of
 from .inputs import Inputs, Reviewed
 from .reservoir import Reservoir
 from .score import Score, Scorer
@@ -57,30 +57,54 @@ class RuleRecord:
         return max([self.right, *self.if_named.values()]) - self.right
 
     def add(self, sentences: Sentences, decision: Decision) -> None:
-        row, target, _, winner, answer, margin, correction = decision
-        outcome, whole = "unjudged", sentences.vocabulary.whole.__getitem__ if target == "tag" else str
-        if gold := sentences.gold[target][row]:
-            if margin:
-                right = [winner] if whole(margin.candidates[1][0]) == gold else []
-            elif correction:
-                right = [CORRECTED] if whole(correction.old) == gold else []
+        outcome, view = "unjudged", _View(sentences, decision)
+        if gold := view.gold:
+            if decision.margin:
+                right = [decision.winner] if view(decision.margin.candidates[1][0]) == gold else []
+            elif decision.correction:
+                right = [CORRECTED] if view(decision.correction.old) == gold else []
             else:
-                right = _right_taggers(sentences, target, row)
+                right = view.right_taggers()
             for tagger in right:
                 self.if_named[tagger] += 1
-            outcome = "right" if whole(answer) == gold else "wrong" if right else "hopeless"
+            outcome = "right" if view(decision.answer) == gold else "wrong" if right else "hopeless"
         self.outcomes[outcome].offer(partial(_example, sentences, decision))
 
 
+class _View:
+    """Shows of a tag only the layers that one decision settled, so that it is judged by those alone."""
+
+    def __init__(self, sentences: Sentences, decision: Decision) -> None:
+        self._sentences, self._decision = sentences, decision
+        row, gold = decision.row, sentences.table.gold
+        self._layers = set(decision.layers)
+        self.gold = sentences.gold[decision.target][row]
+        if self.gold and gold and decision.target == "tag":
+            self._layers &= by_layer(gold.tags[row]).keys()
+            self.gold = self(gold.tags[row])
+
+    def __call__(self, value: str) -> str:
+        if self._decision.target == "lemma":
+            return value
+        return shown(
+            tag_of(each * (name in self._layers) for name, each in zip(TAG_LAYERS, layers_of(value)))
+        )
+
+    def right_taggers(self) -> list[int]:
+        table, (row, target, *_) = self._sentences.table, self._decision
+        return [k for k in self._sentences.taggers if self(answer_of(table, target, k, row)) == self.gold]
+
+
 def _example(sentences: Sentences, decision: Decision) -> Example:
-    row, target, _, winner, answer, margin, _ = decision
-    answers = sentences.said if target == "tag" else sentences.table.answers("lemma")
+    row, target, _, winner, answer, margin, *_ = decision
+    view, table = _View(sentences, decision), sentences.table
+    answers = [each.tags for each in table.said] if target == "tag" else table.answers("lemma")
     return Example(
         sentences.context(row, 12),
-        tuple(each[row] for each in answers),
-        winner if winner > 0 else shown(answer),
-        sentences.gold[target][row],
-        shown(margin.candidates[1][0]) if margin else "",
+        tuple(view(each[row]) for each in answers),
+        winner if winner > 0 else view(answer),
+        view.gold,
+        view(margin.candidates[1][0]) if margin else "",
     )
 
 
@@ -90,7 +114,7 @@ class Profile(Reviewed):
     rules: dict[int, RuleRecord]
     #: For each tagger, how many disagreements on the tag it won.
     wins: dict[int, int]
-    #: How the merged tag or lemma turned out where the taggers differ. A token counts once for each.
+    #: How the merged values turned out where the taggers differ. A token counts once for each choice.
     outcomes: Counter[str]
     #: None where there are no gold tags.
     score: Score | None
@@ -98,19 +122,15 @@ class Profile(Reviewed):
 
 
 def _outcomes(sentences: Sentences) -> Iterator[str]:
-    for row, target, *_, correction in decisions(sentences.decided):
-        if not correction:
-            gold = sentences.gold[target][row]
-            if not gold or sentences.chosen[target][row] == gold:
-                yield "right" if gold else "unjudged"
+    for decision in decisions(sentences.decided):
+        if not decision.correction:
+            view = _View(sentences, decision)
+            if not view.gold:
+                yield "unjudged"
+            elif view(sentences.decided.chosen.column(decision.target)[decision.row]) == view.gold:
+                yield "right"
             else:
-                yield "wrong" if _right_taggers(sentences, target, row) else "hopeless"
-
-
-def _right_taggers(sentences: Sentences, target: str, row: int) -> list[int]:
-    gold = sentences.gold[target][row]
-    whole = sentences.vocabulary.whole.__getitem__ if target == "tag" else str
-    return [k for k in sentences.taggers if whole(answer_of(sentences.table, target, k, row)) == gold]
+                yield "wrong" if view.right_taggers() else "hopeless"
 
 
 def profile(texts: Inputs, program: Program) -> Profile:

@@ -1,18 +1,21 @@
 """Scores and explanations as lines of text."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from ..grammar.printer import format_value
-from ..runtime.engine.reasons import Weighing
+from ..runtime.engine.reasons import Reason, Weighing
 from ..runtime.features.registry import Record
 from .agreement import MERGED, Agreement
 from .explain import Explanation
 from .rule_source import RuleSource
 from .score import Score, Tally
-from .wording import counted, in_context, indented, percent, table
+from .wording import counted, in_context, indented, listed, percent, table
 
 #: How many of the taggers' commonest differences are shown in each layer.
 _DIFFERENCES = 8
+#: The longest comes last.
+_SHOWN_LAYERS = ("UPOS", "XPOS", "Lemma", "Feats")
 
 
 def format_totals(score: Score, merged: bool = True) -> list[str]:
@@ -106,28 +109,70 @@ def format_agreement(agreement: Agreement) -> list[str]:
 
 
 def format_explanation(explanation: Explanation, rules: RuleSource) -> list[str]:
-    context, taggers, merged, gold, reasons = explanation
-    analyses = {f"Tagger{k}": analysis for k, analysis in enumerate(taggers, 1)}
-    analyses |= {"Merged": merged} | ({"Gold": gold} if gold else {})
-    lines = table(
-        (name, tag or "-", lemma, f"{reading} (ignored: {ignored})".lstrip() if ignored else reading)
-        for name, (tag, reading, lemma, ignored) in analyses.items()
-    )
-    if not any(reason.target == "tag" and reason.winner for reason in reasons):
-        agree = len({analysis.tag for analysis in taggers}) == 1
-        lines.append(
-            f"No rule was asked for the tag: {'the taggers agree' if agree else 'Tagger1 keeps it'}."
-        )
-    for target, winner, answer, line, rule, features, weighing in reasons:
-        if weighing:
-            lines += _format_weighing(weighing, rules)
+    context, taggers, merged, gold, reasons, names = explanation
+    analyses = [*zip(names, taggers), ("Merged", merged), *([("Gold", gold)] if gold else [])]
+    layers = [name for name in _SHOWN_LAYERS if any(name in analysis.layers for _, analysis in analyses)]
+    has_layers = "UPOS" in layers or "Feats" in layers
+    rows = [["", *layers, ""]] if has_layers else []
+    for name, (tag, reading, lemma, ignored, values) in analyses:
+        cells = [values.get(layer, "-") for layer in layers] if has_layers else [tag or "-", lemma]
+        rows.append([name, *cells, f"{reading} (ignored: {ignored})".lstrip() if ignored else reading])
+    lines = table(rows)
+    lines += _not_asked(explanation, layers) if has_layers else _tag_not_asked(explanation)
+    for reason in reasons:
+        if reason.weighing:
+            lines += _format_weighing(reason.weighing, rules)
             continue
-        outcome = f"Tagger{winner} gives the {target}" if winner else f"The tag is corrected to {answer}"
-        lines.append(f"{outcome}, by {rules.place(line)}")
-        lines += indented(rule.split("\n") if rule else ())
-        if features:
-            lines.append(f"{'because' if rule else 'which looked at'} {format_features(features)}")
+        lines.append(f"{_outcome(reason, names, has_layers)}, by {rules.place(reason.line)}")
+        lines += indented(reason.rule.split("\n") if reason.rule else ())
+        if reason.features:
+            features = {_named(name, rules): value for name, value in reason.features.items()}
+            lines.append(f"{'because' if reason.rule else 'which looked at'} {format_features(features)}")
     return [*in_context(context), *indented(lines)]
+
+
+def _named(feature: str, rules: RuleSource) -> str:
+    """The feature with its tagger's name for its number, where the rules name their taggers."""
+    base, _, number = feature.rpartition("_")
+    names = rules.program.names
+    return f"{base}_{names[int(number) - 1]}" if names and number.isdigit() else feature
+
+
+def _outcome(reason: Reason, names: Sequence[str], has_layers: bool) -> str:
+    if has_layers:
+        values = listed([f"{layer} {value or 'none'}" for layer, value in reason.layers.items()])
+        return (
+            f"{names[reason.winner - 1]} gives {values}" if reason.winner else f"A correction gives {values}"
+        )
+    if reason.winner:
+        with_lemma = " and the lemma" * (len(reason.layers) > 1)
+        return f"{names[reason.winner - 1]} gives the {reason.target}{with_lemma}"
+    return f"The {reason.target} is corrected to {reason.answer}"
+
+
+def _tag_not_asked(explanation: Explanation) -> list[str]:
+    if any(reason.target == "tag" and reason.winner for reason in explanation.reasons):
+        return []
+    agree = len({analysis.tag for analysis in explanation.taggers}) == 1
+    cause = "the taggers agree" if agree else f"{explanation.names[0]} keeps it"
+    return [f"No rule was asked for the tag: {cause}."]
+
+
+def _not_asked(explanation: Explanation, layers: Sequence[str]) -> list[str]:
+    """How each layer that no rule decided came by its value."""
+    decided = {layer for reason in explanation.reasons for layer in reason.layers}
+    causes: defaultdict[str, list[str]] = defaultdict(list)
+    for layer in layers:
+        if layer in decided or layer not in explanation.merged.layers:
+            continue
+        values = [analysis.layers.get(layer) for analysis in explanation.taggers]
+        if explanation.merged.layers[layer] != values[0]:
+            causes["it follows the other layers"].append(layer)
+        elif any(values[1:]) and set(values) <= {values[0], None}:
+            causes["the taggers agree"].append(layer)
+        else:
+            causes[f"the value of {explanation.names[0]} stays"].append(layer)
+    return [f"No rule was asked for {listed(own)}: {cause}." for cause, own in causes.items()]
 
 
 def _format_weighing(weighing: Weighing, rules: RuleSource) -> list[str]:

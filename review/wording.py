@@ -41,6 +41,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
+
+
 def tagger_names(known: Sequence[str], taggers: int) -> list[str]:
     return list(known) if len(known) == taggers else [f"Tagger{k}" for k in range(1, taggers + 1)]
 

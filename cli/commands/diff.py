@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ...review.wording import counted, in_context, indented, percent
+from ...review.wording import counted, in_context, indented, percent, table
 from ..arguments import natural
 from ..review import INPUTS, RULES, add_json, add_review, finish, review_options
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ...review.diff import Diff
     from ...review.reservoir import Reservoir
     from ...review.rule_source import RuleSource
+    from ...runtime.program import Program
 
 #: A change is called significant where chance gives one as large less often than this.
 _LEVEL = 0.05
@@ -57,7 +58,7 @@ def run(args: Namespace) -> int:
     for book, rules in zip((old, new), found.unmatched):
         lines += _unmatched(book, rules, args.limit)
     if found.corpus:
-        lines += _comparison(found.corpus, any("Lemma" in book.program.choices for book in (old, new)))
+        lines += _comparison(found.corpus, any(map(_decides_lemmas, (old.program, new.program))))
     return finish(args, found.texts, lines, found.to_json()) or int(found.equivalent is False or unproved)
 
 
@@ -97,14 +98,23 @@ def _unmatched(book: "RuleSource", rules: "Sequence[Rule]", limit: int) -> Itera
         yield from indented([book.place(rule.span.line), *indented(format_statement(rule).split("\n"))])
 
 
+def _decides_lemmas(program: "Program") -> bool:
+    from ...runtime.ir import Correction
+
+    actions = [rule.action for rule in program.corrections.rules] if program.corrections else []
+    corrects = any(type(action) is Correction and action.part == "Lemma" for action in actions)
+    return corrects or "Lemma" in program.choices or not program.lemma_follows_tag
+
+
 def _comparison(comparison: "Comparison", lemma_rules: bool) -> Iterator[str]:
     tokens, changes, scores = comparison
-    # Without lemma rules, a lemma changes only with its tag, which is already listed.
+    if comparison.layers:
+        yield from _by_layer(comparison)
+        return
+    # A lemma that merely follows its tag is not listed again.
     targets = list(changes) if lemma_rules else ["tag"]
     for target in targets:
-        for kind, sample in changes[target].kinds.items():
-            if sample.seen:
-                yield from ("", *_listing(f"{target.title()}s {kind if scores else 'changed'}", sample))
+        yield from _listings(f"{target.title()}s", changes[target], bool(scores))
     yield ""
     for target in targets:
         yield f"{counted(changes[target].changed, target)} changed in {counted(tokens, 'token')}."
@@ -113,6 +123,27 @@ def _comparison(comparison: "Comparison", lemma_rules: bool) -> Iterator[str]:
     if scores:
         before, after = (percent(score.tags.accuracy) for score in scores)
         yield f"Accuracy on {counted(scores[0].tags.words, 'word')}: {before} → {after}"
+
+
+def _by_layer(comparison: "Comparison") -> Iterator[str]:
+    tokens, _, scores = comparison
+    for layer, changes in comparison.layers.items():
+        yield from _listings(layer, changes, bool(scores))
+    yield from ("", f"In {counted(tokens, 'token')}:")
+    rows = []
+    for layer, changes in comparison.layers.items():
+        row = [layer, f"{changes.changed:,} changed", "", ""]
+        if scores and all(layer in score.layers for score in scores):
+            row[2] = " → ".join(percent(score.layers[layer].merged.score) for score in scores)
+            row[3] = _significance(changes) if changes.changed else ""
+        rows.append(row)
+    yield from indented(table(rows, numbers=(1, 2)))
+
+
+def _listings(title: str, changes: "Changes", has_gold: bool) -> Iterator[str]:
+    for kind, sample in changes.kinds.items():
+        if sample.seen:
+            yield from ("", *_listing(f"{title} {kind if has_gold else 'changed'}", sample))
 
 
 def _listing(title: str, sample: "Reservoir[Change]") -> Iterator[str]:

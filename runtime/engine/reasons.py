@@ -1,12 +1,13 @@
 """Each decision of a batch on its own, and why it was made. Traces and reviews all start here."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..features.registry import Record, by_source
 from ..program import Program
-from ..tags.layers import shown
+from ..tags.layers import TAG_LAYERS, by_layer, layers_of, shown
 from ..tags.tagset import Tagset, TagTable
 from .corrections import Change
 from .decide import CorpusEngine, Decided, answer_of
@@ -29,11 +30,13 @@ class Decision(NamedTuple):
     #: The rule's index in the program.
     rule: int
     winner: int
-    #: The tag or the lemma that the rule chose.
+    #: The token's tag once the rule's step is done, or the lemma that the rule chose.
     answer: str
     #: Where weighted rules decided. `rule` is then the one that did most for the answer.
     margin: "Margin | None" = None
     correction: Change | None = None
+    #: The layers that it decided. A rule that gives a tag may give the lemma with it.
+    layers: tuple[str, ...] = ()
 
 
 class Citation(NamedTuple):
@@ -73,6 +76,8 @@ class Reason(NamedTuple):
     rule: str | None
     #: The values that the rule tests. For a rule without a text, all that were looked at on the way to it.
     features: Record
+    #: The value that it gave to each layer that it decided.
+    layers: dict[str, str]
     weighing: Weighing | None = None
 
     def to_json(self) -> dict[str, Any]:
@@ -85,44 +90,59 @@ class Reason(NamedTuple):
 
 
 def decisions(decided: Decided, margins: "Margins | None" = None) -> Iterator[Decision]:
-    """The tag decisions in the text's order, the corrections in the order in which they ran, then the lemmas.
+    """The choices of tags, the weights' decisions, the choices of lemmas, then the corrections as they ran.
 
-    It leaves out the tokens that weighted rules let keep a tag on which the taggers agree.
+    A token has one choice for each rule and tagger that settled some of its layers. It leaves out the tokens
+    that weighted rules let keep a tag on which the taggers agree.
     """
-    contested = margins.rows if margins else {}
-    on_tags, merged = set(decided.tags.rows), dict(zip(decided.disputes.rows, decided.disputes.tags))
-    for target, choices in (("tag", decided.tags), ("lemma", decided.lemmas)):
-        for row, rule, winner in zip(choices.rows, choices.rules, choices.winners):
-            # A lemma that no rule of its own chose comes with the tag.
-            is_own = row in decided.own_lemmas or row not in on_tags
-            if winner and (is_own if target == "lemma" else row not in contested):
-                answer = (
-                    merged.get(row, "") if target == "tag" else answer_of(decided.table, target, winner, row)
-                )
-                yield Decision(row, target, rule, winner, answer)
-        if target == "tag":
-            if margins:
-                rows = sorted(contested.keys() & {*choices.rows, *margins.novel})
-                yield from starmap(weighed, margins.at(rows).items())
-            for each in decided.corrections:
-                yield Decision(each.row, each.target, each.rule, CORRECTED, each.new, correction=each)
+    reweighed = margins.rows if margins else {}
+    merged = dict(zip(decided.disputes.rows, decided.disputes.tags))
+    choices: defaultdict[tuple[int, int, int], list[str]] = defaultdict(list)
+    for layer in TAG_LAYERS:
+        for choice in zip(*decided.disputes.layer(layer)):
+            choices[choice].append(layer)
+    on_tags = {row for row, _, _ in choices}
+    lemmas = []
+    for row, rule, winner in zip(*decided.lemmas):
+        if (row, rule, winner) in choices:
+            choices[row, rule, winner].append("Lemma")
+        elif winner and (row in decided.own_lemmas or row not in reweighed or row not in on_tags):
+            lemma = answer_of(decided.table, "lemma", winner, row)
+            lemmas.append(Decision(row, "lemma", rule, winner, lemma, layers=("Lemma",)))
+    for (row, rule, winner), layers in sorted(choices.items(), key=lambda item: item[0][0]):
+        if row not in reweighed:
+            yield Decision(row, "tag", rule, winner, merged[row], layers=tuple(layers))
+    if margins:
+        yield from starmap(weighed, margins.at(sorted(reweighed.keys() & {*on_tags, *margins.novel})).items())
+    yield from lemmas
+    yield from map(_corrected, decided.corrections)
+
+
+def _corrected(change: Change) -> Decision:
+    pairs = zip(TAG_LAYERS, layers_of(change.old), layers_of(change.new))
+    layers = ("Lemma",) if change.target == "lemma" else tuple(name for name, old, new in pairs if old != new)
+    return Decision(change.row, change.target, change.rule, CORRECTED, change.new, None, change, layers)
 
 
 def weighed(row: int, margin: "Margin") -> Decision:
     """Where no rule favours the winner, the decision cites the program's last rule, which is a default."""
     rule = next((rule for rule, lead in margin.rules if lead > 0), -1)
-    return Decision(row, "tag", rule, WEIGHED, margin.candidates[0][0], margin)
+    tag = margin.candidates[0][0]
+    return Decision(row, "tag", rule, WEIGHED, tag, margin, layers=tuple(by_layer(tag)))
 
 
 def reason(
     program: Program, engine: CorpusEngine, decided: Decided, decision: Decision, cite: Cite
 ) -> Reason:
-    row, target, rule, winner, answer, margin, correction = decision
-    answer = program.tagset.whole(answer) if target == "tag" else answer
+    row, target, rule, winner, answer, margin, correction, layers = decision
+    values = {"Lemma": answer}
+    if target == "tag":
+        lemma = answer_of(decided.table, "lemma", winner, row) if "Lemma" in layers else ""
+        values, answer = by_layer(answer, lemma), program.tagset.whole(answer)
+    values = {layer: values.get(layer, "") for layer in layers}
+    line = program.rules[rule][1]
     if margin:
-        return Reason(
-            target, winner, answer, program.rules[rule][1], None, {}, _weighing(program, margin, cite)
-        )
+        return Reason(target, winner, answer, line, None, {}, values, _weighing(program, margin, cite))
     citation = cite(rule)
     features: Record
     if correction:
@@ -138,7 +158,7 @@ def reason(
     if citation:
         features = engine.read(citation.features, decided, row, correction)
     text = citation.text if citation else None
-    return Reason(target, winner, answer, program.rules[rule][1], text, dict(features))
+    return Reason(target, winner, answer, line, text, dict(features), values)
 
 
 def _weighing(program: Program, margin: "Margin", cite: Cite) -> Weighing:

@@ -8,12 +8,14 @@ from typing import Any, BinaryIO
 
 from ..cache import Cache
 from ..corpus.inputs import Corpus
-from ..corpus.tokens import MAX_SENTENCE
+from ..corpus.tokens import MAX_SENTENCE, Tokens
+from ..engine.chosen import Chosen
 from ..engine.decide import CorpusEngine, Decided
 from ..engine.reasons import Cite, Decision, decisions, reason, spell_out
 from ..errors import Pathname
 from ..output import open_output
 from ..program import Program
+from ..tags.layers import by_layer
 from .files import OnBatch
 
 
@@ -44,7 +46,6 @@ class _Tracer:
         by_row: defaultdict[int, list[Decision]] = defaultdict(list)
         for decision in decisions(decided, engine.margins(table)):
             by_row[decision.row].append(decision)
-        chosen = list(map(self._whole.__getitem__, decided.chosen.tags))
         first, rows = table.taggers[0], slice(table.start, table.stop)
         previous = first.written[table.start - 1] if table.before else b""
         for row, starts in enumerate(
@@ -56,17 +57,23 @@ class _Tracer:
             self._words.append(reader.spell(table.words[row]))
             for decision in by_row.get(row, ()):
                 tags = [self._whole[each.tags[row]] or None for each in table.votes]
-                self._waiting.append(
-                    {
-                        "file": reader.name,
-                        "token": token,
-                        "word": self._words[-1],
-                        "tags": tags,
-                        "readings": [tag and self._readings[tag] for tag in tags],
-                        "chosen": chosen[row],
-                        **reason(self._program, engine, decided, decision, self._cite).to_json(),
-                    }
-                )
+                record = {
+                    "file": reader.name,
+                    "token": token,
+                    "word": self._words[-1],
+                    "tags": tags,
+                    "readings": [tag and self._readings[tag] for tag in tags],
+                    "chosen": self._whole[decided.chosen.tags[row]],
+                    **reason(self._program, engine, decided, decision, self._cite).to_json(),
+                }
+                analyses = [_analysis(each, row) for each in table.said]
+                if any("UPOS" in each or "Feats" in each for each in analyses):
+                    record |= {"analyses": analyses, "merged": _analysis(decided.chosen, row)}
+                else:
+                    del record["layers"]
+                if self._program.names and decision.winner > 0:
+                    record["winner_name"] = self._program.names[decision.winner - 1]
+                self._waiting.append(record)
 
     def end_sentence(self) -> None:
         sentence = {"sentence": " ".join(self._words)}
@@ -74,3 +81,7 @@ class _Tracer:
         # A file's name may hold bytes that are no text. This spells them as JSON escapes.
         self._file.write("".join(lines).encode(errors="backslashreplace"))
         self._words, self._waiting = [], []
+
+
+def _analysis(tokens: Tokens | Chosen, row: int) -> dict[str, str]:
+    return by_layer(tokens.tags[row], tokens.lemmas[row] if tokens.lemmas else "")

@@ -65,6 +65,11 @@ def overlay(tag: str, other: str) -> str:
     return tag_of(new or old for old, new in zip(layers_of(tag), layers_of(other)))
 
 
+def by_layer(tag: str, lemma: str = "") -> dict[str, str]:
+    """The value in each layer that an analysis has."""
+    return {name: value for name, value in zip(LAYERS, (*layers_of(tag), lemma)) if value}
+
+
 def shown(tag: str) -> str:
     """A tag for people to read: `NOUN NN Number=Sing`."""
     upos, feats, xpos = layers_of(tag)

@@ -139,9 +139,10 @@ def test_the_trace_and_explain_agree_on_the_published_pair(jos, tmp_path):
     explained = list(explanations(Inputs(jos.pair), RuleSource(jos.tree, jos.table), decided=True))
     nodes = jos.tree.read_text().splitlines()
     assert len(records) == len(explained) > 1_500
-    for record, (context, _, merged, _, (reason,)) in zip(records, explained):
-        assert record.items() >= {"token": context.token, "chosen": merged.tag, **reason.to_json()}.items()
-        assert reason.weighing is None and len(reason.to_json()) == len(reason) - 1
+    for record, (context, _, merged, _, (reason,), _) in zip(records, explained):
+        expected = {"token": context.token, "chosen": merged.tag, **reason.to_json()}
+        assert record.items() >= {key: value for key, value in expected.items() if key != "layers"}.items()
+        assert reason.weighing is None and reason.layers == {"XPOS": merged.tag}
         assert " ".join(context[2:]).strip("… ") in record["sentence"]
         feature, _, value, _, tagger, _ = nodes[reason.line - 1].split()
         assert (reason.features[feature], f"Tagger{reason.winner}") == (value, tagger)
