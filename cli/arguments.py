@@ -41,6 +41,10 @@ def add_tagset(parser: ArgumentParser, required: bool = False) -> None:
     parser.add_argument("--tagset", metavar="TABLE", required=required, help="the tag table")
 
 
+def add_answers(parser: ArgumentParser, use: str) -> None:
+    parser.add_argument("--answers", metavar="FILE", help=f"the answered questions of `metatag ask`: {use}")
+
+
 def add_reading(parser: ArgumentParser) -> None:
     group = parser.add_argument_group(
         "reading", "Give an option once for all inputs, or once for each, with auto for the default."

@@ -4,6 +4,8 @@ import os
 from collections.abc import Generator, Iterator, Sequence
 
 from ..compiler.origin import stale_notes
+from ..runtime.answers.placing import Answers, as_gold
+from ..runtime.answers.questions import AnswerError
 from ..runtime.corpus.align import Mode
 from ..runtime.corpus.folders import pair_files
 from ..runtime.corpus.inputs import Corpus
@@ -27,7 +29,8 @@ class Inputs:
 
     `options` is one for all, or one for each, with the gold file's last. `rules` lists the other files that
     a review reads. After a reading, `summary` counts its tokens, gaps and unknown tags, and `skipped` says
-    which files of a folder were left out.
+    which files of a folder were left out. `answers` names an answers file, which overrides the gold, or
+    stands for one that is blank in every layer that nobody answered.
     """
 
     def __init__(
@@ -38,6 +41,7 @@ class Inputs:
         *,
         strict: bool = False,
         rules: Sequence[Pathname] = (),
+        answers: Pathname | None = None,
     ) -> None:
         self.inputs = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         self.gold = gold
@@ -46,6 +50,10 @@ class Inputs:
         self._options = [options] if isinstance(options, Options) else options or [Options()]
         self._mode: Mode = "strict" if strict else "realign"
         self._rules = rules
+        self.answers_path = answers
+        #: The answers as they were last read, and whether the text had no other gold.
+        self.answers: Answers | None = None
+        self.only_answers = False
         self._roots = [*self.inputs, *([gold] if gold else [])]
         self.are_folders = any(map(os.path.isdir, self._roots))
         self.summary = Summary()
@@ -59,11 +67,11 @@ class Inputs:
 
     @property
     def gold_name(self) -> str:
-        return str(self.gold or self.inputs[0])
+        return str(self.gold or (self.only_answers and self.answers_path) or self.inputs[0])
 
     def protect(self, output: Pathname | None) -> None:
         """Refuse an output that would replace one of the files."""
-        protect([*self._rules, *self._roots], output)
+        protect([*self._rules, *self._roots, self.answers_path], output)
         if output and os.path.isfile(output) and self.are_folders:
             protect((path for pairing in pair_files(self._roots) for path in pairing.paths), output)
 
@@ -76,9 +84,17 @@ class Inputs:
         self.summary.notes += (note for program in programs for note in stale_notes(program))
         if not self.inputs:
             raise InputError("there is no input: name a TG3-style file, or each tagger's file")
-        if not self.are_folders:
+        if self.answers_path:
+            self.answers = Answers(self.answers_path, self._roots, shared_tagset(programs))
+        if self.are_folders:
+            yield from self._decide_folders(programs, lemmas)
+        else:
             yield from self._decide_files(self._roots, programs, lemmas)
-            return
+        if self.answers:
+            self.answers.check_spelling()
+            self.summary.notes += self.answers.notes
+
+    def _decide_folders(self, programs: Sequence[Program], lemmas: bool) -> Iterator[list[Sentences]]:
         for pairing in pair_files(self._roots):
             if pairing.missing:
                 self.skipped.append(f"{pairing.relative}: it is missing from {', '.join(pairing.missing)}")
@@ -88,7 +104,7 @@ class Inputs:
                 yield from self._decide_files(pairing.paths, programs, lemmas)
             except (InputError, OSError) as error:
                 # Figures that hold a part of a file would mislead.
-                if self.summary.tokens > counted:
+                if self.summary.tokens > counted or isinstance(error, AnswerError):
                     raise
                 self.skipped.append(str(error))
         if not self.summary.tokens:
@@ -107,7 +123,11 @@ class Inputs:
         ) as corpus:
             engines = [CorpusEngine(corpus, program) for program in programs]
             extra = {"starts", "gold", *(need for engine in engines for need in engine.needs)}
-            if lemmas or all(c and "lemma" in c.reader.fields for c in (corpus.gold, corpus.taggers[0])):
+            if (
+                lemmas
+                or self.answers
+                or all(c and "lemma" in c.reader.fields for c in (corpus.gold, corpus.taggers[0]))
+            ):
                 extra.add("lemmas")
             reader = corpus.taggers[0].reader
             if not self._read:
@@ -115,6 +135,7 @@ class Inputs:
             known = max((program.names for program in programs), key=len)
             self.names = tagger_names(known, len(corpus.taggers))
             vocabulary = None
+            self.only_answers = bool(self.answers and not corpus.gold)
             size = min(engine.batch_size for engine in engines)
             try:
                 for table in batches(corpus.chunks(extra, found.add_gap), size, bool(corpus.gold)):
@@ -127,7 +148,11 @@ class Inputs:
                         shared_layers(table),
                         self.has_ud_gold,
                     )
-                    yield [Sentences(vocabulary, *parts) for parts in zip(programs, engines, decided)]
+                    batch = [Sentences(vocabulary, *parts) for parts in zip(programs, engines, decided)]
+                    self._add_answers(paths[0], batch)
+                    yield batch
+                if self.answers:
+                    self.answers.on(paths[0]).require_within(found.tokens)
                 self.gold_tokens += corpus.gold.position if corpus.gold else 0
                 self._read.append(paths)
             finally:
@@ -136,6 +161,16 @@ class Inputs:
                     found.unknown, found.unknown_tags = abstention.unknown, abstention.unknown_tags
                     found.notes = corpus.notes + abstention.notes()
                     self.summary.add(found)
+
+    def _add_answers(self, path: Pathname, batch: list[Sentences]) -> None:
+        if not self.answers:
+            return
+        table = batch[0].table
+        self.answers.spelling.add(table)
+        placed = self.answers.on(path).placed(table, batch[0].vocabulary.spelling.__getitem__)
+        gold = as_gold(table, placed)
+        for sentences in batch:
+            sentences.answers, sentences.table.gold = placed, gold
 
     @property
     def can_be_read_alone(self) -> bool:

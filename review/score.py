@@ -15,6 +15,7 @@ from ..runtime.program import Program
 from ..runtime.tags.tagset import Tagset, TagTable
 from .agreement import Agreement, AgreementCounter
 from .alone import score_alone
+from .answer_score import AnswerScore
 from .inputs import Inputs, Paths, Reading, Reviewed
 from .layer_scores import LayerScore, LayerScorer
 from .rule_source import RuleSource, first_tagger
@@ -223,23 +224,29 @@ def evaluate(
     rules: Pathname | None = None,
     *,
     gold: Pathname | None = None,
+    answers: Pathname | None = None,
     tagset: Pathname | None = None,
     strict: bool = False,
     options: Reading | None = None,
-) -> Score | Agreement:
+) -> Score | Agreement | AnswerScore:
     """Score rules against gold tags. Without rules, the first input's tags stand for the merged ones.
 
     Several taggers without gold tags are compared with each other, and with the merge if there are rules.
+    `answers` override gold tags. Without those, only the answers are scored.
     """
     program = RuleSource(rules, tagset, every_rule=False).program if rules else first_tagger(tagset)
-    texts = Inputs(inputs, gold, options, strict=strict, rules=program.files)
+    texts = Inputs(inputs, gold, options, strict=strict, rules=program.files, answers=answers)
     scorer, agreement = Scorer(program.tagset), AgreementCounter(with_merge=bool(rules))
     has_gold = False
     for (sentences,) in texts.decide(program, lemmas=not gold):
         has_gold |= sentences.has_gold
-        if has_gold or len(sentences.taggers) == 1:
+        if texts.only_answers:
+            scorer.layers.add(sentences.table, sentences.decided.chosen, sentences.counted)
+        elif has_gold or len(sentences.taggers) == 1:
             sentences.require_gold()
             scorer.add(sentences)
         else:
             agreement.add(sentences)
+    if texts.only_answers:
+        return AnswerScore(scorer.layers.result(), texts)
     return _finished(scorer, texts) if has_gold else agreement.result(texts)

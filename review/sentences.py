@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..runtime.answers.placing import Placed
 from ..runtime.cache import Cache, picker
 from ..runtime.corpus.tokens import Spell, Tokens, TokenTable
 from ..runtime.engine.decide import CorpusEngine, Decided
@@ -98,10 +99,15 @@ class Sentences:
         self.decided = decided
         self.table = table = decided.table
         self.rows = slice(table.start, table.stop)
-        self.has_gold = table.gold is not None
+        #: By row, what a person answered.
+        self.answers: Placed = {}
         self.taggers = range(1, len(table.taggers) + 1)
         self.said = [vocabulary.whole.each(each.tags) for each in table.said]
         self._contexts: dict[tuple[int, int], Context] = {}
+
+    @property
+    def has_gold(self) -> bool:
+        return self.table.gold is not None
 
     def require_gold(self) -> None:
         if not self.has_gold:
@@ -166,7 +172,12 @@ class Sentences:
     @property
     def counted(self) -> list[str]:
         """For each row, a true value if the gold's layers are scored there."""
-        return self.table.gold.tags if self.table.gold and self.vocabulary.has_ud_gold else self.gold["tag"]
+        if self.table.gold and self.vocabulary.has_ud_gold:
+            return self.table.gold.tags
+        counted = self.gold["tag"].copy()
+        for row, answers in self.answers.items():
+            counted[row] = answers[0].answer
+        return counted
 
     def chosen_in(self, layer: str) -> list[str]:
         """One layer's merged values, with "" where there is none."""

@@ -7,6 +7,7 @@ from ..grammar.printer import format_value
 from ..runtime.engine.reasons import Reason, Weighing
 from ..runtime.features.registry import Record
 from .agreement import MERGED, Agreement
+from .answer_score import AnswerScore
 from .explain import Explanation
 from .rule_source import RuleSource
 from .score import Score, Tally
@@ -53,7 +54,7 @@ def format_breakdown(
     return table(rows, numbers=range(1, len(rows[0]))) if rows else []
 
 
-def format_layers(score: Score, merged: bool = True) -> list[str]:
+def format_layers(score: Score | AnswerScore, merged: bool = True) -> list[str]:
     """A row for each layer. A tagger that lacks the layer, or has another code set for it, gets a dash."""
     if not score.layers:
         return []
@@ -61,7 +62,7 @@ def format_layers(score: Score, merged: bool = True) -> list[str]:
     rows = [
         [
             "Layer",
-            "Tokens" if score.as_udeval else "Words",
+            "Answers" if isinstance(score, AnswerScore) else "Tokens" if score.as_udeval else "Words",
             *["Merged"] * merged,
             *score.names,
             *["Vote"] * votes,
@@ -77,6 +78,13 @@ def format_layers(score: Score, merged: bool = True) -> list[str]:
     if score.as_udeval:
         lines.append("These are F1 as udeval gives it: punctuation counts, and Feats is its UFeats.")
     return lines
+
+
+def format_answer_score(score: AnswerScore, merged: bool) -> list[str]:
+    caution = (
+        "Questions are on hard tokens, so these figures compare the taggers, and are no text's accuracy."
+    )
+    return [*format_layers(score, merged), caution]
 
 
 def format_agreement(agreement: Agreement) -> list[str]:

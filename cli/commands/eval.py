@@ -5,7 +5,7 @@ Without gold tags, it shows how often the taggers agree, and on what they differ
 
 from argparse import ArgumentParser, Namespace
 
-from ..arguments import natural
+from ..arguments import add_answers, natural
 from ..exits import note
 from ..review import INPUTS, RULES, add_json, add_review, finish, review_options
 from ..training import add_learning, learning_options
@@ -18,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     source.add_argument(
         "--folds", type=natural, metavar="K", help="learn rules, and cross-validate on K folds"
     )
+    add_answers(parser, "they override --gold, or are scored alone")
     add_learning(parser)
     add_json(parser)
     add_review(parser)
@@ -25,12 +26,21 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from ...review.agreement import Agreement
+    from ...review.answer_score import AnswerScore
     from ...review.score import Score, evaluate
-    from ...review.text import format_agreement, format_breakdown, format_layers, format_totals
+    from ...review.text import (
+        format_agreement,
+        format_answer_score,
+        format_breakdown,
+        format_layers,
+        format_totals,
+    )
     from ...runtime.errors import UsageError
 
     learning = learning_options(args)
-    score: Score | Agreement
+    score: Score | Agreement | AnswerScore
+    if args.folds and args.answers:
+        raise UsageError("--answers does not go with --folds")
     if args.folds:
         from ...learning.commands import cross_validate, open_texts
 
@@ -40,10 +50,12 @@ def run(args: Namespace) -> int:
     elif learning:
         raise UsageError("the options for learning go with --folds")
     else:
-        score = evaluate(args.inputs, args.rules, **review_options(args))
+        score = evaluate(args.inputs, args.rules, answers=args.answers, **review_options(args))
     if isinstance(score, Agreement):
         return finish(args, score.texts, format_agreement(score), score.to_json())
     merged = bool(args.folds or args.rules)
+    if isinstance(score, AnswerScore):
+        return finish(args, score.texts, format_answer_score(score, merged), score.to_json())
     totals, layers = format_totals(score, merged), format_layers(score, merged)
     parts = [layers, [f"Whole tags: {totals[0]}", *totals[1:]]] if score.as_udeval else [totals, layers]
     parts.append(format_breakdown("Part of speech", score.by_pos, merged, score.names))

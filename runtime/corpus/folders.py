@@ -37,8 +37,8 @@ def pair_files(roots: Sequence[Pathname]) -> list[Pairing]:
             pairing = Pairing(relative, [], [])
             for folder, unused, others in zip(folders, listings, stems):
                 name = relative if relative in unused else None
-                if not name and _stem(relative) in stems[index] and others.get(_stem(relative)) in unused:
-                    name = others[_stem(relative)]
+                if not name and stem_of(relative) in stems[index] and others.get(stem_of(relative)) in unused:
+                    name = others[stem_of(relative)]
                 if name:
                     unused.remove(name)
                     pairing.paths.append(os.path.join(folder, name))
@@ -70,7 +70,7 @@ def _files(root: str) -> set[str]:
     return found
 
 
-def _stem(relative: str) -> str:
+def stem_of(relative: str) -> str:
     # Some file systems keep the accents in a name decomposed.
     stem = normalize("NFC", relative).removesuffix(".gz")
     return os.path.splitext(stem)[0].removesuffix(".ana") if suffix_of(stem) in _CORPUS_SUFFIXES else stem
@@ -80,5 +80,5 @@ def _by_stem(listing: set[str]) -> dict[str, str]:
     """The files whose stem no other shares."""
     groups: dict[str, list[str]] = {}
     for relative in listing:
-        groups.setdefault(_stem(relative), []).append(relative)
+        groups.setdefault(stem_of(relative), []).append(relative)
     return {stem: names[0] for stem, names in groups.items() if len(names) == 1}
