@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .review.merge import merge as merge
     from .review.report.page import report as report
     from .review.score import evaluate as evaluate
+    from .review.search.hits import search as search
     from .runtime.formats.reader import Options as Options
 
 _HOMES = {
@@ -42,6 +43,7 @@ _HOMES = {
     "learn": "learning.commands",
     "merge": "review.merge",
     "report": "review.report.page",
+    "search": "review.search.hits",
     "select_alternatives": "companions.alt.select",
     "tag_file": "companions.taggers.tag",
     "tag_years": "companions.years.commands",

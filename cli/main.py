@@ -24,6 +24,7 @@ _GROUPS = {
     },
     "reviewing rules": {
         "eval": "score rules against gold tags",
+        "search": "find tokens by a rule's condition",
         "explain": "show how a word got its tag",
         "diff": "say whether two rule files differ, and what an edit fixed and broke",
         "report": "write an HTML page on what each rule does",

@@ -45,7 +45,7 @@ class Vocabulary:
         layers: Collection[str] = TAG_LAYERS,
         has_ud_gold: bool = False,
     ) -> None:
-        self.file = file
+        self.file, self.spell = file, spell
         #: Whether the gold is CoNLL-U, whose layers are scored on punctuation too.
         self.has_ud_gold = has_ud_gold
         self.spelling: Cache[bytes, str] = Cache(spell)

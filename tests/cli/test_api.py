@@ -28,6 +28,7 @@ ARGUMENTS = {
     "eval --folds": "2 corpus.tg3 --max-rules 5",
     "explain": f"{PAIR} --rules slovene.rules",
     "diff": "slovene.rules majority.rules",
+    "search": "corpus.tg3 --where POS=N",
     "report": "--rules slovene.rules",
     "tagger train": "gold.xml --kind hmm",
     "tagger tag": "hmm.model gold.xml",
@@ -38,7 +39,7 @@ ARGUMENTS = {
     "dataset": "corpus.tg3 --tagset tagset.tbl",
 }
 #: Options that only shape what a command prints or its status, and ALTinaID's spellings.
-PRINTING = {"help", "json", "output", "ignore", "alinhamento", "depurar"}
+PRINTING = {"help", "json", "tsv", "count", "limit", "output", "ignore", "alinhamento", "depurar"}
 
 
 @pytest.fixture(scope="module")

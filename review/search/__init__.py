@@ -1,0 +1,1 @@
+"""Find tokens by a rule's condition."""

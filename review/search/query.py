@@ -1,0 +1,129 @@
+"""Ask a condition of a token table. It is compiled as a correction, so it means what it means in a rule."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ...compiler.checks.names import find_errors, find_misnamed
+from ...compiler.targets.module import generate
+from ...grammar.diagnostics import RuleError
+from ...grammar.nodes import Correct, Rule, RuleFile, SetDefinition, Span, TaggerNames, Text
+from ...grammar.parser import parse
+from ...runtime.corpus.tokens import Spell, TokenTable
+from ...runtime.engine.back_ends import BackEnds
+from ...runtime.engine.decide import Decided
+from ...runtime.errors import InputError
+from ...runtime.features.describe import shared_describer
+from ...runtime.features.registry import parse_feature
+from ...runtime.program import Program
+from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
+
+#: In place of a tagger's number, as in `Case_gold`.
+GOLD = "gold"
+#: No text holds a NUL, so this correction always has something to change. It is never applied.
+_MARK = Correct(Text("XPOS"), Text("\0"))
+
+
+class Matches(NamedTuple):
+    #: The table's rows in which the condition holds.
+    rows: list[int]
+    #: For each of them, the values of the features that hits are grouped by.
+    values: list[tuple[str, ...]]
+
+
+class Query:
+    """A condition, and some features to read wherever it holds. Raises `RuleError` where they have mistakes.
+
+    `program` and `source` are the rules that decide the tables. They lend their tagset, names and sets.
+    """
+
+    def __init__(
+        self,
+        where: str,
+        by: Sequence[str] = (),
+        program: Program | None = None,
+        source: RuleFile | None = None,
+        tagset: Tagset | None = None,
+    ) -> None:
+        self.by = tuple(by)
+        self._names = tuple(program.names if program else ())
+        self._sets = [*map(_lent, source.sets.values())] if source else []
+        own = program and program.tagset
+        self._tagset = own if isinstance(own, TagTable | OpenTagset) else tagset
+        self._parts = [_as_rule(where, "--where"), *(_as_rule(f"{name} != @{name}", "--by") for name in by)]
+        self._program = cache(self._compile)
+        self._back_ends = lru_cache(maxsize=1)(BackEnds)
+        self._check()
+
+    @property
+    def needs(self) -> set[str]:
+        """What the table must hold beside words, tags and starts."""
+        return {"lemmas" for column in self._program(len(self._names)).columns if "lemma" in column}
+
+    def find(self, decided: Decided, spell: Spell = bytes.decode) -> Matches:
+        """Features without a tagger's number read the merged values. Only tokens with a gold analysis
+        can meet a condition that reads one."""
+        table = decided.table
+        self._require_inputs(table)
+        program = self._program(len(table.taggers))
+        assert program.corrections
+        back_ends = self._back_ends(shared_describer(program.tagset, ABSENT), spell, "auto")
+        gold = table.gold if self._reads_gold else None
+        # The gold analysis stands as one more tagger, which has no vote.
+        seen = table.seen_as([*table.taggers, *filter(None, [gold])], table.votes)
+        first = back_ends.first_match(program.corrections, seen, table.rows, decided.chosen)
+        rows = [row for row, rule in zip(table.rows, first) if rule == 0]
+        if gold:
+            rows = [row for row in rows if gold.tags[row] or (gold.lemmas and gold.lemmas[row])]
+        columns = []
+        for rule in program.corrections.rules[1:]:
+            name = rule.tests[0].feature
+            (records,) = back_ends.records((name,))(seen, rows, decided.chosen)
+            columns.append([record[name] or ABSENT for record in records])
+        return Matches(rows, list(zip(*columns)) if columns else [()] * len(rows))
+
+    def _features(self) -> Iterator[Text]:
+        return (name for part in self._parts for each in part.conditions() for name in each.features)
+
+    @property
+    def _reads_gold(self) -> bool:
+        return any(name.text.endswith(f"_{GOLD}") for name in self._features())
+
+    def _with_context(self, part: RuleFile, taggers: int) -> RuleFile:
+        names = [*self._names, *(f"Tagger{k + 1}" for k in range(len(self._names), taggers)), GOLD]
+        return replace(part, statements=(TaggerNames(tuple(map(Text, names))), *self._sets, *part.rules))
+
+    def _check(self) -> None:
+        for index, part in enumerate(self._parts):
+            # With room for any tagger, no number can be taken for the gold analysis.
+            whole = self._with_context(part, 99)
+            found = (find_misnamed if index else find_errors)(whole, self._tagset or Tagset())
+            if errors := [each for each in found if each.severity == "error"]:
+                raise RuleError(errors[:1] if index else errors, part.path, part.source)
+        for name in self._features():
+            if name.text.endswith((f"Votes_{GOLD}", f"Majority_{GOLD}")):
+                raise InputError(f"there is no feature {name.text}: the gold analysis has no vote")
+
+    def _require_inputs(self, table: TokenTable) -> None:
+        if self._reads_gold and not table.gold:
+            raise InputError("the search reads the gold analysis; name its file with --gold")
+        for name in self._features():
+            if (feature := parse_feature(name.text)) and feature.tagger > len(table.taggers):
+                raise InputError(f"the search reads {name.text}, and the inputs hold {len(table.taggers)}")
+
+    def _compile(self, taggers: int) -> Program:
+        rules = tuple(Rule(part.rules[0].conditions, _MARK) for part in self._parts)
+        table = self._tagset if isinstance(self._tagset, TagTable) else None
+        file = self._with_context(RuleFile(rules, "--where"), taggers)
+        return Program(generate(file, self._tagset, carry_table=False), file.path, table)
+
+
+def _as_rule(condition: str, label: str) -> RuleFile:
+    return parse(f"IF {condition} THEN Lemma = @Lemma_1", label)
+
+
+def _lent(definition: SetDefinition) -> SetDefinition:
+    """A set of the rule file. A value that does not suit the condition is reported at the condition."""
+    values = tuple(replace(value, span=Span(1, 1, 1, 1)) for value in definition.values)
+    return replace(definition, values=values)
