@@ -1,6 +1,6 @@
 """Accuracy, learning time and merging time of each kind of learned rules.
 
-Name parts to run only those: folds, ud, learning, merging, memory; and models: rules, tree, best.
+Name parts to run only those: folds, ud, learning, merging, second_use, memory; and models: rules, tree, best.
 Accuracy is counted here, from the file that `metatag merge` writes with the compiled rules.
 """
 
@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harness import METATAG, data, lxml_baseline, measure, race, show
-from inputs import JOS, TABLE, Sentence, read_rows, repeated_pair, shuffled_pair, write_rows
+from inputs import JOS, PAIR, TABLE, Sentence, read_rows, repeated_pair, shuffled_pair, write_rows
 
 from metatag.learning.learn import Model, Settings, format_learned, learn_rules
 from metatag.learning.training_set import read_training_set
@@ -145,6 +145,17 @@ def merging(folder: Path, models: list[Model]) -> None:
             show(f"{case}, {model}", run, baseline, {"rules": "0.8", "tree": "", "best": "3.8"}[model])
 
 
+def second_use(folder: Path, models: list[Model]) -> None:
+    """A rule file that the cache holds, beside its module."""
+    for model in models:
+        from_module = merge_command(folder, model, PAIR)
+        rules = ["--rules", folder / f"{model}.rules", "--tagset", TABLE, "-o", folder / "out.xml"]
+        # The first round fills the cache.
+        cache = ["env", f"METATAG_CACHE={folder}"]
+        runs = race([[*cache, METATAG, "merge", *PAIR, *rules], [*cache, *from_module]], 8)
+        show(f"The published pair, a rule file's second use, {model}", *runs, "within 0.2 s")
+
+
 def memory(folder: Path, models: list[Model]) -> None:
     for tokens in (3_000_000, 12_000_000):
         pair = shuffled_pair(folder, tokens, ids=False, new=5)
@@ -154,7 +165,7 @@ def memory(folder: Path, models: list[Model]) -> None:
 
 
 if __name__ == "__main__":
-    parts = [folds, ud, learning, merging, memory]
+    parts = [folds, ud, learning, merging, second_use, memory]
     if unknown := set(sys.argv[1:]) - {*OPTIONS, *(part.__name__ for part in parts)}:
         sys.exit(f"{min(unknown)} is neither a part nor a model.\n{__doc__}")
     with TemporaryDirectory() as scratch:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 Command = Sequence[object]
 
 METATAG = Path(sys.executable).absolute().with_name("metatag")
+# A time includes compiling its rules, unless a benchmark names a cache of its own.
+os.environ["METATAG_CACHE"] = "off"
 
 
 class Run(NamedTuple):

@@ -1,4 +1,4 @@
-"""Get a program from any form of rules. A compiled module loads without Lark or Jinja."""
+"""Get a program from any form of rules. A module, or rules from the cache, load without Lark or Jinja."""
 
 import os
 
@@ -20,7 +20,12 @@ def load_rules(rules: Pathname, tagset: Pathname | None = None, *, every_rule: b
     table = read_table(tagset) if tagset else None
     if is_module(rules):
         return load_module(rules, table)
-    from ..grammar.parser import read
-    from .build import to_program
+    from .cache import cached
 
-    return to_program(read(rules), table, every_rule=every_rule)
+    def build() -> Program:
+        from ..grammar.parser import read
+        from .build import to_program
+
+        return to_program(read(rules), table, every_rule=every_rule)
+
+    return cached(rules, table, every_rule, build)

@@ -10,6 +10,7 @@ from itertools import compress, count, pairwise
 from operator import and_, eq
 from typing import Any
 
+from ..compiler.load import load_rules
 from ..runtime.errors import InputError, Pathname
 from ..runtime.program import Program
 from ..runtime.tags.tagset import Tagset, TagTable
@@ -18,7 +19,7 @@ from .alone import score_alone
 from .answer_score import AnswerScore
 from .inputs import Inputs, Paths, Reading, Reviewed
 from .layer_scores import LayerScore, LayerScorer
-from .rule_source import RuleSource, first_tagger
+from .rule_source import first_tagger
 from .sentences import Sentences
 from .statistics import interval
 from .wording import tagger_names
@@ -234,7 +235,7 @@ def evaluate(
     Several taggers without gold tags are compared with each other, and with the merge if there are rules.
     `answers` override gold tags. Without those, only the answers are scored.
     """
-    program = RuleSource(rules, tagset, every_rule=False).program if rules else first_tagger(tagset)
+    program = load_rules(rules, tagset, every_rule=False) if rules else first_tagger(tagset)
     texts = Inputs(inputs, gold, options, strict=strict, rules=program.files, answers=answers)
     scorer, agreement = Scorer(program.tagset), AgreementCounter(with_merge=bool(rules))
     has_gold = False

@@ -61,12 +61,12 @@ def open_output(path: Pathname | None) -> Iterator[BinaryIO]:
             yield file
     else:
         _require_writable(path)
-        opened = _open(path, "a", path) if _is_stream(path) else _replacing(path)
+        opened = _open(path, "a", path) if is_stream(path) else _replacing(path)
         with opened as file, _packing(file, path) as packed:
             yield packed
 
 
-def _is_stream(path: Pathname) -> bool:
+def is_stream(path: Pathname) -> bool:
     """A pipe or a device cannot be replaced."""
     return bool(_DESCRIPTOR.fullmatch(os.fspath(path))) or (os.path.exists(path) and not os.path.isfile(path))
 
@@ -74,7 +74,7 @@ def _is_stream(path: Pathname) -> bool:
 def _require_writable(path: Pathname) -> None:
     if os.path.isdir(path):
         raise InputError(f"{path}: this is a folder; name a file to write")
-    if _is_stream(path):
+    if is_stream(path):
         return
     folder = os.path.dirname(os.path.realpath(path) if os.path.islink(path) else path) or "."
     if not os.path.isdir(folder):

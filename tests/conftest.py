@@ -109,6 +109,12 @@ def run(tmp_path):
 
 
 @pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    """Compiled rules stay out of the user's cache."""
+    os.environ["METATAG_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True, scope="session")
 def interruptible():
     """A shell starts background jobs deaf to Ctrl-C, which the commands under test would inherit."""
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -31,7 +31,7 @@ FOLDERS = {
 LIBRARIES = {
     "grammar": {"lark"},
     "runtime": {"lxml", "numpy", "distributed", "loky", "portalocker"},
-    "compiler": {"jinja2"},
+    "compiler": {"jinja2", "platformdirs"},
     "review": {"jinja2"},
     "learning": {"numpy", "scipy", "sklearn", "threadpoolctl"},
     "companions": {"numpy"},
@@ -137,4 +137,5 @@ def test_merging_imports_no_learner_and_from_a_module_no_compiler(libraries, wri
 
 @pytest.mark.parametrize("command", ["eval", "explain", "report"])
 def test_reviewing_imports_no_learner(libraries, command):
-    assert libraries(command, *PAIR, "--gold", GOLD, "--rules", RULES, "-o", "out") <= {"lxml", *COMPILERS}
+    allowed = {"lxml", "platformdirs", *COMPILERS}
+    assert libraries(command, *PAIR, "--gold", GOLD, "--rules", RULES, "-o", "out") <= allowed
