@@ -50,7 +50,7 @@ class _Side:
         self.cursor = cursor
         self.folded: Cache[bytes, str] = Cache(lambda word: fold(cursor.reader.spell(word)))
         #: The words that gaps have lately left unpaired, each between its neighbours, and where they stood.
-        self.unpaired: dict[tuple[str, str, str], int] = {}
+        self.unpaired: dict[tuple[bytes, bytes, bytes], int] = {}
 
     def words(self, start: int, size: int) -> list[bytes]:
         index = start - self.cursor.position
@@ -61,10 +61,10 @@ class _Side:
     def folded_words(self, start: int, size: int) -> list[str]:
         return self.folded.each(self.words(start, size))
 
-    def leave(self, start: int, stop: int) -> list[tuple[str, str, str]]:
+    def leave(self, start: int, stop: int) -> list[tuple[bytes, bytes, bytes]]:
         """Record some words as unpaired, and return them as they are recorded."""
         first = max(start - 1, self.cursor.position)
-        words = self.folded_words(first, stop + 1 - first)
+        words = self.words(first, stop + 1 - first)
         left = list(zip(words, words[1:], words[2:]))
         for key in left:
             self.unpaired[key] = start
@@ -210,11 +210,11 @@ class Aligner:
         side, start = (self._ours, gap.start) if size else (self._theirs, gap.their_start)
         size += their_size
         paired = self._paired()
-        if paired and (words := side.folded_words(start - 1, size + 1))[0] == words[-1]:
+        if paired and (words := side.words(start - 1, size + 1))[0] == words[-1]:
             if size > 1:
                 return None
             # Of equal words in a row, any may be the odd one.
-            before = side.folded_words(start - paired, paired)[::-1]
+            before = side.words(start - paired, paired)[::-1]
             twins = common_prefix(before, words[:1] * paired)
             gap = gap._replace(start=gap.start - twins, their_start=gap.their_start - twins)
         return [_Found(gap, size)]
