@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .learning.commands import cross_validate as cross_validate
     from .learning.commands import learn as learn
     from .learning.orange import write_dataset as write_dataset
+    from .review.asking.ask import ask as ask
     from .review.demo import demo as demo
     from .review.diff import diff as diff
     from .review.explain import explain as explain
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Options": "runtime.formats.reader",
+    "ask": "review.asking.ask",
     "check_file": "compiler.checks.check",
     "compile_rules": "compiler.build",
     "convert_rules": "compiler.convert",

@@ -14,6 +14,7 @@ _GROUPS = {
         "demo": "merge the bundled example and show a few decisions",
         "merge": "merge taggers' outputs by rules",
         "learn": "learn rules from gold tags",
+        "ask": "write the questions that are most worth a person's time",
         "compile": "compile rules to a Python module",
     },
     "editing rules": {

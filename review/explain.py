@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from ..runtime.corpus.tokens import Tokens
 from ..runtime.engine.chosen import Chosen
-from ..runtime.engine.reasons import Reason, reason, spell_out, weighed
+from ..runtime.engine.reasons import Reason, answer_reasons, reason, spell_out, weighed
 from ..runtime.errors import InputError, Pathname
 from ..runtime.tags.layers import by_layer
 from .inputs import Inputs, Paths, Reading, Reviewed
@@ -90,6 +90,7 @@ def explanations(
             if rows and (decided or line is not None):
                 found = sentences.decisions + (sentences.decisive if line else [])
                 fired = {each.row for each in found if line in (None, lines[each.rule])}
+                fired.update(() if line else sentences.decided.answers)
                 rows = [row for row in rows if row in fired]
             yield from (_explanation(sentences, rules, row, texts.names) for row in rows)
             if (
@@ -129,7 +130,8 @@ def _explanation(sentences: Sentences, rules: RuleSource, row: int, names: Seque
         [
             reason(rules.program, sentences.engine, sentences.decided, decision, rules.cite)
             for decision in made
-        ],
+        ]
+        + answer_reasons(sentences.decided, row),
         names,
     )
 
@@ -144,13 +146,14 @@ def explain(
     decided: bool = False,
     limit: int | None = 10,
     gold: Pathname | None = None,
+    answers: Pathname | None = None,
     tagset: Pathname | None = None,
     strict: bool = False,
     options: Reading | None = None,
 ) -> Explanations:
     """The first `limit` tokens that meet every demand or, with no demand, that a rule decided."""
     book = RuleSource(rules, tagset)
-    texts = Inputs(inputs, gold, options, strict=strict, rules=book.files)
+    texts = Inputs(inputs, gold, options, strict=strict, rules=book.files, answers=answers, obey=True)
     decided = decided or (word, position, line) == (None, None, None)
     each = explanations(texts, book, word=word, position=position, line=line, decided=decided)
     with closing(each):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Generator, Iterator, Sequence
 
 from ..compiler.origin import stale_notes
+from ..runtime.answers.obey import obey
 from ..runtime.answers.placing import Answers, as_gold
 from ..runtime.answers.questions import AnswerError
 from ..runtime.corpus.align import Mode
@@ -30,7 +31,8 @@ class Inputs:
     `options` is one for all, or one for each, with the gold file's last. `rules` lists the other files that
     a review reads. After a reading, `summary` counts its tokens, gaps and unknown tags, and `skipped` says
     which files of a folder were left out. `answers` names an answers file, which overrides the gold, or
-    stands for one that is blank in every layer that nobody answered.
+    stands for one that is blank in every layer that nobody answered. With `obey`, answers override the
+    rules instead.
     """
 
     def __init__(
@@ -42,6 +44,7 @@ class Inputs:
         strict: bool = False,
         rules: Sequence[Pathname] = (),
         answers: Pathname | None = None,
+        obey: bool = False,
     ) -> None:
         self.inputs = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         self.gold = gold
@@ -50,7 +53,7 @@ class Inputs:
         self._options = [options] if isinstance(options, Options) else options or [Options()]
         self._mode: Mode = "strict" if strict else "realign"
         self._rules = rules
-        self.answers_path = answers
+        self.answers_path, self._obey = answers, obey
         #: The answers as they were last read, and whether the text had no other gold.
         self.answers: Answers | None = None
         self.only_answers = False
@@ -135,7 +138,7 @@ class Inputs:
             known = max((program.names for program in programs), key=len)
             self.names = tagger_names(known, len(corpus.taggers))
             vocabulary = None
-            self.only_answers = bool(self.answers and not corpus.gold)
+            self.only_answers = bool(self.answers and not corpus.gold and not self._obey)
             size = min(engine.batch_size for engine in engines)
             try:
                 for table in batches(corpus.chunks(extra, found.add_gap), size, bool(corpus.gold)):
@@ -148,11 +151,12 @@ class Inputs:
                         shared_layers(table),
                         self.has_ud_gold,
                     )
+                    vocabulary.writable = corpus.taggers[0].layers
                     batch = [Sentences(vocabulary, *parts) for parts in zip(programs, engines, decided)]
                     self._add_answers(paths[0], batch)
                     yield batch
                 if self.answers:
-                    self.answers.on(paths[0]).require_within(found.tokens)
+                    self.answers.on(paths[0]).finish(found.tokens)
                 self.gold_tokens += corpus.gold.position if corpus.gold else 0
                 self._read.append(paths)
             finally:
@@ -168,9 +172,14 @@ class Inputs:
         table = batch[0].table
         self.answers.spelling.add(table)
         placed = self.answers.on(path).placed(table, batch[0].vocabulary.spelling.__getitem__)
-        gold = as_gold(table, placed)
-        for sentences in batch:
-            sentences.answers, sentences.table.gold = placed, gold
+        gold = table.gold if self._obey else as_gold(table, placed)
+        for each in batch:
+            if self._obey:
+                each.decided = obey(
+                    each.engine, each.program.tagset, each.decided, placed, self.answers.source
+                )
+            else:
+                each.answers, each.table.gold = placed, gold
 
     @property
     def can_be_read_alone(self) -> bool:

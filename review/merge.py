@@ -42,6 +42,7 @@ def merge(
     rules: Pathname,
     output: Pathname | None = None,
     *,
+    answers: Pathname | None = None,
     tagset: Pathname | None = None,
     strict: bool = False,
     options: Options | Sequence[Options] | None = None,
@@ -52,7 +53,10 @@ def merge(
     scheduler: str | None = None,
     progress: _Progress = lambda step: None,
 ) -> Summary:
-    """Merge files, or folders of them. A folder's bad files are listed in the result's `failed`."""
+    """Merge files, or folders of them. A folder's bad files are listed in the result's `failed`.
+
+    `answers` names a file of a person's answers, which override the rules.
+    """
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
     folders = any(map(os.path.isdir, paths))
     written = [os.path.realpath(path) for path in (output, gaps, trace) if path]
@@ -63,7 +67,7 @@ def merge(
     _refuse(trace and scheduler, "--trace cannot run on a cluster")
     # To load a module is to run it, so what can be refused without it is refused first.
     for file in filter(None, (gaps, trace, None if folders else output)):
-        protect([*paths, rules, tagset], file)
+        protect([*paths, rules, tagset, answers], file)
     program, tracing = (
         _traced(rules, tagset) if trace else (load_rules(rules, tagset, every_rule=False), None)
     )
@@ -71,6 +75,12 @@ def merge(
         "options": [options] if isinstance(options, Options) else options or [Options()],
         "mode": "strict" if strict else "realign",
     }
+    given = None
+    if answers:
+        from .asking.for_merging import checked_answers
+
+        given = checked_answers(answers, paths, program, settings["options"])
+        settings["answers"] = given if folders else given.on(paths[0], is_whole_text=True)
     if folders and output:
         from ..runtime.merge.folders import FolderMerge
 
@@ -84,7 +94,7 @@ def merge(
             on_gap = stack.enter_context(listing_gaps(gaps)) if gaps else None
             on_batch = stack.enter_context(tracing(trace)) if tracing and trace else None
             summary = merge_files(paths, program, output, on_gap=on_gap, on_batch=on_batch, **settings)
-    summary.notes += stale_notes(program)
+    summary.notes += [*stale_notes(program), *(given.notes if given else ())]
     return summary
 
 

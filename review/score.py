@@ -16,7 +16,7 @@ from ..runtime.program import Program
 from ..runtime.tags.tagset import Tagset, TagTable
 from .agreement import Agreement, AgreementCounter
 from .alone import score_alone
-from .answer_score import AnswerScore
+from .asking.score import AnswerScore
 from .inputs import Inputs, Paths, Reading, Reviewed
 from .layer_scores import LayerScore, LayerScorer
 from .rule_source import first_tagger

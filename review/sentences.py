@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..runtime.answers.placing import Placed
+from ..runtime.answers.obey import Placed
 from ..runtime.cache import Cache, picker
 from ..runtime.corpus.tokens import Spell, Tokens, TokenTable
 from ..runtime.engine.decide import CorpusEngine, Decided
@@ -13,7 +13,7 @@ from ..runtime.engine.reasons import Decision, decisions, weighed
 from ..runtime.errors import InputError
 from ..runtime.features.registry import shape
 from ..runtime.program import Program
-from ..runtime.tags.layers import TAG_LAYERS, layers_of, shown, tag_of
+from ..runtime.tags.layers import LAYERS, TAG_LAYERS, layers_of, shown, tag_of
 from ..runtime.tags.tagset import Tagset, TagTable, UdTagset
 
 if TYPE_CHECKING:
@@ -46,6 +46,8 @@ class Vocabulary:
         has_ud_gold: bool = False,
     ) -> None:
         self.file, self.spell = file, spell
+        #: The layers that the first input has a place for.
+        self.writable: Collection[str] = LAYERS
         #: Whether the gold is CoNLL-U, whose layers are scored on punctuation too.
         self.has_ud_gold = has_ud_gold
         self.spelling: Cache[bytes, str] = Cache(spell)

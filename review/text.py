@@ -7,7 +7,7 @@ from ..grammar.printer import format_value
 from ..runtime.engine.reasons import Reason, Weighing
 from ..runtime.features.registry import Record
 from .agreement import MERGED, Agreement
-from .answer_score import AnswerScore
+from .asking.score import AnswerScore
 from .explain import Explanation
 from .rule_source import RuleSource
 from .score import Score, Tally
@@ -128,6 +128,11 @@ def format_explanation(explanation: Explanation, rules: RuleSource) -> list[str]
     lines = table(rows)
     lines += _not_asked(explanation, layers) if has_layers else _tag_not_asked(explanation)
     for reason in reasons:
+        if reason.answered_in:
+            lines.append(
+                f"An answer gives {next(iter(reason.layers))} {reason.answer}, in {reason.answered_in}"
+            )
+            continue
         if reason.weighing:
             lines += _format_weighing(reason.weighing, rules)
             continue

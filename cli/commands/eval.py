@@ -26,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from ...review.agreement import Agreement
-    from ...review.answer_score import AnswerScore
+    from ...review.asking.score import AnswerScore
     from ...review.score import Score, evaluate
     from ...review.text import (
         format_agreement,

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ...review.wording import counted
-from ..arguments import natural
+from ..arguments import add_answers, natural
 from ..exits import note
 from ..review import INPUTS, RULES, add_json, add_review, finish, review_options, say_notes
 
@@ -11,6 +11,7 @@ from ..review import INPUTS, RULES, add_json, add_review, finish, review_options
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help=INPUTS)
     parser.add_argument("--rules", required=True, help=RULES)
+    add_answers(parser, "they override the rules")
     group = parser.add_argument_group("which tokens", "Without these, the first that a rule decided.")
     group.add_argument("--word", help="this word, in any case")
     group.add_argument("--position", type=natural, metavar="N", help="the Nth token of the first input")
@@ -29,9 +30,8 @@ def run(args: Namespace) -> int:
     demands = {name: getattr(args, name) for name in ("word", "position", "line")}
     demands = {name: value for name, value in demands.items() if value is not None}
     decided = args.decided or not demands
-    found = explain(
-        args.inputs, args.rules, **demands, decided=decided, limit=args.limit, **review_options(args)
-    )
+    settings = {"decided": decided, "limit": args.limit, "answers": args.answers, **review_options(args)}
+    found = explain(args.inputs, args.rules, **demands, **settings)
     if not found:
         say_notes(found.texts)
         asked = [*(f"--{name} {value}" for name, value in demands.items()), *["--decided"] * decided]

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from ..arguments import add_output, add_reading, add_tagset, natural, reading_options
+from ..arguments import add_answers, add_output, add_reading, add_tagset, natural, reading_options
 from ..exits import note
 
 
@@ -12,6 +12,7 @@ def configure(parser: ArgumentParser) -> None:
     inputs = "each tagger's file or folder, or one with all their columns"
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help=inputs)
     parser.add_argument("--rules", required=True, help="a tree, an IF/THEN file or a compiled module")
+    add_answers(parser, "they override the rules")
     add_tagset(parser)
     add_output(parser, "OUT")
     parser.add_argument("--strict", action="store_true", help="refuse inputs whose words differ")
@@ -28,7 +29,7 @@ def run(args: Namespace) -> int:
     from ...review.merge import Step, merge
     from ..progress import with_progress
 
-    names = ("tagset", "strict", "gaps", "trace", "jobs", "resume", "scheduler")
+    names = ("answers", "tagset", "strict", "gaps", "trace", "jobs", "resume", "scheduler")
     settings = {name: getattr(args, name) for name in names}
     settings["options"] = reading_options(args)
     with ExitStack() as stack:

@@ -7,27 +7,33 @@ from collections.abc import Sequence
 from operator import attrgetter
 from unicodedata import normalize
 
+from ..corpus.cursor import Cursor
 from ..corpus.folders import pair_files, stem_of
 from ..corpus.tokens import Spell, Tokens, TokenTable
+from ..engine.decide import Decided, Engine
 from ..errors import Pathname
-from ..tags.layers import TAG_LAYERS, overlay, tag_of
 from ..tags.tagset import Tagset
+from .obey import Placed, obey, with_answers
 from .questions import Question, read_questions, refuse
 from .spelling import Spelling
 
-#: The answered questions of a table, by row.
-Placed = dict[int, list[Question]]
 _TOKEN = attrgetter("token")
 
 
 class FileAnswers:
-    """The answers on one file. `source` names the answers file."""
+    """The answers on one file. `source` names the answers file.
 
-    def __init__(self, source: str, file: str, answers: Sequence[Question]) -> None:
+    `whole` is given where the file is all the text that is merged. Spelling is then checked as it is read.
+    """
+
+    def __init__(self, source: str, file: str, answers: Sequence[Question], whole: "Answers | None") -> None:
         self.source, self._file = source, file
+        self._unchecked = whole if whole and whole.has_mistakes() else None
         self.answers = sorted(answers, key=_TOKEN)
 
     def placed(self, table: TokenTable, spell: Spell) -> Placed:
+        if self._unchecked:
+            self._unchecked.spelling.add(table)
         first = table.before + 1
         start, stop = (bisect_left(self.answers, n, key=_TOKEN) for n in (first, first + len(table.rows)))
         placed: Placed = {}
@@ -39,10 +45,20 @@ class FileAnswers:
             placed.setdefault(row, []).append(each)
         return placed
 
-    def require_within(self, tokens: int) -> None:
+    def finish(self, tokens: int) -> None:
+        """Refuse what only the end of the file shows to be wrong."""
         for each in self.answers:
             if each.token > tokens:
                 self._refuse(each, f"{self._file} has no token {each.token:,}, since it ends at {tokens:,}")
+        if self._unchecked:
+            self._unchecked.check_spelling(for_writing=True)
+
+    def obeyed(self, first: Cursor, engine: Engine, tagset: Tagset, decided: Decided) -> Decided:
+        """What a merge writes into its first input."""
+        placed = self.placed(decided.table, first.reader.spell)
+        lacking = [each for answers in placed.values() for each in answers if each.layer not in first.layers]
+        refuse(self.source, [(each.row, f"no {each.layer} is merged into {self._file}") for each in lacking])
+        return obey(engine, tagset, decided, placed, self.source)
 
     def _refuse(self, answer: Question, problem: str) -> None:
         advice = "the text has changed, or the first input is not the one that was asked about"
@@ -52,11 +68,6 @@ class FileAnswers:
 def _plain(word: str) -> str:
     """A word without what a cell may lose: its kind of spaces, and an apostrophe before it."""
     return " ".join(normalize("NFC", word).split()).lstrip("'")
-
-
-def with_answers(tag: str, lemma: str, answers: Sequence[Question]) -> tuple[str, str]:
-    given = {each.layer: each.answer for each in answers}
-    return overlay(tag, tag_of(given.get(layer, "") for layer in TAG_LAYERS)), given.get("Lemma", lemma)
 
 
 def as_gold(table: TokenTable, placed: Placed) -> Tokens:
@@ -78,49 +89,53 @@ class Answers:
         self.spelling = Spelling(tagset, self.questions)
         #: What the user should know about the answers.
         self.notes: list[str] = []
-        by_name: dict[str, list[Question]] = {}
+        #: The answered questions, by the name that they give their file.
+        self._by_name: dict[str, list[Question]] = {each.file: [] for each in self.questions}
         for question in self.questions:
             if question.answer:
-                by_name.setdefault(question.file, []).append(question)
-        if not by_name:
-            self.notes.append(f"{self.source} holds no answers yet")
-        find = self._in_folders if any(map(os.path.isdir, inputs)) else self._in_file
+                self._by_name[question.file].append(question)
+        files = self._in_folders(inputs) if any(map(os.path.isdir, inputs)) else self._in_file(inputs[0])
+        #: What the questions call each file.
+        self.names = {file: name for name, file in files.items()}
         self._by_file: dict[str, list[Question]] = {}
-        for name, file in find(by_name, inputs).items():
-            self._by_file.setdefault(file, []).extend(by_name[name])
+        for name, file in files.items():
+            self._by_file.setdefault(file, []).extend(self._by_name[name])
         self.used = [each for answers in self._by_file.values() for each in answers]
+        if not any(self._by_name.values()):
+            self.notes.append(f"{self.source} holds no answers yet")
 
-    def on(self, first_input: Pathname) -> FileAnswers:
+    def on(self, first_input: Pathname, is_whole_text: bool = False) -> FileAnswers:
         file = os.fspath(first_input)
-        return FileAnswers(self.source, file, self._by_file.get(file, []))
+        return FileAnswers(self.source, file, self._by_file.get(file, []), self if is_whole_text else None)
 
-    def _in_folders(self, by_name: dict[str, list[Question]], roots: Sequence[Pathname]) -> dict[str, str]:
+    def _in_folders(self, roots: Sequence[Pathname]) -> dict[str, str]:
         """A name is a path within the folders or, where one file was asked about, that file's."""
-        pairings = [each for each in pair_files(roots) if not each.missing]
-        files = {os.path.abspath(each.paths[0]): each.paths[0] for each in pairings}
-        within = {_parts(each.relative): each.paths[0] for each in pairings}
-        exact = {each.relative: each.paths[0] for each in pairings}
-        found = {
-            name: exact.get(name) or files.get(os.path.abspath(name)) or within.get(_parts(name), "")
-            for name in by_name
-        }
-        lost = [name for name, file in found.items() if not file]
-        refuse(self.source, [(by_name[name][0].row, f"the folders have no file {name}") for name in lost])
+        files = {each.relative: each.paths[0] for each in pair_files(roots) if not each.missing}
+        by_path = {os.path.abspath(file): file for file in files.values()}
+        by_parts = {_parts(relative): file for relative, file in files.items()}
+        found, lost = {}, []
+        for name, answers in self._by_name.items():
+            if file := files.get(name) or by_path.get(os.path.abspath(name)) or by_parts.get(_parts(name)):
+                found[name] = file
+            elif answers:
+                lost.append((answers[0].row, f"the folders have no file {name}"))
+        refuse(self.source, lost)
         return found
 
-    def _in_file(self, by_name: dict[str, list[Question]], inputs: Sequence[Pathname]) -> dict[str, str]:
+    def _in_file(self, path: Pathname) -> dict[str, str]:
         """Where the questions are all on one file, it may have been renamed."""
-        file = os.fspath(inputs[0])
-        names = {question.file for question in self.questions}
-        fit = {name: _fit(name, file) for name in names}
-        best = [name for name in names if fit[name] == max(fit.values())]
-        if by_name and len({os.path.abspath(name) for name in best}) > 1:
-            problem = f"the questions are on {len(names):,} files, and it is unclear which is {file}"
-            row = min(answers[0].row for answers in by_name.values())
-            refuse(self.source, [(row, f"{problem}; name the folders that were asked about")])
-        if others := sum(len(answers) for name, answers in by_name.items() if name not in best):
+        file = os.fspath(path)
+        fit = {name: _fit(name, file) for name in self._by_name}
+        most = max(fit.values(), default=0)
+        best = [name for name in fit if fit[name] == most]
+        if len(set(map(os.path.abspath, best))) > 1:
+            problem = f"the questions are on {len(fit):,} files, and it is unclear which is {file}"
+            refuse(
+                self.source, [(self.questions[0].row, f"{problem}; name the folders that were asked about")]
+            )
+        if others := sum(len(answers) for name, answers in self._by_name.items() if name not in best):
             self.notes.append(f"answers on other files than {file}, which are left out: {others:,}")
-        return {name: file for name in best if name in by_name}
+        return dict.fromkeys(best, file)
 
     def has_mistakes(self) -> bool:
         """Whether some answer seems mistyped, by the text that `spelling` has seen so far."""
@@ -135,7 +150,7 @@ class Answers:
 
 def _parts(path: str) -> tuple[str, ...]:
     """A path without its format, whichever system wrote it."""
-    return tuple(part for part in re.split(r"[/\\]", stem_of(path)) if part not in ("", "."))
+    return tuple(part for part in re.split(r"[/\\]", stem_of(_plain(path))) if part not in ("", "."))
 
 
 def _fit(name: str, file: str) -> int:

@@ -177,6 +177,30 @@ def write_questions(path: Pathname | None, questions: Iterable[Question], names:
     sheet.save(path)
 
 
+def add_questions(
+    path: Pathname, output: Pathname | None, questions: Iterable[Question], names: Sequence[str] = ()
+) -> None:
+    """Write all that a file holds, and more questions below."""
+    with _SAVING:
+        sheet = Sheet.read(path)
+        for n, question in enumerate(questions, len(list(sheet.rows())) + 1):
+            sheet.add({_NUMBER: str(n), **_cells(question, names)})
+        sheet.save(output)
+
+
+def require_no_answers(output: Pathname | None) -> None:
+    """Refuse to replace a file that holds answers, or may do."""
+    if not output or not os.path.isfile(output) or not os.path.getsize(output):
+        return
+    try:
+        rows = Sheet.read(output).rows()
+    except InputError as error:
+        raise InputError(f"{error}\nit may hold answers, so it is not replaced; name another file") from None
+    if any(row.cells["answer"] for row in rows):
+        advice = f"name another file, or add questions to it with --answers {output}"
+        raise InputError(f"{output}: it holds answers, which would be lost; {advice}")
+
+
 def save_answer(path: Pathname, question: Question, answer: str, names: Sequence[str] = ()) -> str:
     """Save one answer at once, or with "" take it back. Returns the earlier one: to undo, save that.
 

@@ -4,10 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from typing import NamedTuple
 from unicodedata import normalize
 
 from ..errors import InputError, Pathname, holds_nul, not_text
+from ..formats.stream import CHUNK, Stream
 from ..output import write_text
 
 #: The columns that every answers file has.
@@ -105,8 +107,8 @@ class Sheet:
 
 def _text_of(path: Pathname) -> str:
     remedy = "save it as UTF-8, with tabs or commas between the cells"
-    with open(path, "rb") as file:
-        data = file.read()
+    with closing(Stream(path)) as stream:
+        data = b"".join(iter(lambda: stream.read(CHUNK), b""))
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path}: this is a spreadsheet's own format; {remedy}")
     try:

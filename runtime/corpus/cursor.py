@@ -9,7 +9,7 @@ from operator import iadd
 from ..cache import Cache
 from ..errors import InputError
 from ..formats.reader import Block, Reader
-from ..tags.layers import NO_FEATS, tag_of
+from ..tags.layers import LAYERS, NO_FEATS, tag_of
 from .tokens import Tokens
 
 #: Tokens wait in memory until the first tag shows how to read them, so it must come within so many.
@@ -69,6 +69,12 @@ class Cursor:
         if not feats and self._reads_feats and is_tagged and (upos or xpos not in self.reader.marks):
             feats = NO_FEATS
         return tag_of((upos, feats, xpos))
+
+    @property
+    def layers(self) -> list[str]:
+        """The layers that a merge into this input can write."""
+        names = {*self.tag_fields, *["lemma"] * self.moves_lemmas}.intersection(self.reader.fields)
+        return [layer for layer, name in zip(LAYERS, (*TAG_FIELDS, "lemma")) if name in names]
 
     def begin(self, extra: Collection[str]) -> None:
         self._extra = extra

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..cache import Cache
 from ..corpus.abstention import SAMPLE, Abstention
@@ -29,6 +29,15 @@ if TYPE_CHECKING:
 _WEIGHED, _CORRECTED = 8_000, 16_000
 
 
+class Answered(NamedTuple):
+    """A value that a person gave."""
+
+    layer: str
+    value: str
+    #: The answers file and its row.
+    place: str
+
+
 class Decided:
     """What rules made of a table."""
 
@@ -48,6 +57,9 @@ class Decided:
         #: The tag of each row that weights gave one which no tagger did, or that a correction changed.
         self.changes: dict[int, str] = {}
         self.corrections: Sequence[Change] = ()
+        #: By row, the answers that were put over all this, and then what the rules alone had made.
+        self.answers: dict[int, list[Answered]] = {}
+        self.by_rules: Decided | None = None
 
     @cached_property
     def tags(self) -> Choices:
@@ -129,13 +141,13 @@ class Engine:
         if self._weigher:
             changed = self._weigher(table, chosen, self._pinned(decided))
             chosen.tags.put(list(changed), changed.values())
-            decided.changes = {row: changed[row] for row in self._find_donors(decided, changed)}
+            decided.changes = {row: changed[row] for row in self.find_donors(decided, changed)}
         if self._corrector:
             decided.corrections = made = self._corrector(table, chosen)
             decided.donors = decided.winners.copy()
             decided.own_lemmas.update(each.row for each in made if each.target == "lemma")
             tagged = {each.row for each in made if each.target == "tag"}
-            self._find_donors(decided, tagged - {each.row for each in made if each.rule in self._of_a_layer})
+            self.find_donors(decided, tagged - {each.row for each in made if each.rule in self._of_a_layer})
             decided.changes |= {row: chosen.tags[row] for row in sorted(tagged)}
         return decided
 
@@ -158,7 +170,7 @@ class Engine:
             decided.take_lemmas([(row, k) for row, k in decided.winners.items() if new[row] != old[row]])
         return decided
 
-    def _find_donors(self, decided: Decided, rows: Iterable[int]) -> list[int]:
+    def find_donors(self, decided: Decided, rows: Iterable[int]) -> list[int]:
         """A new tag that is some tagger's brings the rest of its analysis. Returns the other rows."""
         tags, said = decided.chosen.tags, decided.table.answers("tag")
         donors, novel = {}, []
@@ -209,6 +221,7 @@ class Engine:
 
     def read(self, names: Sequence[str], decided: Decided, row: int, before: Change | None = None) -> Record:
         """Some features' values at one row, just before a correction if one is given."""
+        decided = decided.by_rules or decided
         then = decided.chosen
         if before:
             then = Chosen(decided.table)

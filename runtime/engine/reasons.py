@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 CORRECTED = 0
 #: In place of the winner, where weighted rules gave the tag.
 WEIGHED = -1
+#: In place of the winner, where a person's answer gave the value.
+ANSWERED = -2
 #: How many of the rules that weighed in a decision are cited.
 CITED = 8
 
@@ -79,9 +81,13 @@ class Reason(NamedTuple):
     #: The value that it gave to each layer that it decided.
     layers: dict[str, str]
     weighing: Weighing | None = None
+    #: The file and row of the answer that decided, where one did.
+    answered_in: str = ""
 
     def to_json(self) -> dict[str, Any]:
         data = self._asdict()
+        if not self.answered_in:
+            del data["answered_in"]
         if weighing := data.pop("weighing"):
             data["weighing"] = weighing._asdict() | {
                 "heaviest": [each._asdict() for each in weighing.heaviest]
@@ -159,6 +165,16 @@ def reason(
         features = engine.read(citation.features, decided, row, correction)
     text = citation.text if citation else None
     return Reason(target, winner, answer, line, text, dict(features), values)
+
+
+def answer_reasons(decided: Decided, row: int) -> list[Reason]:
+    """They come after all that rules did to the token."""
+    return [
+        Reason(
+            "lemma" if layer == "Lemma" else "tag", ANSWERED, value, 0, None, {}, {layer: value}, None, place
+        )
+        for layer, value, place in decided.answers.get(row, ())
+    ]
 
 
 def _weighing(program: Program, margin: "Margin", cite: Cite) -> Weighing:

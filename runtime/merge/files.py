@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 from ..cache import rows_where
 from ..corpus.align import Mode
@@ -18,6 +19,9 @@ from ..program import Program
 from .summary import Summary
 from .write_back import Editor
 
+if TYPE_CHECKING:
+    from ..answers.placing import FileAnswers
+
 OnBatch = Callable[[Corpus, CorpusEngine, Decided], None]
 
 
@@ -30,6 +34,7 @@ def merge(
     mode: Mode = "realign",
     legacy: bool = False,
     back_end: BackEnd = "auto",
+    answers: "FileAnswers | None" = None,
     on_batch: OnBatch | None = None,
     on_gap: Callable[[Gap], object] | None = None,
 ) -> Summary:
@@ -55,8 +60,11 @@ def merge(
         require_fitting_name(reader, output)
         write = stack.enter_context(open_output(output)).write
         summary.wins.update(dict.fromkeys(range(1, len(corpus.taggers) + 1), 0))
-        chunks = corpus.chunks({"spacing", *engine.needs}, report)
+        chunks = corpus.chunks({"spacing", *engine.needs, *(["lemmas"] if answers else [])}, report)
         for decided in map(engine, batches(chunks, engine.batch_size)):
+            if answers:
+                decided = answers.obeyed(corpus.taggers[0], engine, program.tagset, decided)
+                summary.answers += sum(map(len, decided.answers.values()))
             if on_batch:
                 on_batch(corpus, engine, decided)
             start, stop = decided.table.start, decided.table.stop
@@ -69,6 +77,8 @@ def merge(
             summary.tokens += stop - start
             summary.wins.update(decided.winners.values())
             summary.changed += len({*decided.changes, *(each.row for each in decided.corrections)})
+        if answers:
+            answers.finish(summary.tokens)
         for data in reader.restore(reader.tail):
             write(data)
     summary.unknown, summary.unknown_tags = engine.abstention.unknown, engine.abstention.unknown_tags

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ..corpus.align import Mode
 from ..corpus.folders import pair_files
@@ -20,6 +20,9 @@ from .release import release
 from .resume import LEDGER, Entry, log_path, open_ledger, stamp
 from .summary import Summary
 from .workers import Say, run_all
+
+if TYPE_CHECKING:
+    from ..answers.placing import Answers, FileAnswers
 
 #: Given the file to write a trace to, it gives the `on_batch` of `merge`.
 Tracing = Callable[[Pathname], AbstractContextManager[OnBatch]]
@@ -38,6 +41,7 @@ class _Task(NamedTuple):
     inputs: list[str]
     #: The files to write: "output", and perhaps this file's share of the "gaps" and the "trace".
     outputs: dict[str, str]
+    answers: "FileAnswers | None" = None
     #: What an earlier run recorded, where it may be resumed.
     earlier: Entry | None = None
 
@@ -58,6 +62,7 @@ class FolderMerge:
         *,
         options: Sequence[Options] = (Options(),),
         mode: Mode = "realign",
+        answers: "Answers | None" = None,
         jobs: int | None = None,
         resume: bool = False,
         scheduler: str | None = None,
@@ -67,13 +72,14 @@ class FolderMerge:
     ) -> None:
         self._pairings = pair_files(inputs)
         self._output = os.fspath(output)
-        self._resume = resume
+        self._resume, self._answers = resume, answers
         self._logs = {kind: path for kind, path in (("gaps", gaps), ("trace", trace)) if path}
         self._jobs, self._scheduler = (1, None) if tracing else (jobs, scheduler)
         self._merger = _Merger(program, options, mode, tracing)
         self._tasks = [self._task(name, paths) for name, paths, missing in self._pairings if not missing]
         _require_apart(inputs, self._output)
         read = [*inputs, *program.files, *(path for pairing in self._pairings for path in pairing.paths)]
+        read += [answers.source] if answers else []
         protect_all(read, [*self._written(), os.path.join(self._output, LEDGER), *self._logs.values()])
 
     def _task(self, relative: str, inputs: list[str]) -> _Task:
@@ -81,7 +87,11 @@ class FolderMerge:
         locate = os.path.abspath if self._scheduler else os.fspath
         folder = locate(self._output)
         logs = {kind: log_path(folder, relative, kind) for kind in self._logs}
-        return _Task(relative, list(map(locate, inputs)), {"output": os.path.join(folder, relative), **logs})
+        outputs = {"output": os.path.join(folder, relative), **logs}
+        answers = self._answers and self._answers.on(inputs[0])
+        return _Task(
+            relative, list(map(locate, inputs)), outputs, answers if answers and answers.answers else None
+        )
 
     def _written(self) -> list[str]:
         return [path for task in self._tasks for path in task.outputs.values()]
@@ -149,7 +159,7 @@ class _Merger:
 
     def __call__(self, task: _Task) -> Outcome:
         try:
-            made_from = stamp(self._recipe, task.inputs)
+            made_from = stamp(self._recipe + _answered(task), task.inputs)
             if _is_up_to_date(task, made_from):
                 return Outcome(task.relative, "skipped")
             summary = self._merge(task)
@@ -171,6 +181,7 @@ class _Merger:
                 task.outputs["output"],
                 options=self._options,
                 mode=self._mode,
+                answers=task.answers,
                 on_batch=stack.enter_context(self._tracing(task.outputs["trace"])) if self._tracing else None,
                 on_gap=stack.enter_context(listing_gaps(gaps)) if gaps else None,
             )
@@ -181,10 +192,17 @@ def _rebuilt(source: str, name: str, rows: tuple[str, ...]) -> Program:
     return Program(source, name, TagTable(rows, "the tag table") if rows else None)
 
 
+def _answered(task: _Task) -> str:
+    """Only a file whose own answers have changed is merged again."""
+    answers = task.answers.answers if task.answers else ()
+    return "".join(sorted(repr((each.token, each.layer, each.word, each.answer)) for each in answers))
+
+
 def _stamps(task: _Task) -> dict[str, str]:
-    """Logs quote the inputs' paths, so theirs hold only for the same paths."""
+    """Logs quote the inputs' paths, so theirs hold only for the same paths. Likewise the answers' rows."""
+    rows = [(task.answers.source, each.row) for each in task.answers.answers] if task.answers else []
     return {
-        kind: stamp("" if kind == "output" else repr(task.inputs), [path])
+        kind: stamp("" if kind == "output" else repr([*task.inputs, *rows]), [path])
         for kind, path in task.outputs.items()
     }
 

@@ -16,6 +16,8 @@ class Summary:
         self.wins: Counter[int] = Counter()
         #: How many tokens had their tag set by weights or corrections.
         self.changed = 0
+        #: How many of a person's answers were obeyed.
+        self.answers = 0
         #: How many tokens had a tag outside the table, and the commonest such tags.
         self.unknown = 0
         self.unknown_tags: Counter[str] = Counter()
@@ -42,6 +44,7 @@ class Summary:
         self.tokens += other.tokens
         self.wins.update(other.wins)
         self.changed += other.changed
+        self.answers += other.answers
         self.unknown += other.unknown
         self.unknown_tags.update(other.unknown_tags)
         self.gap_count += other.gap_count
@@ -58,6 +61,8 @@ class Summary:
             )
         if self.changed:
             lines.append(f"{'then changed':<14}{self.changed:>13,}  (by weights or corrections)")
+        if self.answers:
+            lines.append(f"{'answers':<14}{self.answers:>13,}  (which override the rules)")
         examples = ", ".join(tag for tag, _ in self.unknown_tags.most_common(5))
         lines.append(
             f"{'unknown tags':<14}{self.unknown:>13,}" + (f"  (such as {examples})" if examples else "")

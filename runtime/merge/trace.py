@@ -11,7 +11,7 @@ from ..corpus.inputs import Corpus
 from ..corpus.tokens import MAX_SENTENCE, Tokens
 from ..engine.chosen import Chosen
 from ..engine.decide import CorpusEngine, Decided
-from ..engine.reasons import Cite, Decision, decisions, reason, spell_out
+from ..engine.reasons import Cite, Decision, answer_reasons, decisions, reason, spell_out
 from ..errors import Pathname
 from ..output import open_output
 from ..program import Program
@@ -55,7 +55,10 @@ class _Tracer:
             if starts or len(self._words) == MAX_SENTENCE:
                 self.end_sentence()
             self._words.append(reader.spell(table.words[row]))
-            for decision in by_row.get(row, ()):
+            if row not in by_row and row not in decided.answers:
+                continue
+            reasons = [reason(self._program, engine, decided, each, self._cite) for each in by_row[row]]
+            for why in [*reasons, *answer_reasons(decided, row)]:
                 tags = [self._whole[each.tags[row]] or None for each in table.votes]
                 record = {
                     "file": reader.name,
@@ -64,15 +67,15 @@ class _Tracer:
                     "tags": tags,
                     "readings": [tag and self._readings[tag] for tag in tags],
                     "chosen": self._whole[decided.chosen.tags[row]],
-                    **reason(self._program, engine, decided, decision, self._cite).to_json(),
+                    **why.to_json(),
                 }
                 analyses = [_analysis(each, row) for each in table.said]
                 if any("UPOS" in each or "Feats" in each for each in analyses):
                     record |= {"analyses": analyses, "merged": _analysis(decided.chosen, row)}
                 else:
                     del record["layers"]
-                if self._program.names and decision.winner > 0:
-                    record["winner_name"] = self._program.names[decision.winner - 1]
+                if self._program.names and why.winner > 0:
+                    record["winner_name"] = self._program.names[why.winner - 1]
                 self._waiting.append(record)
 
     def end_sentence(self) -> None:

@@ -20,6 +20,7 @@ ARGUMENTS = {
     "demo": "",
     "merge": f"{PAIR} --rules slovene.rules",
     "learn": "corpus.tg3 --max-rules 5",
+    "ask": f"{PAIR} -n 5",
     "compile": "slovene.rules",
     "rules": "slovene.rules",
     "check": "slovene.rules",

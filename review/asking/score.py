@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..runtime.errors import InputError
-from .inputs import Inputs, Reviewed
-from .layer_scores import LayerScore
+from ...runtime.errors import InputError
+from ..inputs import Inputs, Reviewed
+from ..layer_scores import LayerScore
 
 
 class AnswerScore(Reviewed):

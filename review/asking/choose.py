@@ -1,0 +1,153 @@
+"""Choose the best few questions from any amount of text. Only as many as are wanted stay in memory."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import chain
+from math import inf
+from operator import attrgetter, ne
+from random import Random
+from typing import NamedTuple
+
+from ...runtime.answers.questions import Question
+from ...runtime.cache import rows_where
+from ...runtime.tags.layers import LAYERS, layers_of
+from ..sentences import Sentences
+from .phrase import askable_layers, question_on
+
+#: A question's file, token and layer.
+Key = tuple[str, int, str]
+#: How often one word is asked about with the same values, before any other question is left out for it.
+_ALIKE = 2
+
+
+class _Candidate(NamedTuple):
+    #: The lowest is asked first.
+    rank: float
+    kind: Hashable
+    #: Most candidates are dropped before their question has been made.
+    question: Question | Callable[[], Question]
+
+
+class Shortlist:
+    """The `size` questions of lowest rank. Those beyond the first `alike` of one kind yield to all others."""
+
+    def __init__(self, size: int, alike: int) -> None:
+        self._size, self._alike = size, alike
+        self._candidates: list[_Candidate] = []
+        self.questions: list[Question] = []
+        #: No candidate of a higher rank can get in any more.
+        self.limit = inf
+
+    def offer(self, rank: float, kind: Hashable, make: Callable[[], Question]) -> None:
+        self._candidates.append(_Candidate(rank, kind, make))
+
+    def trim(self) -> None:
+        """Drop the candidates that are too many, and make the others' questions."""
+        seen: Counter[Hashable] = Counter()
+        rounds = []
+        for each in sorted(self._candidates, key=attrgetter("rank")):
+            rounds.append((seen[each.kind] // self._alike, each))
+            seen[each.kind] += 1
+        rounds.sort(key=lambda pair: pair[0])
+        del rounds[self._size :]
+        if len(rounds) == self._size and rounds[-1][0] == 0:
+            self.limit = rounds[-1][1].rank
+        kept = [each for _, each in rounds]
+        self.questions = [each.question() if callable(each.question) else each.question for each in kept]
+        self._candidates = [each._replace(question=made) for each, made in zip(kept, self.questions)]
+
+
+def choose_questions(
+    batches: Iterable[Sentences],
+    n: int,
+    *,
+    by_doubt: bool = False,
+    skip: Collection[Key] = (),
+    name: Callable[[str], str] = str,
+    seed: int = 0,
+) -> list[Question]:
+    """A sample of the taggers' disagreements or, `by_doubt`, the merged values that are most likely wrong.
+
+    The batches need lemmas. `name` gives what the questions call a file.
+    """
+    random = Random(seed)
+    sample = {layer: Shortlist(n, _ALIKE) for layer in LAYERS}
+    doubted = Shortlist(n, 1)
+    for sentences in batches:
+        batch = _Batch(sentences, name(sentences.vocabulary.file), skip)
+        if by_doubt:
+            batch.offer_doubts(doubted, random)
+        else:
+            batch.offer_disagreements(sample, random)
+    return doubted.questions if by_doubt else _in_turns([each.questions for each in sample.values()], n)
+
+
+class _Batch:
+    def __init__(self, sentences: Sentences, file: str, skip: Collection[Key]) -> None:
+        self._sentences, self._file, self._skip = sentences, file, skip
+        self._table = sentences.table
+        self._layers = askable_layers(sentences)
+
+    def offer_disagreements(self, sample: dict[str, Shortlist], random: Random) -> None:
+        """Weighted reservoir sampling: the more evenly the taggers are split, the likelier is a question.
+
+        No model has a say, since its doubts would bias what is learned about whom to trust.
+        """
+        for row, layer, values in self._differences():
+            given = [value for value in values if value]
+            if weight := (1 - max(map(given.count, given)) / len(given)) ** 2:
+                rank = random.expovariate(weight)
+                if rank < sample[layer].limit:
+                    word = self._sentences.vocabulary.spelling[self._table.words[row]]
+                    self._offer(sample[layer], rank, (word.lower(), frozenset(given)), row, layer)
+        for shortlist in sample.values():
+            shortlist.trim()
+
+    def offer_doubts(self, doubted: Shortlist, random: Random) -> None:
+        """A merged value is as sure as the share of the taggers that gave it."""
+        for row, layer, (*values, value) in self._differences(with_merge=True):
+            given = [each for each in values if each]
+            if value and given and (share := given.count(value) / len(given)) < 1:
+                # Equal shares are many, and should come from all over the text.
+                rank = share + random.random() / 1e6
+                if rank < doubted.limit:
+                    doubt = f"merged {value}: {given.count(value)} of {len(given)} taggers"
+                    self._offer(doubted, rank, (self._file, self._token(row)), row, layer, doubt)
+        doubted.trim()
+
+    def _token(self, row: int) -> int:
+        return self._table.before + row - self._table.start + 1
+
+    def _offer(
+        self, shortlist: Shortlist, rank: float, kind: Hashable, row: int, layer: str, doubt: str = ""
+    ) -> None:
+        if (self._file, self._token(row), layer) not in self._skip:
+            shortlist.offer(rank, kind, lambda: question_on(self._sentences, row, layer, self._file, doubt))
+
+    def _differences(self, with_merge: bool = False) -> Iterator[tuple[int, str, Sequence[str]]]:
+        """In the text's order, each row and layer whose values are not all the same, with the values."""
+        chosen = self._sentences.decided.chosen
+        tags = [*self._table.answers("tag"), *[chosen.tags] * with_merge]
+        lemmas = [*self._table.answers("lemma"), *[chosen.lemmas] * with_merge]
+        pairs = [(columns[0], other) for columns in (tags, lemmas) for other in columns[1:]]
+        rows = set(chain.from_iterable(rows_where(map(ne, *pair)) for pair in pairs))
+        for row in sorted(rows.intersection(self._table.rows)):
+            by_layer = [*zip(*(layers_of(each[row]) for each in tags)), [each[row] for each in lemmas]]
+            for layer, values in zip(LAYERS, by_layer):
+                if layer in self._layers and len(set(values)) > 1:
+                    yield row, layer, values
+
+
+def _in_turns(by_layer: Sequence[list[Question]], n: int) -> list[Question]:
+    """One of each layer in turn, so that a person may stop anywhere. A token's other layers come last."""
+    first: dict[tuple[str, int], Question] = {}
+    again = []
+    waiting = [each[::-1] for each in by_layer]
+    while any(waiting):
+        for questions in waiting:
+            while questions and (questions[-1].file, questions[-1].token) in first:
+                again.append(questions.pop())
+            if questions:
+                question = questions.pop()
+                first[question.file, question.token] = question
+    return [*first.values(), *again][:n]
