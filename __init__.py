@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .review.demo import demo as demo
     from .review.diff import diff as diff
     from .review.explain import explain as explain
+    from .review.merge import load as load
     from .review.merge import merge as merge
     from .review.report.page import report as report
     from .review.score import evaluate as evaluate
@@ -43,6 +44,7 @@ _HOMES = {
     "explain": "review.explain",
     "format_file": "compiler.convert",
     "learn": "learning.commands",
+    "load": "review.merge",
     "merge": "review.merge",
     "report": "review.report.page",
     "search": "review.search.hits",

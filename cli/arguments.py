@@ -51,6 +51,9 @@ def add_reading(parser: ArgumentParser) -> None:
     )
     for name, (metavar, text) in _READING.items():
         group.add_argument(f"--{name.replace('_', '-')}", action="append", metavar=metavar, help=text)
+    group.add_argument(
+        "--names", metavar="NAMES", help="what to call the taggers, in their order: spacy,udpipe"
+    )
 
 
 def reading_options(args: Namespace) -> "list[Options]":
@@ -64,4 +67,4 @@ def reading_options(args: Namespace) -> "list[Options]":
     if any(len(values) not in (1, size) for values in given):
         raise UsageError("give each option once, or once for each input")
     rows = ([values[index % len(values)] for values in given] for index in range(size))
-    return [Options(**dict(zip(_READING, row))) for row in rows]
+    return [Options(**dict(zip(_READING, row)), names=args.names) for row in rows]

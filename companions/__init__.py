@@ -1,1 +1,1 @@
-"""The base taggers, the year tagger and the ALT selector."""
+"""The base taggers, the year tagger, the ALT selector and the spaCy component."""

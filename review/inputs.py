@@ -63,6 +63,7 @@ class Inputs:
         self.skipped: list[str] = []
         #: What the last reading found: each tagger's name, how many tokens the gold has, and the files read.
         self.names: list[str] = []
+        self.given_names: list[str] = []
         self.gold_tokens = 0
         #: Whether the gold is CoNLL-U, so that layers are scored as UD's official scorer does.
         self.has_ud_gold = False
@@ -136,7 +137,8 @@ class Inputs:
             if not self._read:
                 self.has_ud_gold = bool(corpus.gold and corpus.gold.reader.format == CONLLU)
             known = max((program.names for program in programs), key=len)
-            self.names = tagger_names(known, len(corpus.taggers))
+            self.given_names = corpus.names
+            self.names = tagger_names(corpus.names or known, len(corpus.taggers))
             vocabulary = None
             self.only_answers = bool(self.answers and not corpus.gold and not self._obey)
             size = min(engine.batch_size for engine in engines)
@@ -189,7 +191,8 @@ class Inputs:
 
     def alone(self, tagger: int) -> Iterator[Corpus]:
         """One tagger's files of the last reading, each beside only its gold file."""
-        options = [self._options[(tagger - 1) % len(self._options)], self._options[-1]]
+        own = self._options[(tagger - 1) % len(self._options)]
+        options = [own._replace(names=None), self._options[-1]]
         for paths in self._read:
             with Corpus([paths[tagger - 1]], options, gold=paths[-1]) as corpus:
                 yield corpus

@@ -18,6 +18,7 @@ from ..runtime.program import Program
 
 if TYPE_CHECKING:
     from ..runtime.merge.folders import FolderMerge, Tracing
+    from ..runtime.merge.memory import Merger
 
 
 class Step(NamedTuple):
@@ -127,3 +128,10 @@ def _total(work: "FolderMerge", progress: _Progress) -> Summary:
             if outcome.summary:
                 total.add(outcome.summary)
     return total
+
+
+def load(rules: Pathname, *, tagset: Pathname | None = None) -> "Merger":
+    """Get ready to merge sentences in memory, by a tree, an IF/THEN file or a compiled module."""
+    from ..runtime.merge.memory import Merger
+
+    return Merger(load_rules(rules, tagset))

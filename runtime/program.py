@@ -103,6 +103,16 @@ class Program:
             needed = f"{self.taggers} taggers" + (f" ({', '.join(self.names)})" if self.names else "")
             raise InputError(f"{self.name}: the rules need {needed}, and the inputs hold {given}")
 
+    def tagger_names(self, given: Sequence[str], inputs: Sequence[str]) -> list[str]:
+        """What to call the inputs. Names that both the user and the rules give must be the same."""
+        if given and self.names and list(given) != list(self.names):
+            problem = f"{self.name}: the rules are for {', '.join(self.names)}, not {', '.join(given)}"
+            if set(given) == set(self.names):
+                problem += f". The order that fits is: {' '.join(inputs[given.index(n)] for n in self.names)}"
+            raise InputError(problem)
+        names = given or self.names[: len(inputs)]
+        return list(names or (f"Tagger{k}" for k in range(1, len(inputs) + 1)))
+
     def require_default(self, given: int) -> None:
         if given > 1 and self.module.get("LACKS_ELSE"):
             raise InputError(

@@ -17,6 +17,7 @@ from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
 from ..aliases import resolved, speaks_ud
 from ..lower import lower
 from ..origin import digest
+from ..records import tagger_records
 from .plan import Inclusive, Pending, not_skipped, plan
 from .statements import Emitter
 from .weight_tables import compile_weights
@@ -73,6 +74,7 @@ def generate(
         digest=digest(file.source),
         taggers=max([len(file.taggers), *(each.tagger for each in features.values()), *voters, 1]),
         names=file.taggers,
+        profile=tagger_records(file),
         otherwise={target: next(r.number for r in own if not r.tests) for target, own in lists.items()},
         lacks_else=bool(default) and "Tagger" not in otherwise,
         votes=votes,

@@ -12,6 +12,7 @@ from ..program import Program
 from ..tags.layers import NO_LEMMA, TAG_LAYERS, layers_of, tag_of
 from ..tags.tagset import Tagset, TagTable, UdTagset
 from .code_sets import codes_in, differ, is_foreign
+from .profiles import OrderCheck, Profile
 from .tokens import EDGE, Spell, Tokens, TokenTable
 
 #: How many tokens are looked at to judge whether the tags fit.
@@ -36,6 +37,7 @@ class Abstention:
     ) -> None:
         self._program, self._names, self._spell, self._marks = program, names, spell, marks
         self._legacy = legacy
+        self._order = OrderCheck(Profile(program.module.get("PROFILE", ())), program.name, names, spell)
         self._table = program.tagset if isinstance(program.tagset, TagTable) else None
         self._known = {EDGE, *(self._table.tags if self._table else ())}
         self._samples: list[list[str]] = [[] for _ in names]
@@ -56,6 +58,15 @@ class Abstention:
 
     def __call__(self, table: TokenTable) -> TokenTable:
         """The table as rules see it. The first of a file must hold `SAMPLE` tokens, if the file does."""
+        if self._order.is_done:
+            return self._marked(table)
+        # A wrong order would otherwise be blamed on a code set.
+        self._order.require_kinds(table)
+        marked = self._marked(table)
+        self._order.require_habits(marked)
+        return marked
+
+    def _marked(self, table: TokenTable) -> TokenTable:
         if len(self._samples[0]) < SAMPLE:
             for sample, each in zip(self._samples, table.said):
                 sample += each.tags[table.start : table.stop][: SAMPLE - len(sample)]

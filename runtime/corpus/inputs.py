@@ -62,6 +62,8 @@ class Corpus:
                         else:
                             self.taggers.append(cursor)
             _restrict(asked)
+            #: The taggers' names, if any were given.
+            self.names = _names(options[0].names, len(self.taggers))
             self._closing = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -77,7 +79,7 @@ class Corpus:
             yield None
             return
         path, options, default_suffix = self._first
-        with Corpus([path], [options], default_suffix=default_suffix) as again:
+        with Corpus([path], [options._replace(names=None)], default_suffix=default_suffix) as again:
             again.taggers[0].begin(())
             yield again.taggers[0]
 
@@ -124,6 +126,13 @@ def _repeats(paths: Sequence[Pathname], options: Sequence[Options]) -> list[str]
         for (i, (one, ours)), (j, (other, theirs)) in pairs
         if ours == theirs and all(map(os.path.exists, (one, other))) and os.path.samefile(one, other)
     ]
+
+
+def _names(given: str | None, taggers: int) -> list[str]:
+    names = [name.strip() for name in given.split(",")] if given else []
+    if names and (len(set(names) - {""}) != len(names) or len(names) != taggers):
+        raise UsageError(f"--names needs a different name for each of the {taggers} taggers, and has {given}")
+    return names
 
 
 def _restrict(asked: dict[Cursor, str | None]) -> None:

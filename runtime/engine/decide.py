@@ -243,6 +243,7 @@ class CorpusEngine(Engine):
         spell, marks = readers[0].spell, [reader.marks for reader in readers]
         super().__init__(program, spell, marks, legacy, back_end, corpus.taggers[0].moves_lemmas)
         program.require_default(len(readers))
+        self.names = program.tagger_names(corpus.names, [reader.name for reader in readers])
         self.abstention = Abstention(program, [reader.name for reader in readers], spell, marks, legacy)
         self._compares_lemmas = (
             self._chooser.whole_lemmas and len(readers) > 1 and "lemma" in readers[0].fields

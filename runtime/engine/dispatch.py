@@ -1,9 +1,10 @@
 """The back end that calls a module's generated functions, with a record of features for each source."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import repeat
+from operator import itemgetter
 from typing import Any
 
 from ..cache import Memo, picker
@@ -14,20 +15,26 @@ from ..program import RuleList
 from .chosen import Chosen
 
 
+def _shifted(rows: Sequence[int], offset: int) -> Callable[[Any], Sequence[Any]]:
+    """What gathers, from a column, the cells at some distance from the rows."""
+    if isinstance(rows, range):
+        return itemgetter(slice(rows.start + offset, rows.stop + offset, rows.step))
+    return picker([row + offset for row in rows] if offset else rows)
+
+
 class Records:
     """Reads some features. Records are kept for each cell, so a token costs one look-up for each source."""
 
     def __init__(self, names: Iterable[str], describer: Describer, spell: Spell) -> None:
         self._caches = {source: describer.records(each, spell) for source, each in by_source(names).items()}
-        self.offsets = {source.offset for source in self._caches}
+        self.offsets = {0, *(source.offset for source in self._caches)}
         self.columns = {source.column for source in self._caches}
 
     def __call__(
         self, table: TokenTable, rows: Sequence[int], chosen: Chosen | None = None
     ) -> list[list[Record]]:
         """For each source, each row's record."""
-        shifted = {offset: [row + offset for row in rows] if offset else rows for offset in self.offsets}
-        pickers = {offset: picker(near) for offset, near in shifted.items()}
+        pickers = {offset: _shifted(rows, offset) for offset in self.offsets}
         records = []
         for (column, offset, tagger), known in self._caches.items():
             pick = pickers[offset]
@@ -36,10 +43,11 @@ class Records:
             elif not chosen or column not in (CHOSEN, CHOSEN_LEMMA):
                 cells = pick(table.column(column, tagger))
             else:
-                sentence, own = table.sentence_numbers, chosen.tags if column == CHOSEN else chosen.lemmas
-                pairs = zip(rows, shifted[offset])
-                cells = [own[near] if sentence[near] == sentence[row] else EDGE for row, near in pairs]
-            records.append(known.each(cells))
+                cells = pick(chosen.tags if column == CHOSEN else chosen.lemmas)
+                if offset:
+                    here, there = pickers[0](table.sentence_numbers), pick(table.sentence_numbers)
+                    cells = [cell if one == other else EDGE for cell, one, other in zip(cells, here, there)]
+            records.append(list(map(known.__getitem__, cells)))
         return records
 
     def at(self, table: TokenTable, row: int, chosen: Chosen | None = None) -> Record:
@@ -70,7 +78,7 @@ class Dispatch:
         # Runs of tags recur, in a quarter of the cases within 100,000 words. Runs of words seldom do.
         if chosen or not records.columns or not records.columns <= {"tag", "tags"}:
             return compute(rows)
-        pickers = [picker([row + offset for row in rows] if offset else rows) for offset in records.offsets]
+        pickers = [_shifted(rows, offset) for offset in records.offsets]
         inputs = table.taggers if table.votes is table.taggers else table.taggers + table.votes
         keys = zip(*[pick(each.tags) for pick in pickers for each in inputs])
         return self._memos[rules].each(rows, list(keys), compute)

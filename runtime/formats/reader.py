@@ -42,6 +42,8 @@ class Options(NamedTuple):
     untagged: bool = False
     token_element: str | None = None
     word_attr: str | None = None
+    #: What to call the taggers, in their order, as in "spacy,udpipe". It is about all the inputs.
+    names: str | None = None
 
 
 class Block(NamedTuple):

@@ -82,6 +82,7 @@ def merge(
         for data in reader.restore(reader.tail):
             write(data)
     summary.unknown, summary.unknown_tags = engine.abstention.unknown, engine.abstention.unknown_tags
+    summary.names = engine.names
     summary.conventions = {k: {place} for k, place in enumerate(corpus.conventions(), 1)}
     summary.notes = corpus.notes + engine.abstention.notes()
     return summary

@@ -26,6 +26,7 @@ class Summary:
         self.gaps: list[Gap] = []
         #: Where each tagger's tags were found.
         self.conventions: dict[int, set[str]] = {}
+        self.names: list[str] = []
         self.notes: list[str] = []
         #: For folders, how many files were merged, skipped and failed, and why each failed.
         self.files: Counter[str] = Counter()
@@ -45,6 +46,7 @@ class Summary:
         self.wins.update(other.wins)
         self.changed += other.changed
         self.answers += other.answers
+        self.names = max(self.names, other.names, key=len)
         self.unknown += other.unknown
         self.unknown_tags.update(other.unknown_tags)
         self.gap_count += other.gap_count
@@ -56,8 +58,9 @@ class Summary:
     def __str__(self) -> str:
         lines = [f"{'tokens':<14}{self.tokens:>13,}", f"{'disagreements':<14}{self.disagreements:>13,}"]
         for tagger, places in self.conventions.items():
+            label = f"{self.names[tagger - 1]} wins "
             lines.append(
-                f"{f'Tagger{tagger} wins':<14}{self.wins[tagger]:>13,}  ({'; '.join(sorted(places))})"
+                f"{label}{self.wins[tagger]:>{max(27 - len(label), 1)},}  ({'; '.join(sorted(places))})"
             )
         if self.changed:
             lines.append(f"{'then changed':<14}{self.changed:>13,}  (by weights or corrections)")

@@ -53,7 +53,7 @@ def example(tmp_path_factory):
 
 
 def test_the_manual_and_type_checkers_see_every_name():
-    assert {"Error", "Options", *(name for _, name, _ in ROWS)} == set(dir(metatag))
+    assert {"Error", "Options", "load", *(name for _, name, _ in ROWS)} == set(dir(metatag))
     nodes = ast.walk(ast.parse(read("__init__.py")))
     imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.level]
     assert {alias.asname: node.module for node in imports for alias in node.names} == metatag._HOMES

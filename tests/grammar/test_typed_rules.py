@@ -3,6 +3,7 @@
 from unicodedata import normalize
 
 import pytest
+from merging import SECOND
 
 from metatag import convert_rules, format_file
 from metatag.compiler.build import compile_rules
@@ -92,7 +93,9 @@ def test_curly_quotes_are_named_and_mended(write):
 def test_spaces_and_accents_in_the_path(form, write, run, tmp_path):
     folder, table = normalize(form, "moja pravila č"), normalize(form, "oznake ž.tbl")
     write(f"{folder}/{table}", TABLE)
-    rules = write(f"{folder}/moja š.rules", f'TAGSET "{table}"\nIF Število_1 = množina THEN Tagger = Tagger1')
+    rules = write(
+        f"{folder}/moja š.rules", f'TAGSET "{table}"\nIF Število_1 = množina THEN Tagger = Tagger1\n{SECOND}'
+    )
     run("fmt", rules)
     run("compile", rules, "-o", module := tmp_path / folder / "moj modul č.py")
     assert winners(write, rules, WORDS[:1]) == winners(write, module, WORDS[:1]) == [1]

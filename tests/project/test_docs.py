@@ -33,7 +33,9 @@ def reader(tmp_path):
     return Reader(tmp_path)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page != "docs/tutorial.md"])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page not in ("docs/tutorial.md", "docs/spacy.md")]
+)
 def test_the_examples_run(reader, page):
     reader.follow(page)
 

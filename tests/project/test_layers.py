@@ -34,7 +34,7 @@ LIBRARIES = {
     "compiler": {"jinja2", "platformdirs"},
     "review": {"jinja2"},
     "learning": {"numpy", "scipy", "sklearn", "threadpoolctl"},
-    "companions": {"numpy"},
+    "companions": {"numpy", "spacy"},
     "editors": {"lsprotocol", "pygls"},
     "cli": {"tqdm"},
 }
