@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 _READING = {
     "tag_attr": (
         "NAME",
-        "the attribute with the tag (msd, msd/XPOS, ana/mte:), or one of xpos, upos, feats, ud",
+        "the XPOS attribute (msd, msd/XPOS, ana/mte:), or the only layers to read: xpos, upos, feats, ud",
     ),
     "lemma_attr": ("NAME", "the attribute with the lemma (default: lemma)"),
     "columns": ("NAMES", "a column file's columns, as in word,lemma,tag or word,-,tag1,tag2"),

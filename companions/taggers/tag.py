@@ -1,6 +1,6 @@
-"""Tag a tokenised file as a stream. Tag values change or are added, and every other byte stays."""
+"""Tag a tokenised file as a stream. The model's layers change or are added, and every other byte stays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import chain
 
@@ -8,12 +8,12 @@ from ...runtime.cache import Cache, picker, put
 from ...runtime.corpus.tokens import Tokens, batches
 from ...runtime.errors import Pathname
 from ...runtime.formats.columns.append import NewColumn
-from ...runtime.formats.columns.reader import ColumnReader
+from ...runtime.formats.contents import are_upos
 from ...runtime.formats.detect import open_views, require_fitting_name
 from ...runtime.formats.fields import Features, Field, Keyed
+from ...runtime.formats.options import require_applicable
 from ...runtime.formats.reader import XML, Options, Reader
-from ...runtime.formats.tei.conventions import ROLES, named_attribute
-from ...runtime.merge.complete import BOUND_TO_TAG
+from ...runtime.formats.tei.conventions import named_attribute
 from ...runtime.output import open_output, protect
 from ...runtime.tags.tagset import UPOS_KEY, ud_parts
 from .gold import AUTO
@@ -21,6 +21,7 @@ from .model_file import load_model
 
 #: Both taggers work on arrays, which pays from some thousands of tokens on.
 BATCH = 10_000
+_UD_FIELDS = ("upos", "feats")
 
 
 def tag_file(
@@ -34,8 +35,9 @@ def tag_file(
         for view in views.values():
             stack.callback(view.close)
         require_fitting_name(views[1], output)
+        require_applicable([views[1]])
         reader, file = views[1], stack.enter_context(open_output(output))
-        writer, spelt = _Writer(reader, is_ud, options), Cache(reader.spell)
+        writer, spelt = _Writer(reader, is_ud, tagger.lexicon.tags), Cache(reader.spell)
         for table in batches(_chunks(reader), BATCH):
             read, rows = table.taggers[0], slice(table.start, table.stop)
             sentences = [spelt.each(read.words[each.start : each.stop]) for each in table.sentences]
@@ -60,42 +62,61 @@ def _chunks(reader: Reader) -> Iterator[list[Tokens]]:
 
 
 class _Writer:
-    """Puts tags where the file keeps them, or makes a place, and empties what would contradict them."""
+    """Puts a model's layers where the file keeps them, or makes a place. Other layers stay."""
 
-    def __init__(self, reader: Reader, is_ud: bool, options: Options) -> None:
-        self._reader, self._is_ud = reader, is_ud
-        #: The fields that an XML file gains if it lacks them.
-        self._added: dict[str, Field] = {}
-        self._new_column: NewColumn | None = None
-        if isinstance(reader, ColumnReader):
-            self._is_ud &= {"upos", "feats"} <= reader.fields.keys()
-            if not self._is_ud and "tag" not in reader.fields:
-                self._new_column = NewColumn(reader, "tag")
-            return
+    def __init__(self, reader: Reader, is_ud: bool, known: Collection[str]) -> None:
+        """`known` are the model's tags."""
+        self._reader = reader
+        fields = reader.fields
+        # A plain model's tags may be UPOS values, and so may those of a file's one column of tags.
+        is_ud |= "tag" not in fields and "upos" in fields and are_upos(list(known))
+        parts = list(map(ud_parts, known))
+        self._layers = ["tag"]
+        if is_ud:
+            self._layers = [name for name, values in zip(_UD_FIELDS, zip(*parts)) if any(values)]
+        #: Whether UD analyses go whole into one place, which is all that the file has or needs.
+        self._is_packed = is_ud and reader.format != XML and not _has_places(reader)
+        self._new_columns: list[tuple[str, NewColumn]] = []
+        self._needless = "" if "feats" in self._layers else f"{UPOS_KEY}="
+        if self._is_packed:
+            self._layers = ["tag"]
         if reader.format != XML:
-            self._is_ud = False
-            return
-        named = named_attribute(options)
-        place = "msd" if not named or named in ROLES else named
-        self._added = (
-            {"upos": Keyed(place, UPOS_KEY), "feats": Features(place)} if is_ud else {"tag": Field(place)}
-        )
-        self._among_features = Keyed(place, "XPOS")
+            missing = [name for name in self._layers if name not in fields]
+            self._new_columns = [(name, NewColumn(reader, name, k)) for k, name in enumerate(missing)]
 
     def tagged(self, tokens: Sequence[bytes], tags: Sequence[str]) -> list[bytes]:
-        values = (
-            dict(zip(("upos", "feats"), zip(*map(ud_parts, tags)))) if self._is_ud else {"tag": tuple(tags)}
-        )
-        fields = {name: field for name, field in self._reader.fields.items() if name in BOUND_TO_TAG}
-        added = self._added
-        if "tag" in added and any(field.place == added["tag"].place for field in fields.values()):
-            added = {"tag": self._among_features}
-        # Stale values go first, since a new one may share their attribute.
-        changes = {field: ("",) * len(tags) for name, field in fields.items() if name not in values}
-        changes |= {field: values[name] for name, field in (added | fields).items() if name in values}
+        values: dict[str, Sequence[str]] = {"tag": tags}
+        if self._is_packed:
+            values["tag"] = [tag.removeprefix(self._needless) for tag in tags]
+        elif self._layers != ["tag"]:
+            values = dict(zip(_UD_FIELDS, zip(*map(ud_parts, tags))))
+        fields = self._reader.fields
+        if self._reader.format == XML:
+            fields = self._new_attributes() | fields
+        changes = {fields[name]: values[name] for name in self._layers if name in fields}
+        if "upos2" in fields and "upos" in self._layers:
+            changes[fields["upos2"]] = values["upos"]
         written = self._reader.write(tokens, changes)
-        return self._new_column.added(written, tags) if self._new_column else written
+        for name, column in self._new_columns:
+            written = column.added(written, [value or "_" for value in values[name]])
+        return written
+
+    def _new_attributes(self) -> dict[str, Field]:
+        """Where an XML file gains the layers that it lacks."""
+        fields = self._reader.fields
+        place = named_attribute(self._reader.options) or "msd"
+        there = [field for field in fields.values() if field.place == place]
+        if there and not any(isinstance(field, Features) for field in there):
+            return {"upos": Field("upos"), "feats": Features("feats"), "tag": Field("xpos")}
+        xpos = Keyed(place, "XPOS") if there else Field(place)
+        return {"upos": Keyed(place, UPOS_KEY), "feats": Features(place), "tag": xpos}
 
     def opening(self, gap: bytes) -> bytes:
-        """The text before the first token, with a name for the new column if it has a header row."""
-        return self._new_column.opening(gap) if self._new_column else gap
+        """The text before the first token, with names for the new columns if it has a header row."""
+        names = [name for name, _ in self._new_columns]
+        return self._new_columns[0][1].opening(gap, names) if names else gap
+
+
+def _has_places(reader: Reader) -> bool:
+    """Whether a file has places for UD's layers, or has an XPOS, beside which they need their own."""
+    return not reader.fields.keys().isdisjoint(_UD_FIELDS) or reader.starts_tagged

@@ -8,7 +8,6 @@ from ...runtime.corpus.cursor import Cursor
 from ...runtime.errors import InputError
 from ...runtime.formats.columns.append import widenable, widened, with_headings
 from ...runtime.formats.columns.dialect import Dialect
-from ...runtime.formats.columns.reader import ColumnReader
 from ...runtime.formats.fields import Field, Keyed
 from ...runtime.formats.reader import CONLLU, XML
 from .mentions import Passage
@@ -35,7 +34,7 @@ class Marks:
         #: The layout of a file to which columns are added. Other formats have fields to write to.
         self._table: Dialect | None = None
         self._fields: Sequence[Field] = [Field(name) for name in names]
-        self._columns = self._reader.named if isinstance(self._reader, ColumnReader) else {}
+        self._columns = self._reader.named
         if self._reader.format == CONLLU and "misc" in self._columns:
             self._fields = [Keyed(self._columns["misc"].place, name) for name in names]
         elif self._reader.format != XML:

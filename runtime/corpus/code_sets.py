@@ -17,6 +17,11 @@ def differ(layer: str, ours: Sequence[str], theirs: Sequence[str]) -> bool:
     our_codes, their_codes = codes_in(ours), codes_in(theirs)
     if not our_codes or not their_codes:
         return False
+    if layer == "UPOS":
+        # A coarse code set may have some of UD's names, as the BNC's has, so a word or two tell nothing.
+        others = [codes.keys() - UPOS_TAGS - {"CONJ"} for codes in (our_codes, their_codes)]
+        if others[0] & others[1] or max(map(len, others)) < 2:
+            return False
     if layer != "XPOS":
         return abs(_ud_share(our_codes) - _ud_share(their_codes)) > 0.35
     fewest, shared = min(len(our_codes), len(their_codes)), len(our_codes.keys() & their_codes)

@@ -2,22 +2,16 @@
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
-from itertools import count
 from operator import iadd
 
-from ..cache import Cache
 from ..errors import InputError
 from ..formats.reader import Block, Reader
-from ..tags.layers import LAYERS, NO_FEATS, tag_of
+from ..formats.tags import TAG_FIELDS
+from ..tags.layers import LAYERS
 from .tokens import Tokens
 
 #: Tokens wait in memory until the first tag shows how to read them, so it must come within so many.
 MAX_UNTAGGED = 200_000
-#: A tagger that gives no features to so many tokens is taken to give none.
-_FEATS_SAMPLE = 2_000
-#: The fields that hold the layers of a tag, in their order.
-TAG_FIELDS = ("upos", "feats", "tag")
 
 
 class Cursor:
@@ -29,56 +23,38 @@ class Cursor:
         self._extra: Collection[str] = ()
         #: The number, from 0, of the token at the front of the buffer.
         self.position = 0
-        #: The fields that make up its tags, and whether a tagger's lemma comes with them.
-        self.tag_fields: Collection[str] = TAG_FIELDS
-        self.moves_lemmas = True
+        #: Whether its lemma comes with its tag.
+        self.moves_lemmas = not reader.options.layers
         self._blocks = reader.blocks()
         self._early: deque[Block] = deque()
         self._recent: deque[tuple[int, Block]] = deque()
         self._read = 0
-        self._reads_feats = False
-        self._tags = Cache(self._tag)
         # The first block, or the first few, show where the file keeps its tags.
         untagged = 0
-        while reader.fields.keys().isdisjoint(TAG_FIELDS):
+        while not self._early or reader.no_tags(self._early[-1]):
             block = next(self._blocks, None)
             if block is None or untagged >= MAX_UNTAGGED:
-                where = f" in its first {MAX_UNTAGGED:,} tokens" if block else ""
-                raise InputError(
-                    f"{reader.name}: no tags were found{where}; name their place with --tag-attr or --columns"
-                )
+                raise self._no_tags(f" in its first {MAX_UNTAGGED:,} tokens" if block else "")
             untagged += len(block.tokens)
             self._early.append(block)
 
-    @cached_property
-    def _has_feats(self) -> bool:
-        """Whether a token without features has none, rather than a tagger that gives none."""
-        for index in count():
-            if index == len(self._early):
-                seen = sum(len(block.tokens) for block in self._early)
-                if seen >= _FEATS_SAMPLE or not (block := next(self._blocks, None)):
-                    break
-                self._early.append(block)
-            if any(self.field("feats", self._early[index].tokens)):
-                return True
-        return False
-
-    def _tag(self, fields: tuple[str, str, str]) -> str:
-        upos, feats, xpos = fields
-        is_tagged = upos or "upos" not in self.reader.fields or "upos" not in self.tag_fields or xpos
-        if not feats and self._reads_feats and is_tagged and (upos or xpos not in self.reader.marks):
-            feats = NO_FEATS
-        return tag_of((upos, feats, xpos))
+    def _no_tags(self, where: str) -> InputError:
+        named = self.reader.options.tag_attr
+        problem = f"its tokens have no {named}" if named else "no tags were found"
+        return InputError(
+            f"{self.reader.name}: {problem}{where}; name the tag's place with --tag-attr or --columns"
+        )
 
     @property
     def layers(self) -> list[str]:
         """The layers that a merge into this input can write."""
-        names = {*self.tag_fields, *["lemma"] * self.moves_lemmas}.intersection(self.reader.fields)
+        names = {*self.reader.tag_fields, *["lemma"] * self.moves_lemmas}.intersection(self.reader.fields)
         return [layer for layer, name in zip(LAYERS, (*TAG_FIELDS, "lemma")) if name in names]
 
     def begin(self, extra: Collection[str]) -> None:
         self._extra = extra
-        self._reads_feats = "feats" in self.tag_fields and "feats" in self.reader.fields and self._has_feats
+        if "lemmas" in extra:
+            self.reader.expect_lemmas()
 
     def fill(self, size: int) -> int:
         """Buffer at least `size` tokens if the file has them. Returns how many are buffered."""
@@ -90,22 +66,18 @@ class Cursor:
         return len(self.buffer.words)
 
     def _add(self, block: Block) -> None:
-        tags, lemmas, starts = block.tags, [], []
-        names = [name if name in self.tag_fields else "" for name in ("upos", "feats")]
-        if "tag" not in self.tag_fields or not self.reader.fields.keys().isdisjoint(names):
-            xpos = tags if "tag" in self.tag_fields else [tag * (tag in self.reader.marks) for tag in tags]
-            tags = self._tags.each(zip(*self.fields(names, block.tokens), xpos))
+        lemmas, starts = [], []
         if "lemmas" in self._extra:
-            lemmas = list(self.field("lemma", block.tokens))
+            lemmas = block.lemmas or list(self.field("lemma", block.tokens))
         if "starts" in self._extra:
             starts = self.reader.starts(block.gaps, block.tokens, block.previous)
         # `place` needs the block's tokens and gaps intact.
         spacing = block.gaps.copy() if "spacing" in self._extra else []
-        new = Tokens(block.words, starts, tags, lemmas, block.tokens.copy(), spacing)
+        new = Tokens(block.words, starts, block.tags, lemmas, block.tokens.copy(), spacing)
         self.buffer = Tokens._make(map(iadd, self.buffer, new)) if self.buffer.words else new
         while self._recent and self._recent[0][0] + len(self._recent[0][1].tokens) <= self.position:
             self._recent.popleft()
-        self._recent.append((self._read, block._replace(words=[], tags=[])))
+        self._recent.append((self._read, block._replace(words=[], tags=[], lemmas=None)))
         self._read += len(block.tokens)
 
     def field(self, name: str, tokens: Sequence[bytes]) -> Sequence[str]:

@@ -6,17 +6,16 @@ from contextlib import ExitStack, contextmanager
 from itertools import combinations, cycle
 from typing import Self
 
-from ..errors import InputError, Pathname, UsageError
+from ..errors import Pathname, UsageError
 from ..formats.detect import open_views
+from ..formats.options import require_applicable
 from ..formats.reader import Options
+from ..formats.tags import TAG_FIELDS
 from ..tags.layers import TAG_LAYERS
 from .align import Aligner, Mode
-from .cursor import TAG_FIELDS, Cursor
+from .cursor import Cursor
 from .gaps import Gap
 from .tokens import Tokens
-
-#: The fields that `--tag-attr` leaves to be merged, where it names layers.
-_LAYER_FIELDS = {"upos": ("upos",), "feats": ("feats",), "ud": ("upos", "feats"), "xpos": ("tag",)}
 
 
 class Corpus:
@@ -45,7 +44,6 @@ class Corpus:
         #: What the user should know about these inputs.
         self.notes = _repeats(paths, options)
         self._first = paths[0], options[0], default_suffix
-        asked: dict[Cursor, str | None] = {}
         with ExitStack() as stack:
             for index, path in enumerate(paths):
                 chosen = options[index % len(options)]
@@ -56,12 +54,11 @@ class Corpus:
                     is_gold = view == min(readers) if index == len(inputs) else view == 0
                     if is_gold or index < len(inputs):
                         cursor = Cursor(reader)
-                        asked[cursor] = chosen.tag_attr
                         if is_gold:
                             self.gold = cursor
                         else:
                             self.taggers.append(cursor)
-            _restrict(asked)
+            require_applicable([each.reader for each in (*self.taggers, self.gold) if each])
             #: The taggers' names, if any were given.
             self.names = _names(options[0].names, len(self.taggers))
             self._closing = stack.pop_all()
@@ -79,9 +76,11 @@ class Corpus:
             yield None
             return
         path, options, default_suffix = self._first
-        with Corpus([path], [options._replace(names=None)], default_suffix=default_suffix) as again:
-            again.taggers[0].begin(())
-            yield again.taggers[0]
+        with ExitStack() as stack:
+            readers = open_views(path, options, default_suffix)
+            for reader in readers.values():
+                stack.callback(reader.close)
+            yield Cursor(readers[min(readers.keys() - {0})])
 
     def conventions(self) -> list[str]:
         """Where each input's tags were found."""
@@ -91,7 +90,7 @@ class Corpus:
             places = [
                 f"{layer} in {fields[name].label}"
                 for layer, name in zip(TAG_LAYERS, TAG_FIELDS)
-                if name in fields and name in cursor.tag_fields
+                if name in fields and name in cursor.reader.tag_fields
             ]
             found.append(", ".join(places))
         return found
@@ -133,14 +132,3 @@ def _names(given: str | None, taggers: int) -> list[str]:
     if names and (len(set(names) - {""}) != len(names) or len(names) != taggers):
         raise UsageError(f"--names needs a different name for each of the {taggers} taggers, and has {given}")
     return names
-
-
-def _restrict(asked: dict[Cursor, str | None]) -> None:
-    """Where an input's `--tag-attr` names layers, read only those of it."""
-    for cursor, name in asked.items():
-        if fields := _LAYER_FIELDS.get((name or "").lower()):
-            cursor.tag_fields, cursor.moves_lemmas = fields, False
-            if cursor.reader.fields.keys().isdisjoint(fields):
-                raise InputError(
-                    f"{cursor.reader.name}: its tokens have no {name}; name the tag's place with --tag-attr"
-                )

@@ -41,13 +41,11 @@ def open_views(path: Pathname, options: Options, default_suffix: str = "") -> di
         if suffix not in COLUMN_SUFFIXES and (layout := text_layout(head)):
             return {1: TaggedTextReader(stream, layout, options)}
         suffix = suffix if suffix in SUFFIXES else default_suffix or suffix
-        dialect, views, named = describe_columns(head, options, suffix, stream.name)
+        described = describe_columns(head, options, suffix, stream.name)
+        views = sorted(described.views)
         for _ in range(len(views) - 1):
             streams.append(stream.twin())
-        return {
-            view: ColumnReader(each, dialect, views[view], named)
-            for view, each in zip(sorted(views), streams)
-        }
+        return {view: ColumnReader(each, options, described, view) for view, each in zip(views, streams)}
     except BaseException:
         for stream in streams:
             stream.close()

@@ -78,6 +78,13 @@ class Cell(Field):
         return value or self._empty
 
 
+class Unspaced(Cell):
+    """A column of CoNLL-U in which white space is forbidden."""
+
+    def put(self, text: str, value: str) -> str:
+        return super().put(text, "_".join(value.split()))
+
+
 def layer_cell(
     layer: str, place: str | int, label: str, seen: Collection[str], empty: str = "", separator: str = "|"
 ) -> Cell:

@@ -7,12 +7,13 @@ expressions rather than by a Python loop.
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from ..cache import picker, put, rows_where
 from ..errors import InputError, holds_nul, naming, not_text
 from .fields import Field
 from .stream import CHUNK, Stream
+from .tags import LAYER_OPTIONS, TAG_FIELDS, Found, Tags
 
 #: The longest token, line, comment or stretch of text without markup, in bytes.
 MAX_PIECE = 10_000_000
@@ -31,6 +32,10 @@ _SENTENCE_ID = re.compile(
 XML, CONLLU, COLUMNS, TAGGED_TEXT = "XML", "CoNLL-U", "columns", "word/TAG text"
 
 
+#: For some fields, the new value in each token.
+Changes = Mapping[Field, Sequence[str | None]]
+
+
 class Options(NamedTuple):
     """How to read one input, where its content does not say."""
 
@@ -45,6 +50,11 @@ class Options(NamedTuple):
     #: What to call the taggers, in their order, as in "spacy,udpipe". It is about all the inputs.
     names: str | None = None
 
+    @property
+    def layers(self) -> tuple[str, ...] | None:
+        """The fields that are read, where `tag_attr` names layers and not an attribute."""
+        return LAYER_OPTIONS.get((self.tag_attr or "").lower())
+
 
 class Block(NamedTuple):
     #: The text before each token. As `cut` returns it, one more gap follows the last token.
@@ -53,12 +63,14 @@ class Block(NamedTuple):
     tokens: list[bytes]
     #: Each token's word as it is written. `Reader.spell` gives its text.
     words: list[bytes]
-    #: Each token's tag, or "".
+    #: Each token's tag, with all its layers, or "".
     tags: list[str]
     #: The line on which the first token stands.
     line: int = 0
     #: The token before the first, or nothing at the start of the file.
     previous: bytes = b""
+    #: Each token's lemma, where the reader was told to `expect_lemmas` and could take them in passing.
+    lemmas: list[str] | None = None
 
 
 class Reader(ABC):
@@ -66,12 +78,20 @@ class Reader(ABC):
     newline = b"\n"
     #: Whether whole tokens are often written alike, as they are where none has a number or an id.
     tokens_recur = False
+    #: Whether it has a column of XPOS with values in its first rows.
+    starts_tagged = False
 
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: Stream, options: Options) -> None:
         self.stream = stream
+        self.options = options
+        #: The fields that make up its tags.
+        self.tag_fields = options.layers or TAG_FIELDS
+        self._tags = Tags(self.tag_fields, self._layers)
         self.name = stream.name
         #: The fields found so far.
         self.fields: dict[str, Field] = {}
+        #: Every column that has a name, whether or not a merge may change it.
+        self.named: Mapping[str, Field] = {}
         #: The punctuation marks that stood as their own tags.
         self.marks: set[str] = set()
         #: The text after the last token, once all blocks are read.
@@ -84,6 +104,26 @@ class Reader(ABC):
     @abstractmethod
     def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
         """The complete tokens at the start of `data`, and the rest. Advances `line`."""
+
+    @abstractmethod
+    def _layers(self, written: Any) -> Found:
+        """The layers in the part of a token that `cut` gives to `_tags`."""
+
+    @property
+    def gives_features(self) -> bool:
+        """Whether any token so far has had features."""
+        return self._tags.gives_features
+
+    def expect_lemmas(self) -> None:  # noqa: B027 - most formats have nothing to prepare
+        """Says that the lemma of every later token will be wanted."""
+
+    def cannot_apply(self, option: str) -> str:
+        """Why one of the `Options` that it was given does not concern this file, or "" where it does."""
+        if option == "tag_attr" and not self.options.layers:
+            return f"only XML has attributes, and the layers are {', '.join(LAYER_OPTIONS)}"
+        return (
+            f"it is {self.format}, not XML" if option in ("lemma_attr", "token_element", "word_attr") else ""
+        )
 
     @abstractmethod
     def spell(self, word: bytes) -> str:
@@ -119,8 +159,8 @@ class Reader(ABC):
         return self.read_all([field], tokens)[0]
 
     @abstractmethod
-    def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
-        """The tokens with new values, escaped for this file. An equal value keeps its bytes."""
+    def write(self, tokens: Sequence[bytes], changes: Changes) -> list[bytes]:
+        """The tokens with new values, escaped for this file. An equal value, or None, keeps its bytes."""
 
     def blocks(self) -> Iterator[Block]:
         """Blocks of at least one token, with a gap before each token."""
@@ -151,6 +191,17 @@ class Reader(ABC):
             raise InputError(self.no_tokens())
         self.tail = gap
 
+    def no_tags(self, block: Block) -> bool:
+        """Whether the tokens up to this block's end still leave it open where the file keeps its tags."""
+        if any(block.tags):
+            return self.fields.keys().isdisjoint(self.tag_fields)
+        # A lemmatiser's output is a tagger's with one layer.
+        return (
+            bool(self.options.layers)
+            or "lemma" not in self.fields
+            or not any(self.read(self.fields["lemma"], block.tokens))
+        )
+
     def no_tokens(self) -> str:
         return f"{self.name}: the file holds no tokens"
 
@@ -164,10 +215,10 @@ class Reader(ABC):
             line = self.line + text.count(self.newline, 0, text.index(0))
             raise holds_nul(self.name, line, self.stream.remedy)
 
-    def require_encodable(self, values: Sequence[str]) -> None:
+    def require_encodable(self, values: Sequence[str | None]) -> None:
         """Refuse values that the file's encoding lacks, in a format that has no escapes for them."""
         encoding = self.stream.encoding
-        for value in () if encoding == "utf-8" else dict.fromkeys(values):
+        for value in () if encoding == "utf-8" else dict.fromkeys(filter(None, values)):
             try:
                 value.encode(encoding)
             except UnicodeEncodeError:
@@ -194,5 +245,6 @@ class Reader(ABC):
 
     def close(self) -> None:
         self.stream.close()
+        self._tags.close()
         if self._spool:
             self._spool.close()

@@ -9,10 +9,11 @@ from unicodedata import normalize
 from ..cache import Cache
 from ..errors import InputError
 from .columns.names import names_of, require_sound
-from .columns.views import views_of
+from .columns.views import is_filled, views_of
 from .fields import Field
-from .reader import TAGGED_TEXT, Block, Options, Reader
+from .reader import TAGGED_TEXT, Block, Changes, Options, Reader
 from .stream import Stream
+from .tags import TAG_FIELDS, Found
 
 #: The longest SGML tag that is told from words.
 _MAX_TAG = 1_000
@@ -56,17 +57,18 @@ class TaggedTextReader(Reader):
     tokens_recur = True
 
     def __init__(self, stream: Stream, layout: TextLayout, options: Options) -> None:
-        super().__init__(stream)
+        super().__init__(stream, options)
         self.newline, self._separator, self._by_line = layout.newline, layout.separator, layout.by_line
         self._names = names = self._part_names(layout, options)
         table = [[part.decode(errors="replace") for part in self._split(token)] for token in layout.tokens]
         require_sound(names, [names], len(names), self.name)
-        views = views_of(names, table, conll=False, by_user=True, untagged=True)
+        views = views_of(names, table, conll=False, by_user=True)
         if names[0] != "word" or len(names) < 2 or len(views) > 1:
             raise InputError(
                 f"{self.name}: its tokens hold a word and one analysis, as in --columns word,tag"
             )
         self.fields = views[1]
+        self._tags.gives_features = is_filled(self.fields, ["feats"], table)
         self._words: Cache[bytes, bytes] = Cache(lambda token: self._split(token)[0])
         self._decoders: Cache[Field, Cache[bytes, str]] = Cache(
             lambda field: Cache(lambda token: intern(field.get(self._text(token, field))))
@@ -100,6 +102,11 @@ class TaggedTextReader(Reader):
         parts = self._split(token)
         return self.spell(parts[int(field.place)]) if len(parts) > 1 else ""
 
+    def _layers(self, written: bytes) -> Found:
+        return tuple(
+            self._decoders[field][written] if field else None for field in map(self.fields.get, TAG_FIELDS)
+        )
+
     def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
         end = len(data) if last else max(map(data.rfind, b" \t\r\n")) + 1
         if not last and (cut_short := _OPEN_TAG.search(data, max(end - _MAX_TAG - 3, 0), end)):
@@ -110,8 +117,7 @@ class TaggedTextReader(Reader):
         parts = _GAP_AND_TOKEN.split(text)
         tokens = list(filter(None, parts[2::3]))
         gaps = parts[1::3][: len(tokens) + 1]
-        tags = self.read(self.fields["tag"], tokens) if "tag" in self.fields else [""] * len(tokens)
-        return Block(gaps, tokens, self._words.each(tokens), list(tags)), data[end:]
+        return Block(gaps, tokens, self._words.each(tokens), self._tags.each(tokens)), data[end:]
 
     def spell(self, word: bytes) -> str:
         # The Penn Treebank writes a word's own slash as `\/`.
@@ -124,7 +130,7 @@ class TaggedTextReader(Reader):
     def read_all(self, fields: Sequence[Field], tokens: Sequence[bytes]) -> list[Sequence[str]]:
         return [self._decoders[field].each(tokens) for field in fields]
 
-    def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
+    def write(self, tokens: Sequence[bytes], changes: Changes) -> list[bytes]:
         for values in changes.values():
             self.require_encodable(values)
         return [
@@ -132,8 +138,12 @@ class TaggedTextReader(Reader):
             for token, *values in zip(tokens, *changes.values())
         ]
 
-    def _edited(self, token: bytes, changes: Mapping[Field, str]) -> bytes:
-        new = {field: value for field, value in changes.items() if self._decoders[field][token] != value}
+    def _edited(self, token: bytes, changes: Mapping[Field, str | None]) -> bytes:
+        new = {
+            field: value
+            for field, value in changes.items()
+            if value is not None and value != self._decoders[field][token]
+        }
         if not new:
             return token
         parts = self._split(token)

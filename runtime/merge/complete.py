@@ -1,18 +1,17 @@
-"""Complete a new tag's analysis from the first input's other tokens with that tag.
+"""Complete a new analysis from what the first input's other tokens have with the same value.
 
 Under a tag table, a new XPOS alone leaves the token's UPOS and features describing the one that lost. Where
 the other tokens do not settle them, they stay.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ..cache import Cache
 from ..corpus.inputs import Corpus
+from ..formats.fields import Lempos
 
-#: The fields of an analysis. Each would contradict a new value in another.
-BOUND_TO_TAG = ("tag", "upos", "feats")
 #: How many tokens at the start of the first input are learned from.
 SAMPLE = 100_000
 
@@ -25,53 +24,72 @@ class Analyses:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._first = corpus.taggers[0]
-        self._completers: dict[tuple[str, ...], Cache[tuple[_Analysis, _Analysis], _Analysis]] = {}
-
-    def complete(
-        self, given: Mapping[str, Sequence[str]], tokens: Sequence[bytes]
-    ) -> dict[str, Sequence[str]]:
-        """For the first input's tokens, which get the `given` values, the values of their other fields."""
-        missing = [name for name in BOUND_TO_TAG if name in self._first.reader.fields and name not in given]
-        missing = [name for name in missing if name in self._first.tag_fields]
-        if not missing or not given:
-            return {}
-        names = (*given, *missing)
-        if names not in self._completers:
-            self._completers[names] = self._completer(list(given), missing)
-        changes = zip(zip(*given.values()), zip(*self._first.fields(missing, tokens)))
-        return dict(zip(missing, zip(*self._completers[names].each(changes))))
-
-    def _completer(
-        self, given: list[str], missing: list[str]
-    ) -> Cache[tuple[_Analysis, _Analysis], _Analysis]:
-        known = defaultdict(set)
-        for analysis in self._seen:
-            if rest := _facts(missing, [analysis[name] for name in missing]):
-                known[_facts(given, [analysis[name] for name in given])].add(rest)
-
-        def complete(change: tuple[_Analysis, _Analysis]) -> _Analysis:
-            others = known.get(_facts(given, change[0]), set())
-            facts = _supported(others, _facts(missing, change[1]))
-            values = tuple(
-                "|".join(sorted((value for field, value in facts if field == name), key=str.lower))
-                for name in missing
-            )
-            if len(others) == 1:
-                return tuple(
-                    new or old * (name != "feats") for name, old, new in zip(missing, change[1], values)
-                )
-            return tuple(new or old for old, new in zip(change[1], values))
-
-        return Cache(complete)
+        self._completed: Cache[tuple[str, _Analysis], _Analysis] = Cache(self._complete)
+        self._maps: dict[tuple[str, str, int | None], dict[str, str]] = {}
 
     @cached_property
-    def _seen(self) -> list[dict[str, str]]:
-        """The distinct analyses. They are read afresh, so that a result depends on no block's size."""
+    def follow_xpos(self) -> list[str]:
+        """The layers of the first input that a new XPOS bears on."""
+        reader = self._first.reader
+        return [name for name in ("upos", "feats") if name in reader.fields and name in reader.tag_fields]
+
+    def complete(self, tags: Sequence[str], tokens: Sequence[bytes]) -> dict[str, Sequence[str]]:
+        """For the first input's tokens, which get new XPOS values, their other layers."""
+        changes = zip(tags, zip(*self._first.fields(self.follow_xpos, tokens)))
+        return dict(zip(self.follow_xpos, zip(*self._completed.each(changes))))
+
+    def with_value(self, name: str, layer: str) -> dict[str, str]:
+        """For each value of a layer, the one value that another field has with it."""
+        if (name, layer, None) not in self._maps:
+            self._maps[name, layer, None] = _settled(self._seen([layer, name]))
+        return self._maps[name, layer, None]
+
+    def suffixes(self, layer: str, letters: int | None = None) -> dict[str, str]:
+        """The same for the suffix of a lempos, by a layer's value or by its first letters."""
+        if ("-", layer, letters) not in self._maps:
+            seen = self._seen([layer, "lempos"])
+            pairs = ((value[:letters], Lempos.parts(lempos)[1]) for value, lempos in seen)
+            self._maps["-", layer, letters] = _settled(pairs)
+        return self._maps["-", layer, letters]
+
+    def _complete(self, change: tuple[str, _Analysis]) -> _Analysis:
+        names, (xpos, old) = self.follow_xpos, change
+        others = self._by_xpos.get(xpos, set())
+        facts = _supported(others, _facts(names, old))
+        new = [
+            "|".join(sorted((value for field, value in facts if field == name), key=str.lower))
+            for name in names
+        ]
+        # Where an XPOS always has one analysis, that may be one without features.
+        may_empty = {"feats"} if len(others) == 1 else set()
+        return tuple(
+            after if after or name in may_empty else before for name, before, after in zip(names, old, new)
+        )
+
+    @cached_property
+    def _by_xpos(self) -> dict[str, set[frozenset[_Fact]]]:
+        known = defaultdict(set)
+        for xpos, *rest in self._seen(["tag", *self.follow_xpos]):
+            if facts := _facts(self.follow_xpos, rest):
+                known[xpos].add(facts)
+        return known
+
+    def _seen(self, names: Sequence[str]) -> set[_Analysis]:
+        """The distinct values of some fields. They are read afresh, so that no block's size matters."""
         seen: set[_Analysis] = set()
         with self._corpus.first_again() as cursor:
             while cursor and (size := min(cursor.fill(1), SAMPLE - cursor.position)):
-                seen.update(zip(*cursor.fields(BOUND_TO_TAG, cursor.take(size).written)))
-        return [dict(zip(BOUND_TO_TAG, analysis)) for analysis in seen]
+                seen.update(zip(*cursor.fields(names, cursor.take(size).written)))
+        return seen
+
+
+def _settled(pairs: Iterable[Sequence[str]]) -> dict[str, str]:
+    """The keys that have one value."""
+    values = defaultdict(set)
+    for key, value in pairs:
+        if key and value:
+            values[key].add(value)
+    return {key: next(iter(each)) for key, each in values.items() if len(each) == 1}
 
 
 def _facts(names: Sequence[str], values: Sequence[str]) -> frozenset[_Fact]:

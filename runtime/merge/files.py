@@ -54,7 +54,7 @@ def merge(
         corpus = stack.enter_context(Corpus(inputs, options, mode=mode))
         engine, editor, reader = (
             CorpusEngine(corpus, program, legacy, back_end),
-            Editor(corpus, program.tagset),
+            Editor(corpus, program.tagset, summary),
             corpus.taggers[0].reader,
         )
         require_fitting_name(reader, output)
@@ -84,5 +84,5 @@ def merge(
     summary.unknown, summary.unknown_tags = engine.abstention.unknown, engine.abstention.unknown_tags
     summary.names = engine.names
     summary.conventions = {k: {place} for k, place in enumerate(corpus.conventions(), 1)}
-    summary.notes = corpus.notes + engine.abstention.notes()
+    summary.notes = corpus.notes + engine.abstention.notes() + editor.notes()
     return summary

@@ -7,7 +7,7 @@ from ..corpus.gaps import Gap
 
 
 class Summary:
-    #: How many gaps are kept to be shown. All are counted.
+    #: How many gaps, and how many contradictions, are kept to be shown. All are counted.
     LISTED = 20
 
     def __init__(self) -> None:
@@ -24,6 +24,9 @@ class Summary:
         #: How many places could not be paired, and the first of them.
         self.gap_count = 0
         self.gaps: list[Gap] = []
+        #: How many tokens got a UPOS that their dependency relation forbids, and the first of them.
+        self.contradiction_count = 0
+        self.contradictions: list[str] = []
         #: Where each tagger's tags were found.
         self.conventions: dict[int, set[str]] = {}
         self.names: list[str] = []
@@ -51,6 +54,8 @@ class Summary:
         self.unknown_tags.update(other.unknown_tags)
         self.gap_count += other.gap_count
         self.gaps += other.gaps[: self.LISTED - len(self.gaps)]
+        self.contradiction_count += other.contradiction_count
+        self.contradictions += other.contradictions[: self.LISTED - len(self.contradictions)]
         for tagger, places in other.conventions.items():
             self.conventions.setdefault(tagger, set()).update(places)
         self.notes += [note for note in other.notes if note not in self.notes]
@@ -75,5 +80,12 @@ class Summary:
             lines += (f"  {gap}" for gap in self.gaps)
             if self.gap_count > len(self.gaps):
                 lines.append(f"  and {self.gap_count - len(self.gaps):,} more, which --gaps FILE lists")
+        if count := self.contradiction_count:
+            lines.append(
+                f"{'contradictions':<14}{count:>13,}  (a new UPOS does not fit the relation, which is kept)"
+            )
+            lines += (f"  {each}" for each in self.contradictions)
+            if count > len(self.contradictions):
+                lines.append(f"  and {count - len(self.contradictions):,} more")
         lines += (f"note: {note}" for note in self.notes)
         return "\n".join(lines)

@@ -167,6 +167,9 @@ def test_a_model_as_it_may_be_saved(write, kind, save):
     assert model.tagger.tag([["že", "šel"], ["a", "šel"]]) == [["Č", "Ž"], ["A", "É"]]
 
 
+UPOS = Gold(sentences("a/UPosTag=DET b/UPosTag=NOUN"), True)
+
+
 def conllu(*analyses):
     rows = (f"{n}\t{word}\tl\t{cells}\t0\tdep\t_\t_\n" for n, word, cells in zip((1, 2), "ab", analyses))
     return f"# text = a b\n{''.join(rows)}\n"
@@ -187,12 +190,31 @@ def tei(first, second):
         (PLAIN, "x.tsv", "a\t_\nb\t_\n", "a\tD\nb\tN\n"),
         (PLAIN, "x.tsv", "word\tlemma\na\tx\nb\ty\n", "word\tlemma\ttag\na\tx\tD\nb\ty\tN\n"),
         (PLAIN, "x.tg3", "a\tG\tX\tY\nb\tG\tX\tY\n", "a\tG\tD\tY\nb\tG\tN\tY\n"),
-        (PLAIN, "x.conllu", conllu("X\t_\tCase=Gen", "X\t_\t_"), conllu("_\tD\t_", "_\tN\t_")),
-        (UD, "x.conllu", conllu("_\tQ\t_", "_\tQ\t_"), conllu("DET\t_\t_", "NOUN\t_\tCase=Nom")),
+        (PLAIN, "x.conllu", conllu("X\t_\tCase=Gen", "X\t_\t_"), conllu("X\tD\tCase=Gen", "X\tN\t_")),
+        (UD, "x.conllu", conllu("_\tQ\t_", "_\tQ\t_"), conllu("DET\tQ\t_", "NOUN\tQ\tCase=Nom")),
         (UD, "x.conllu", conllu("_\t_\t_", "_\t_\t_"), conllu("DET\t_\t_", "NOUN\t_\tCase=Nom")),
         (PLAIN, "x.xml", tei("", ""), tei(' msd="D"', ' msd="N"')),
         (PLAIN, "x.xml", tei(' ana="mte:X"', ' ana="mte:X"'), tei(' ana="mte:D"', ' ana="mte:N"')),
-        (PLAIN, "x.xml", tei(*[' msd="UPosTag=X|Case=Gen"'] * 2), tei(' msd="XPOS=D"', ' msd="XPOS=N"')),
+        (
+            PLAIN,
+            "x.xml",
+            tei(*[' msd="UPosTag=X"'] * 2),
+            tei(' msd="UPosTag=X|XPOS=D"', ' msd="UPosTag=X|XPOS=N"'),
+        ),
+        (PLAIN, "x.tsv", "word\tupos\na\tX\nb\tX\n", "word\tupos\ttag\na\tX\tD\nb\tX\tN\n"),
+        (PLAIN, "x.txt", "a/X b/Y\n", "a/D b/N\n"),
+        (UD, "x.txt", "a\nb\n", "a\tUPosTag=DET\nb\tUPosTag=NOUN|Case=Nom\n"),
+        (UD, "x.csv", "word,tag\na,Q\nb,Q\n", "word,tag,upos,feats\na,Q,DET,_\nb,Q,NOUN,Case=Nom\n"),
+        (
+            UD,
+            "x.xml",
+            tei(*[' msd="Q"'] * 2),
+            tei(' msd="Q" upos="DET"', ' msd="Q" upos="NOUN" feats="Case=Nom"'),
+        ),
+        (UPOS, "x.conllu", conllu(*["X\tQ\tA=B"] * 2), conllu("DET\tQ\tA=B", "NOUN\tQ\tA=B")),
+        (UPOS, "x.txt", "a\nb\n", "a\tDET\nb\tNOUN\n"),
+        (UPOS, "x.tsv", "a\tADJ\nb\tADJ\n", "a\tDET\nb\tNOUN\n"),
+        (Gold(sentences("a/DET b/NOUN")), "x.tsv", "a\tADJ\nb\tADJ\n", "a\tDET\nb\tNOUN\n"),
         (UD, "x.xml", tei("", ""), tei(' msd="UPosTag=DET"', ' msd="UPosTag=NOUN|Case=Nom"')),
     ],
 )

@@ -1,7 +1,10 @@
-"""The official scorer of Universal Dependencies."""
+"""The official scorer and validator of Universal Dependencies."""
 
 import gzip
 import io
+import re
+import subprocess
+import sys
 
 from udtools import udeval
 
@@ -9,6 +12,15 @@ from udtools import udeval
 def official_scores(gold, system):
     """`udeval`'s scores by name. It needs trees, so both files are given flat ones."""
     return udeval.evaluate(_load(gold), _load(system))
+
+
+def validator_errors(path):
+    """The kind of each error that `udvalidate --level 2` finds."""
+    command = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "2", "--max-err", "0", path]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8")
+    errors = re.findall(r"\[L\d (?!WARNING)\w+ ([\w-]+)]", result.stdout + result.stderr)
+    assert ("*** PASSED ***" in result.stdout + result.stderr) == (not errors), result.stderr[-500:]
+    return errors
 
 
 def _load(path):

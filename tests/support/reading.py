@@ -7,7 +7,7 @@ from metatag.runtime.formats.reader import Options
 
 
 def read(path, *names, view=1, **options):
-    """For each token, `word`, `start`, or a field's value, which is None without a place."""
+    """For each token, `word`, `start`, its `whole` tag, or a field's value, which is None without a place."""
     rows = []
     with ExitStack() as stack:
         views = open_views(path, Options(**options))
@@ -20,6 +20,7 @@ def read(path, *names, view=1, **options):
                 "word": list(map(reader.spell, block.words)),
                 "start": reader.starts(block.gaps, block.tokens, block.previous),
             }
+            columns["whole"] = block.tags
             rows += zip(*(columns.get(name, [None] * len(block.tokens)) for name in names), strict=True)
     return [row[0] for row in rows] if len(names) == 1 else rows
 

@@ -7,6 +7,7 @@ from ...errors import InputError
 from ..fields import Field
 from ..reader import Reader
 from . import patterns
+from .describe import Description
 from .dialect import Dialect
 from .reader import ColumnReader
 
@@ -14,18 +15,19 @@ from .reader import ColumnReader
 class NewColumn:
     """A last column for values of any kind, which a reader of the wider file quotes and checks."""
 
-    def __init__(self, reader: ColumnReader, name: str) -> None:
+    def __init__(self, reader: Reader, name: str, after: int) -> None:
+        """It comes `after` so many other new ones."""
         table = widenable(reader, name)
-        self._table = table = table if table.width > 1 else table._replace(separator=b"\t")
-        self._name = name
-        self._reader = reader
-        self._wider = ColumnReader(reader.stream, table._replace(width=table.width + 1), {}, {})
+        table = table if table.width > 1 else table._replace(separator=b"\t")
+        self._table = table = table._replace(width=table.width + after)
+        wider = Description(table._replace(width=table.width + 1), {1: {}}, {}, [])
+        self._wider = ColumnReader(reader.stream, reader.options, wider, 1)
 
-    def opening(self, gap: bytes) -> bytes:
-        return with_headings(self._table, gap, [self._name])
+    def opening(self, gap: bytes, names: Sequence[str]) -> bytes:
+        return with_headings(self._table, gap, names)
 
     def added(self, lines: Sequence[bytes], values: Sequence[str]) -> list[bytes]:
-        blank = [widened(self._table, line, ["_"]) for line in self._reader.full_rows(lines)]
+        blank = [widened(self._table, line, ["_"]) for line in lines]
         return self._wider.write(blank, {Field(self._table.width): values})
 
 
@@ -43,7 +45,9 @@ def widened(table: Dialect, line: bytes, cells: Sequence[str]) -> bytes:
     separator = table.separator
     filled = line.rstrip(b" \t\r\n" + separator)
     width = len(re.findall(rb"(?:\A|%b)%b" % (patterns.separator(table), patterns.cell(table)), filled))
-    empty = max(table.width - width, 0) if separator != b" " and not table.padded else 0
+    empty = max(table.width - width, 0)
+    if separator == b" " or table.padded:
+        cells, empty = ["_"] * empty + list(cells), 0
     added = separator.join([b"", *map(str.encode, cells)])
     return filled + separator * empty + added + line[len(filled) :].replace(separator, b"", empty)
 

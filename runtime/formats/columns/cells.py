@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from ...cache import Cache
 from ..fields import Field
+from ..tags import Found
 from .dialect import Dialect
 
 #: Inside quotes, a spreadsheet doubles a quote, and R puts a backslash before it.
@@ -53,13 +54,15 @@ class Values(NamedTuple):
             text = ENTITY.sub(lambda entity: _CHARACTERS[entity[0]], text)
         return normalize("NFC", text)
 
-    def edited(self, cell: bytes, field: Field, value: str) -> bytes:
+    def edited(self, cell: bytes, field: Field, value: str | None) -> bytes:
         old = self.text(cell)
-        if field.get(old) == value:
+        if value is None or field.get(old) == value:
             return cell
         filled = cell.rstrip(b" \r")
         before, after = filled[: len(filled) - len(filled.lstrip(b" "))], cell[len(filled) :]
-        return before + self._spelt(field.put(old, value), is_none=not value).encode() + after
+        return (
+            before + self._spelt(normalize("NFC", field.put(old, value)), is_none=not value).encode() + after
+        )
 
     def _spelt(self, text: str, is_none: bool) -> str:
         # White space that would end the cell becomes a space, or a no-break space.
@@ -83,6 +86,21 @@ def decoder(values: Values, field: Field) -> Cache[bytes, str]:
 
 
 @lru_cache(maxsize=32)
-def editor(values: Values, field: Field) -> Cache[tuple[bytes, str], bytes]:
+def layer_decoder(
+    values: Values, fields: tuple[Field | None, ...], places: tuple[int, ...]
+) -> Cache[bytes | tuple[bytes, ...], Found]:
+    """From the cells at the places, apart or with their tabs, to each field's value."""
+
+    def decode(written: bytes | tuple[bytes, ...]) -> Found:
+        if isinstance(written, bytes):
+            written = tuple(written.split(b"\t", len(places) - 1))
+        cells = dict(zip(places, written))
+        return tuple(decoder(values, field)[cells[int(field.place)]] if field else None for field in fields)
+
+    return Cache(decode)
+
+
+@lru_cache(maxsize=32)
+def editor(values: Values, field: Field) -> Cache[tuple[bytes, str | None], bytes]:
     """From a cell and a value to the new cell."""
     return Cache(lambda change: values.edited(change[0], field, change[1]))

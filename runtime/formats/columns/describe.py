@@ -1,6 +1,7 @@
 """Work out from the start of a column file how its lines are laid out, and what its columns hold."""
 
 import re
+from typing import NamedTuple
 
 from ...errors import InputError
 from ..fields import Field
@@ -17,27 +18,35 @@ _SENTENCE_ID = re.compile(r"(doc|document|paragraph|sentence|sent)[_ ]?(id|no|nu
 _NUMBERS = ("token_id", "id")
 
 
-def describe_columns(
-    head: str, options: Options, suffix: str, name: str
-) -> tuple[Dialect, Views, dict[str, Field]]:
-    """The file's dialect, the fields of each view, and every column that has a name."""
+class Description(NamedTuple):
+    dialect: Dialect
+    views: Views
+    #: Every column that has a name, whether or not a merge may change it.
+    named: dict[str, Field]
+    #: The first rows.
+    table: Table
+    #: Whether its columns are what the user called them, if anything.
+    is_as_named: bool = True
+
+
+def describe_columns(head: str, options: Options, suffix: str, name: str) -> Description:
     sample = take_sample(head, suffix)
     given = names_of(options.columns.split(",")) if options.columns else []
     if names := conll_names(head, sample, suffix, given, name):
-        return _describe_conll(names, sample, suffix, names is given, options, name)
+        return _describe_conll(names, sample, suffix, given, name)
     if not sample.table:
-        return sample.dialect, {1: {}}, {}
+        return Description(sample.dialect, {1: {}}, {}, [])
     if has_probabilities(sample.table) and {*given} <= {"word", "tag", "lemma"}:
         ends = final_tags(sample, [cells[1].partition(" ")[0] for cells in sample.table if cells[1:]])
         dialect = sample.dialect._replace(width=2, ragged=True, final_tags=ends)
-        return dialect, {1: scored_fields(sample.table)}, {}
+        return Description(dialect, {1: scored_fields(sample.table)}, {}, sample.table)
     sample = without_padding(sample, len(given))
     names = given or _names(sample, options, suffix, name)
     dialect, table = sample.dialect, sample.table
     while len(names) > dialect.width and names[-1] != "word" and not is_analysis(names[-1]):
         names = names[:-1]
     require_sound(names, table, dialect.width, name)
-    views = views_of(names, table, conll=False, by_user=bool(given), untagged=options.untagged)
+    views = views_of(names, table, conll=False, by_user=bool(given))
     tag = views.get(1, {}).get("tag")
     dialect = dialect._replace(
         width=max(dialect.width, len(names)),
@@ -46,12 +55,13 @@ def describe_columns(
         sentence_ids=tuple(k for k, each in enumerate(names) if _SENTENCE_ID.fullmatch(each)),
         final_tags=final_tags(sample, _column(table, int(tag.place)) if tag else []),
     )
-    return dialect, views, named_fields(names)
+    return Description(dialect, views, named_fields(names), table)
 
 
 def _describe_conll(
-    names: list[str], sample: Sample, suffix: str, by_user: bool, options: Options, name: str
-) -> tuple[Dialect, Views, dict[str, Field]]:
+    names: list[str], sample: Sample, suffix: str, given: list[str], name: str
+) -> Description:
+    by_user = names is given
     dialect = Dialect(
         width=len(names),
         newline=sample.dialect.newline,
@@ -63,8 +73,12 @@ def _describe_conll(
     )
     # The reader says which line has too few columns.
     require_sound(names, sample.table if by_user else [names], sample.dialect.width, name)
-    views = views_of(names, sample.table, conll=True, by_user=by_user, untagged=options.untagged)
-    return dialect._replace(word=names.index("word")), views, named_fields(names)
+    views = views_of(names, sample.table, conll=True, by_user=by_user)
+    dialect = dialect._replace(word=names.index("word"))
+    agrees = all(
+        ours in ("-", theirs) or (ours, theirs) == ("tag", "xpos") for ours, theirs in zip(given, names)
+    )
+    return Description(dialect, views, named_fields(names), sample.table, agrees)
 
 
 def _names(sample: Sample, options: Options, suffix: str, name: str) -> list[str]:

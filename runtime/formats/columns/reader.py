@@ -1,17 +1,19 @@
 """Files with a token on each line: CoNLL-U, verticals, TG3, spreadsheets' tables and their like."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ...cache import rows_where
 from ...errors import InputError
 from ..fields import Field
-from ..reader import COLUMNS, CONLLU, Block, Reader
+from ..reader import COLUMNS, CONLLU, Block, Changes, Options, Reader
 from ..stream import Stream
+from ..tags import TAG_FIELDS, Found
 from . import patterns
-from .cells import Values, decoder, editor
-from .dialect import Dialect
+from .cells import Values, decoder, editor, layer_decoder
+from .describe import Description
+from .views import is_filled
 
 
 class _Rows(NamedTuple):
@@ -31,24 +33,45 @@ def _places(fields: Collection[Field]) -> tuple[int, ...]:
 class ColumnReader(Reader):
     """One tagger's columns. Blank lines, comments, structure lines, ranges and empty nodes are gaps."""
 
-    def __init__(
-        self, stream: Stream, dialect: Dialect, fields: dict[str, Field], named: Mapping[str, Field]
-    ) -> None:
-        super().__init__(stream)
-        self.fields = fields
-        #: Every column that has a name, whether or not a merge may change it.
-        self.named = named
+    def __init__(self, stream: Stream, options: Options, described: Description, view: int) -> None:
+        super().__init__(stream, options)
+        self.dialect = dialect = described.dialect
+        self.fields, self.named = described.views[view], described.named
         self.newline = dialect.newline
-        self.dialect = dialect
         self.format = CONLLU if dialect.is_conllu else COLUMNS
+        self._is_as_named = described.is_as_named
         self._opening = dialect.opening
         self._values = Values.of(dialect)
-        self._tag_place = int(fields["tag"].place) if "tag" in fields else dialect.word
-        self._spans = [(place, place) for place in sorted({dialect.word, self._tag_place})]
+        self.starts_tagged = is_filled(self.fields, ["tag"], described.table)
+        self._tags.gives_features = is_filled(self.fields, ["feats"], described.table)
+        tag_fields = tuple(map(self.fields.get, TAG_FIELDS))
+        places = _places(list(filter(None, tag_fields)))
+        #: The columns of the tag. CoNLL's are taken as one piece, which is quicker to find and look up.
+        self._tag_spans = [(place, place) for place in places]
+        if dialect.conll and places and places[-1] - places[0] == len(places) - 1:
+            self._tag_spans = [(places[0], places[-1])]
+        self._found = layer_decoder(self._values, tag_fields, places)
+        self._lemma: Field | None = None
+        self._spans = sorted([(dialect.word, dialect.word), *self._tag_spans])
         #: Whether a line with a word alone has been met. Slower patterns then allow for such lines.
         self._has_bare_words = False
         self._pattern = patterns.splitter(dialect, self._spans, bare=False)
         self._boundary = patterns.boundary(dialect)
+
+    def _layers(self, written: bytes | tuple[bytes, ...]) -> Found:
+        return self._found[written]
+
+    def expect_lemmas(self) -> None:
+        if lemma := self.fields.get("lemma"):
+            self._lemma = lemma
+            place = int(lemma.place)
+            self._spans = sorted({*self._spans, (place, place)})
+            self._pattern = patterns.splitter(self.dialect, self._spans, self._has_bare_words)
+
+    def cannot_apply(self, option: str) -> str:
+        if option == "columns" and not self._is_as_named:
+            return "it is CoNLL-U, whose columns are others"
+        return super().cannot_apply(option)
 
     def cut(self, data: bytes, last: bool) -> tuple[Block, bytes]:
         dialect = self.dialect
@@ -72,12 +95,20 @@ class ColumnReader(Reader):
             self._check_bare_words(rows)
         self.line += lines
         self._opening = b""
-        words, cells = (rows.spans[self._spans.index((k, k))] for k in (dialect.word, self._tag_place))
+        return self._block(rows), data[end:]
+
+    def _block(self, rows: _Rows) -> Block:
+        cells = dict(zip(self._spans, rows.spans))
         if self._has_bare_words:
-            cells = [cell or b"" for cell in cells]
-        tag = self.fields.get("tag")
-        tags = decoder(self._values, tag).each(cells) if tag else [""] * len(words)
-        return Block(rows.gaps, rows.tokens, words, tags), data[end:]
+            cells = {span: [cell or b"" for cell in column] for span, column in cells.items()}
+        words, layers = cells[self.dialect.word, self.dialect.word], [cells[span] for span in self._tag_spans]
+        tags = (
+            self._tags.each(zip(*layers) if len(layers) > 1 else layers[0]) if layers else [""] * len(words)
+        )
+        lemmas = None
+        if lemma := self._lemma:
+            lemmas = decoder(self._values, lemma).each(cells[int(lemma.place), int(lemma.place)])
+        return Block(rows.gaps, rows.tokens, words, tags, lemmas=lemmas)
 
     def _split(self, text: bytes) -> _Rows:
         parts = self._pattern.split(text[len(self._opening) :])
@@ -152,7 +183,7 @@ class ColumnReader(Reader):
             return [start or number == "1" for start, number in zip(starts, numbers)]
         return starts
 
-    def full_rows(self, tokens: Sequence[bytes]) -> Sequence[bytes]:
+    def _full_rows(self, tokens: Sequence[bytes]) -> Sequence[bytes]:
         """The tokens, with empty cells after each word that stands alone."""
         if not (bare := self._bare_rows(tokens)):
             return tokens
@@ -166,16 +197,18 @@ class ColumnReader(Reader):
 
     def read_all(self, fields: Sequence[Field], tokens: Sequence[bytes]) -> list[Sequence[str]]:
         places = _places(fields)
-        cells = patterns.cells(self.dialect, places).split(b"".join(self.full_rows(tokens))) if fields else []
+        cells = (
+            patterns.cells(self.dialect, places).split(b"".join(self._full_rows(tokens))) if fields else []
+        )
         return [
             decoder(self._values, field).each(cells[1 + places.index(int(field.place)) :: 1 + len(places)])
             for field in fields
         ]
 
-    def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
+    def write(self, tokens: Sequence[bytes], changes: Changes) -> list[bytes]:
         if not changes:
             return list(tokens)
-        places, full = _places(changes), self.full_rows(tokens)
+        places, full = _places(changes), self._full_rows(tokens)
         parts = patterns.pieces(self.dialect, places).split(b"".join(full))
         stride = 2 * len(places) + 2
         pieces = [parts[start::stride] for start in range(1, stride)]

@@ -1,11 +1,13 @@
 """Which layer of which tagger each column holds."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ..fields import Cell, Field, Lempos, layer_cell
+from ..contents import are_features, are_upos, fields_of_list
+from ..fields import Cell, Field, Lempos, Unspaced, layer_cell
+from ..tags import TAG_FIELDS
 from .names import Table, is_analysis
 
 #: The view of a file's correct tags. Taggers' views are numbered from 1.
@@ -29,46 +31,67 @@ def named_fields(names: list[str]) -> dict[str, Field]:
     return {name: Cell(index, f"column {index + 1}", "_") for index, name in enumerate(names) if name != "-"}
 
 
-def views_of(names: list[str], table: Table, *, conll: bool, by_user: bool, untagged: bool) -> Views:
+def views_of(names: list[str], table: Table, *, conll: bool, by_user: bool) -> Views:
     """A column that holds no layer is a field only if it was named `by_user`, to change with the tag."""
-    columns: dict[int, dict[str, _Column]] = {1: {}} if untagged else {}
+    columns: dict[int, dict[str, _Column]] = {}
     for index, (name, cells) in enumerate(zip_longest(names, zip_longest(*table), fillvalue=())):
         if isinstance(name, str) and (is_analysis(name) or (by_user and not _NO_ANALYSIS.fullmatch(name))):
             role = name.rstrip("0123456789")
             view = GOLD if role.startswith("gold") else int(name[len(role) :] or 1)
             column = _Column(index, [cell.strip() for cell in cells if cell is not None])
             columns.setdefault(view, {})[role.removeprefix("gold").lstrip("_ ") or "tag"] = column
-    is_from_r = not _OF_R.isdisjoint(names)
-    views = {view: _fields(_by_layer(each), conll, is_from_r, untagged) for view, each in columns.items()}
-    return {view: fields for view, fields in views.items() if fields or view == 1} or {1: {}}
+    empty = "_" if conll else "" if _OF_R.isdisjoint(names) else "NA"
+    # Taggers in one file have one kind of tag, however few of each one's show it.
+    plain = [each.get("tag") or each.get("pos") for each in columns.values()]
+    tags = [cell for column in plain if column for cell in column.cells]
+    views = {view: _fields(_by_layer(each, tags), empty) for view, each in columns.items()}
+    filled = {
+        view: fields for view, fields in views.items() if view != GOLD or is_filled(fields, fields, table)
+    }
+    return filled if filled.keys() - {GOLD} else {**filled, 1: {}}
 
 
-def _by_layer(columns: Mapping[str, _Column]) -> dict[str, _Column]:
-    """`pos` is the coarse part of speech beside a finer tag or a morphology string, and otherwise the tag."""
+def is_filled(fields: Mapping[str, Field], names: Iterable[str], table: Table) -> bool:
+    """Whether any of the named fields has a value in the first rows."""
+    places = [(fields[name], int(fields[name].place)) for name in names if name in fields]
+    return any(field.get(cells[k].strip()) for cells in table for field, k in places if k < len(cells))
+
+
+def _by_layer(columns: Mapping[str, _Column], tags: list[str]) -> dict[str, _Column]:
+    """What a column named `tag` or `pos` holds depends on the others, and on the file's first `tags`."""
     found = dict(columns)
     if "morph" in found:
         found.setdefault("feats", found.pop("morph"))
     if "pos" in found:
         is_coarse = "upos" not in found and not columns.keys().isdisjoint(("tag", "xpos", "morph"))
         found.setdefault("upos" if is_coarse else "tag", found.pop("pos"))
+    if "tag" in found and "feats" not in found and are_features(tags):
+        found["list"] = found.pop("tag")
+    elif "tag" in found and "upos" not in found and are_upos(tags):
+        found["upos"] = found.pop("tag")
     if "xpos" in found:
         found["tag"] = found.pop("xpos")
     return found
 
 
-def _fields(columns: Mapping[str, _Column], conll: bool, is_from_r: bool, untagged: bool) -> dict[str, Field]:
+def _fields(columns: Mapping[str, _Column], empty: str) -> dict[str, Field]:
+    """`empty` is the format's own mark for no value."""
     fields: dict[str, Field] = {}
+    conll = empty == "_"
     for role, (place, cells) in columns.items():
-        # Words without features are common, but features without a UPOS are not.
-        is_unused = role in ("tag", "upos") or (role == "feats" and conll and "upos" not in fields)
-        if is_unused and set(cells) <= ({"_", "NA"} if is_from_r else {"_"}) and not untagged:
-            continue
         label = f"column {place + 1}"
-        if role == "lempos" or (role == "lemma" and not conll and _have_suffixes(cells)):
+        if role == "list":
+            fields |= {
+                name: each
+                for name, each in fields_of_list(place, label, cells).items()
+                if name not in columns
+            }
+        elif role == "lempos" or (role == "lemma" and not conll and _have_suffixes(cells)):
             fields["lempos"] = Field(place, label)
             fields.setdefault("lemma", Lempos(place, label))
+        elif conll and role in TAG_FIELDS:
+            fields[role] = Unspaced(place, label, empty)
         else:
-            empty = "_" if conll else "NA" if is_from_r else ""
             is_spaced = role == "feats" and not conll and _are_spaced(columns)
             fields[role] = layer_cell(role, place, label, cells, empty, " " if is_spaced else "|")
     return fields

@@ -14,8 +14,6 @@ _FIXED = {"upos": "upos", "xpos": "tag", "feats": "feats", "morph": "feats", "mo
 USUAL = (*_FIXED, "ana", "msd", "c5", "postag", "pos")
 #: Prefixes that always point to a tag, whatever else `ana` holds.
 _TAG_PREFIXES = {"mte:", "msd:"}
-#: What `--tag-attr` may say in place of an attribute, in any format.
-ROLES = ("xpos", "upos", "feats", "ud")
 _PREFIX = re.compile(r"(?<!\S)(?:[A-Za-z][\w.-]*+:|[^\s#]*+#)(?=\S)")
 
 #: Some values of each attribute.
@@ -24,7 +22,7 @@ Samples = Mapping[str, Sequence[str]]
 
 def named_attribute(options: Options) -> str:
     """The attribute in `--tag-attr msd`, `msd/XPOS` or `ana/mte:`."""
-    return (options.tag_attr or "").partition("/")[0]
+    return "" if options.layers else (options.tag_attr or "").partition("/")[0]
 
 
 def lemma_attributes(options: Options) -> tuple[str, ...]:
@@ -43,7 +41,7 @@ def add_fields(fields: dict[str, Field], samples: Samples, options: Options, nam
         fields.setdefault("lemma", _cell("lemma", attribute, samples))
     if reference in samples:
         fields.setdefault(reference, Field(reference))
-    named = "" if named_attribute(options) in ROLES else named_attribute(options)
+    named = named_attribute(options)
     #: The places that could hold the XPOS, by what `--tag-attr` calls them.
     choices: dict[str, Field] = {}
     for attribute in dict.fromkeys((named, *USUAL)):
@@ -94,8 +92,8 @@ def _fields_of(
 
 
 def _chosen(choices: dict[str, Field], samples: Samples, options: Options, name: str) -> Field | None:
-    attribute, _, part = (options.tag_attr or "").partition("/")
-    if attribute and attribute not in ROLES:
+    attribute, part = named_attribute(options), (options.tag_attr or "").partition("/")[2]
+    if attribute:
         if attribute not in samples:
             return None
         if part:
@@ -105,7 +103,7 @@ def _chosen(choices: dict[str, Field], samples: Samples, options: Options, name:
         return _cell("tag", attribute, samples) if len(own) > 1 else next(iter(own), None)
     if "xpos" in choices or len(choices) < 2:
         return choices.get("xpos") or next(iter(choices.values()), None)
-    if attribute in ("upos", "feats", "ud"):
+    if options.layers and "tag" not in options.layers:
         return None
     ways = " or ".join(f"--tag-attr {choice}" for choice in choices)
     raise InputError(f"{name}: more than one attribute could hold the tag; choose with {ways}")

@@ -4,9 +4,11 @@ One regular expression splits each chunk at its tokens, and lxml checks that the
 No tree is built and nothing is serialised, so every byte outside a changed value survives.
 """
 
+import codecs
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate, chain, compress
 from operator import not_
@@ -14,9 +16,11 @@ from unicodedata import normalize
 
 from ...cache import Cache, picker, rows_where
 from ..fields import Field
-from ..reader import XML, Block, Options, Reader
+from ..reader import XML, Block, Changes, Options, Reader
 from ..stream import Stream
+from ..tags import Found
 from .attributes import Attributes
+from .conventions import named_attribute
 from .defaults import refuse_defaults
 from .entities import Entities, content
 from .namespaces import Scopes
@@ -76,7 +80,7 @@ class TeiReader(Reader):
     format = XML
 
     def __init__(self, stream: Stream, options: Options) -> None:
-        super().__init__(stream)
+        super().__init__(stream, options)
         prolog = read_prolog(stream)
         stream.remedy = "its XML declaration must name its true encoding"
         stream.refuse_mislabelled(stream.remedy)
@@ -88,7 +92,7 @@ class TeiReader(Reader):
         self._attributes = Attributes(options, values, vocabulary, self._scopes.usual_names, self.name)
         refuse_defaults(stream, prolog, vocabulary.tokens, self._attributes.names, self._scopes.namespaces)
         self.fields = self._attributes.fields
-        self._tags: Cache[bytes, str] = Cache(self._tag)
+        self._tags_and_marks: Cache[bytes, str] = Cache(self._tag)
         self._includes = False
         #: Whether a mark without text has been met, such as a no-break space.
         self._blank_marks = False
@@ -106,7 +110,7 @@ class TeiReader(Reader):
         prefixed = {name for name in found.unfamiliar.values() if b":" in name}
         if prefixed.difference(self._scopes.usual_names) or self._scopes.matter(between or found.text):
             self._apply_scopes(found)
-        tags = self._tags.each([tag or word for tag, word in zip(found.captured, found.words)])
+        tags = self._tags_and_marks.each([tag or word for tag, word in zip(found.captured, found.words)])
         if found.unfamiliar:
             self._tag_unfamiliar(found, tags)
         if self._blank_marks:
@@ -170,12 +174,13 @@ class TeiReader(Reader):
     def _tag_unfamiliar(self, found: _Matches, tags: list[str]) -> None:
         rows = [index for index in found.unfamiliar if index not in found.strays]
         tokens = [found.tokens[index] for index in rows]
-        had_tag = "tag" in self.fields
-        self._attributes.learn(tokens)
+        if self._attributes.learn(tokens):
+            self._tags.gives_features |= self._attributes.give_features()
+            self._tags.forget()
+            self._tags_and_marks.clear()
         self.tokens_recur = not self._attributes.have_ids()
-        if "tag" in self.fields and not had_tag:
-            self._tags.clear()
-        read = self.read(self.fields["tag"], tokens) if "tag" in self.fields else [""] * len(rows)
+        picked = self._attributes.picked(tokens)
+        read = [tag if run else "" for run, tag in zip(picked, self._tags.each(picked))]
         for index, token, tag in zip(rows, tokens, read):
             if not tag and self._vocabulary.is_mark(found.unfamiliar[index]):
                 is_mark = not self._attributes.is_analysed(token) or not self.spell(found.words[index])
@@ -186,8 +191,31 @@ class TeiReader(Reader):
         return bool(_C(found.tokens[row])) and not self.spell(found.words[row])
 
     def _tag(self, captured: bytes) -> str:
-        tag = "" if captured == _NO_TAG else self._attributes.captured_tag(captured)
-        return self._mark(captured) if tag is None else tag
+        """What the pattern picked up is a run of attributes, or else the text of a mark."""
+        if not captured[:1].isspace():
+            return "" if captured == _NO_TAG else self._mark(captured)
+        gave_features = self._tags.gives_features
+        tag = self._tags.of(captured)
+        if self._tags.gives_features != gave_features:
+            self._tags_and_marks.clear()
+        return tag
+
+    def _layers(self, written: bytes) -> Found:
+        return self._attributes.layers(written)
+
+    def cannot_apply(self, option: str) -> str:
+        options = self.options
+        if option == "encoding":
+            with suppress(LookupError):
+                if self.stream.encoding.startswith(
+                    codecs.lookup(options.encoding or "").name.removesuffix("-sig")
+                ):
+                    return ""
+            return f"XML names its own encoding, which is {self.stream.encoding} here"
+        name = {"tag_attr": named_attribute(options), "lemma_attr": options.lemma_attr}.get(option)
+        if name and not self._attributes.has_met(name) and not options.untagged:
+            return f"its tokens have no attribute {name}"
+        return "it is XML, which has no columns" if option == "columns" else ""
 
     def _mark(self, word: bytes) -> str:
         """Punctuation without a tag is its own tag."""
@@ -207,13 +235,17 @@ class TeiReader(Reader):
     def read_all(self, fields: Sequence[Field], tokens: Sequence[bytes]) -> list[Sequence[str]]:
         return self._attributes.read_all(fields, tokens)
 
-    def write(self, tokens: Sequence[bytes], changes: Mapping[Field, Sequence[str]]) -> list[bytes]:
+    def write(self, tokens: Sequence[bytes], changes: Changes) -> list[bytes]:
         return self._attributes.write(tokens, changes)
 
     def close(self) -> None:
         super().close()
         # The cache refers back to the reader, and the cycle would keep both until a collection.
-        self._tags = Cache(bytes.decode)
+        self._tags_and_marks = Cache(bytes.decode)
+
+    def no_tags(self, block: Block) -> bool:
+        # Lemmas alone are more likely to mean that the tag's attribute is one that has to be named.
+        return not any(block.tags) or bool(self.cannot_apply("tag_attr")) or super().no_tags(block)
 
     def no_tokens(self) -> str:
         if self._includes:

@@ -5,7 +5,9 @@ from unicodedata import normalize
 
 from ...cache import Cache
 from ..fields import Field
+from ..tags import Found
 from .entities import Entities, quote
+from .patterns import attributes_in
 
 
 class Values:
@@ -13,7 +15,9 @@ class Values:
         def text(quoted: bytes) -> str:
             return normalize("NFC", entities.value(quoted))
 
-        def edited(quoted: bytes, field: Field, value: str) -> bytes:
+        def edited(quoted: bytes, field: Field, value: str | None) -> bytes:
+            if value is None:
+                return quoted
             # Another field may just have added the attribute.
             name = f" {field.place}=".encode()
             value_only = quoted.removeprefix(name)
@@ -26,8 +30,20 @@ class Values:
         self.decoders: Cache[Field, Cache[bytes, str]] = Cache(
             lambda field: Cache(lambda quoted: intern(field.get(text(quoted))))
         )
+        decoders = self.decoders
+
+        def found(written: bytes, fields: tuple[Field | None, ...]) -> Found:
+            quoted = attributes_in(written)
+            return tuple(
+                decoders[field][quoted.get(str(field.place), b"")] if field else None for field in fields
+            )
+
+        #: For some fields, from a run of attributes to their values.
+        self.layer_decoders: Cache[tuple[Field | None, ...], Cache[bytes, Found]] = Cache(
+            lambda fields: Cache(lambda written: found(written, fields))
+        )
         #: From the quoted bytes, empty where the attribute is missing, and a value, to new bytes.
-        self.editors: Cache[Field, Cache[tuple[bytes, str], bytes]] = Cache(
+        self.editors: Cache[Field, Cache[tuple[bytes, str | None], bytes]] = Cache(
             lambda field: Cache(lambda change: edited(change[0], field, change[1]))
         )
 

@@ -145,7 +145,7 @@ def test_another_encoding_is_named_and_kept(tmp_path, encoding):
         ("a.vert", "a\tb\tc\td\n", None, "name its columns.* 1 a, 2 b, 3 c, 4 d"),
         ("a.vert", "a\tQ\n", "word,lemma,tag", "3 columns are named, but its lines have 2"),
         ("a.vert", "a\tQ\n", "lemma,tag", "no column is named word"),
-        ("a.vert", "a\tQ\n", "word,lemma", "no tags were found"),
+        ("a.vert", "a\tQ\n", "word,note", "no tags were found"),
         ("a.vert", "<s>\n</s>\n", None, "no tokens"),
     ],
     ids=lambda value: str(value)[-20:],
