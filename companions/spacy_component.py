@@ -41,6 +41,8 @@ class Rules:
         for sentence in doc.sents if doc.has_annotation("SENT_START") else [doc[:]]:
             tokens = [token for token in sentence if not token.is_space]
             own = list(map(fields, tokens))
+            if self._merger.program.fields and doc.has_annotation("DEP"):
+                _add_syntax(tokens, own)
             for token, old, new in zip(tokens, own, self._merger.merge([own])):
                 if new != old:
                     _assign(token, new)
@@ -60,6 +62,15 @@ class Rules:
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Rules, (self._rules, self._tagset)
+
+
+def _add_syntax(tokens: list[Token], own: list[dict[str, str]]) -> None:
+    """Relations and heads as CoNLL-U has them, where the root's head is 0."""
+    numbers = {token.i: number for number, token in enumerate(tokens, 1)}
+    for token, values in zip(tokens, own):
+        is_root = token.head.i == token.i
+        values["deprel"] = "root" if is_root else token.dep_
+        values["head"] = "0" if is_root else str(numbers.get(token.head.i, 0))
 
 
 def _assign(token: Token, values: Mapping[str, str]) -> None:

@@ -1,24 +1,29 @@
 """`Tag` and `POS` name no layer, so the values that rules give them say which they mean."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 
 from ..runtime.features.registry import parse_feature
-from ..runtime.ir import Correction, Proposal, Rule, Test, is_inclusive
-from ..runtime.tags.layers import sorted_values
+from ..runtime.ir import Correction, Proposal, Rule, Search, Test, is_inclusive, mapped, plain_tests
+from ..runtime.tags.layers import layers_of, sorted_values, tag_of
 from ..runtime.tags.tagset import ABSENT, UPOS_TAGS, Tagset
 from ..runtime.tags.ud import universal_values
 
 
-def speaks_ud(rules: Iterable[Rule]) -> bool:
+def speaks_ud(rules: Iterable[Rule], searches: Mapping[str, Search] = {}) -> bool:
     """Whether some rule names a value that is UD's, so that `Tag` and `POS` mean UPOS and features."""
-    tests: set[Test] = set()
+    tests = set(_inside(searches))
     for _, own, action in rules:
         tests.update(own)
         if type(action) is Correction:
-            tests.add(action.is_needed)
+            tests.update(edit.is_needed for edit in action.edits)
         elif type(action) is Proposal:
             tests.add(Test("Tag", action.tags, False))
-    return any(_is_ud(test) for test in tests)
+    return any(_is_ud(test) for test in plain_tests(tests))
+
+
+def _inside(searches: Mapping[str, Search]) -> Iterable[Test]:
+    return chain(*chain(*searches.values()))
 
 
 def _is_ud(test: Test) -> bool:
@@ -33,15 +38,26 @@ def _is_ud(test: Test) -> bool:
     return not universal_values(feature.attribute or "").isdisjoint(",".join(values).split(","))
 
 
-def resolved(rules: list[Rule], is_ud: bool) -> list[Rule]:
+def resolved(
+    rules: list[Rule], searches: dict[str, Search], is_ud: bool
+) -> tuple[list[Rule], dict[str, Search]]:
     """The rules with several values in UD's order and, if they speak UD, with `Tag = VBN` asked of XPOS."""
-    tests = {test for rule in rules for test in rule.tests}
+    tests = {test for rule in rules for test in rule.tests}.union(_inside(searches))
     # A tag table has no `Person=0`, and its values are seldom spelt as UD's.
-    may_be_ud = is_ud or not any(value.islower() for test in tests for value in _attribute_values(test))
-    new = {test: _resolved(_with_zero(test) if may_be_ud else test, is_ud) for test in tests}
+    values = (value for test in plain_tests(tests) for value in _attribute_values(test))
+    may_be_ud = is_ud or not any(value.islower() for value in values)
+    new = {
+        test: mapped(test, lambda each: resolved_test(_with_zero(each) if may_be_ud else each, is_ud))
+        for test in tests
+    }
     if all(test == other for test, other in new.items()):
-        return rules
-    return [rule._replace(tests=tuple(map(new.__getitem__, rule.tests))) for rule in rules]
+        return rules, searches
+
+    def renewed(old: Iterable[Test]) -> tuple[Test, ...]:
+        return tuple(map(new.__getitem__, old))
+
+    searches = {name: Search(*map(renewed, search)) for name, search in searches.items()}
+    return [rule._replace(tests=renewed(rule.tests)) for rule in rules], searches
 
 
 def _attribute_values(test: Test) -> tuple[str, ...]:
@@ -58,16 +74,28 @@ def _with_zero(test: Test) -> Test:
     return test
 
 
-def _resolved(test: Test, is_ud: bool) -> Test:
+def resolved_test(test: Test, is_ud: bool) -> Test:
     feature = parse_feature(test.feature)
     if not feature or not isinstance(test.operand, tuple):
         return test
+    if feature.base == "Feats" and not feature.agreement:
+        return test._replace(operand=tuple(layers_of(tag_of(["", each, ""])).feats for each in test.operand))
     if is_inclusive(test.feature, test.operand):
         return test._replace(operand=tuple(map(sorted_values, test.operand)))
     if not is_ud or feature.agreement or not (layer := _layer(feature.base, set(test.operand) - {ABSENT})):
         return test
     before, _, after = test.feature.rpartition(feature.base)
     return test._replace(feature=before + layer + after)
+
+
+def strays(test: Test) -> list[str]:
+    """The values of XPOS that a set of `Tag` or `POS` has beside UD's, so that some of it never matches."""
+    feature = parse_feature(test.feature)
+    if not feature or feature.agreement or feature.base not in ("Tag", "POS"):
+        return []
+    telling = [value for value in test.values if value not in ("X", "SYM") and any(map(str.isalpha, value))]
+    of_xpos = [value for value in telling if _layer(feature.base, [value]) in ("XPOS", "XPOS1")]
+    return of_xpos if len(of_xpos) < len(telling) else []
 
 
 def _layer(base: str, values: Collection[str]) -> str | None:

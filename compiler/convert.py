@@ -25,7 +25,9 @@ def convert_rules(
     protect([rules, *named_tables(file)], output)
     # Both rewrites spell sets out, so a misspelt name would vanish without a word.
     if (simplify or to == "tree") and not file.is_tree:
-        errors = [problem for problem in find_misnamed(file, None) if problem.code in ("E013", "E014")]
+        errors = [
+            problem for problem in find_misnamed(file, None) if problem.code in ("E013", "E014", "E022")
+        ]
         if errors:
             raise RuleError(errors, file.path, file.source)
     if simplify:

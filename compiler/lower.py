@@ -1,7 +1,11 @@
 """The one step from the AST to the IR. Every target and every analysis reads what it gives."""
 
+from hashlib import sha256
+
 from ..grammar import nodes
 from ..runtime import ir
+from ..runtime.tags.tagset import ABSENT
+from .patterns import for_re2, grouping
 
 
 class Lowering:
@@ -10,22 +14,41 @@ class Lowering:
     def __init__(self, file: nodes.RuleFile) -> None:
         self._file = file
         #: A tree's rules share their parents' conditions. Each is kept here, so that its id stays its own.
-        self._tests: dict[int, tuple[ir.Test, nodes.Condition]] = {}
+        self._tests: dict[int, tuple[ir.Test, nodes.Term]] = {}
         self._sets: dict[str, tuple[str, ...]] = {}
+        #: The searches of what has been lowered, by their names.
+        self.searches: dict[str, ir.Search] = {}
 
-    def test(self, condition: nodes.Condition) -> ir.Test:
-        if known := self._tests.get(id(condition)):
+    def test(self, term: nodes.Term) -> ir.Test:
+        if known := self._tests.get(id(term)):
             return known[0]
-        test = ir.Test(
-            self._file.numbered(condition.feature.text), self._operand(condition), condition.negated
-        )
-        self._tests[id(condition)] = test, condition
+        if isinstance(term, nodes.Either):
+            options = tuple(tuple(map(self.test, option)) for option in term.options)
+            test = ir.Test("", ir.AnyOf(options), term.negated)
+        else:
+            test = ir.Test(self.feature(term.feature), self._operand(term), term.negated)
+        self._tests[id(term)] = test, term
         return test
 
-    def _operand(self, condition: nodes.Condition) -> tuple[str, ...] | str:
+    def feature(self, name: nodes.Text) -> str:
+        """A name that means the same in every file."""
+        if not (written := name.search):
+            return self._file.numbered(name.text)
+        search = ir.Search(tuple(map(self.test, written.target)), tuple(map(self.test, written.barrier)))
+        reads = f"_{written.reads.text}" if written.reads else ""
+        landmark = name.text.removesuffix(reads)
+        inside = nodes.every_condition(written.target + written.barrier)
+        if self._file.taggers or any(isinstance(each.operand, nodes.SetName) for each in inside):
+            landmark = f"{landmark[:-1]} #{sha256(ascii(search).encode()).hexdigest()[:10]})"
+        self.searches[landmark] = search
+        return self._file.numbered(landmark + reads)
+
+    def _operand(self, condition: nodes.Condition) -> ir.Operand:
         operand = condition.operand
         if isinstance(operand, nodes.OtherFeature):
-            return self._file.numbered(operand.text)
+            return self.feature(operand)
+        if isinstance(operand, nodes.Pattern):
+            return ir.Pattern(for_re2(operand.text))
         if not isinstance(operand, nodes.SetName):
             return _texts(operand)
         if operand.text not in self._sets:
@@ -35,24 +58,33 @@ class Lowering:
     def tests(self, rule: nodes.Rule) -> tuple[ir.Test, ...]:
         return tuple(map(self.test, rule.conditions))
 
+    def action(self, rule: nodes.Rule) -> ir.Action:
+        action = rule.action
+        if isinstance(action, nodes.Choose):
+            unit = 10 ** -min([0, *(int(weight.as_tuple().exponent) for _, weight in action.weights)])
+            weights = sorted((tagger, int(weight * unit)) for tagger, weight in action.weights)
+            return ir.Choice(action.target, action.tagger, tuple(weights))
+        if isinstance(action, nodes.Correct):
+            first, *also = (self._correction(rule, edit.part.text, edit.value) for edit in action.edits)
+            return first._replace(also=tuple(also))
+        return (
+            ir.Weight(action.weight) if isinstance(action, nodes.Weigh) else ir.Proposal(_texts(action.tags))
+        )
+
+    def _correction(self, rule: nodes.Rule, part: str, value: nodes.Text) -> ir.Correction:
+        if isinstance(value, nodes.OtherFeature):
+            return ir.Correction(part, self.feature(value), True)
+        if isinstance(value, nodes.Template) and (found := grouping(rule)):
+            name, pattern = found[0]
+            return ir.Correction(part, self.feature(name), True, (for_re2(pattern), *value.pieces))
+        return ir.Correction(part, ABSENT if isinstance(value, nodes.Removal) else value.text, False)
+
+    def rules(self) -> list[ir.Rule]:
+        return [ir.Rule(n, self.tests(rule), self.action(rule)) for n, rule in enumerate(self._file.rules)]
+
 
 def lower(file: nodes.RuleFile) -> list[ir.Rule]:
-    tests = Lowering(file).tests
-    return [
-        ir.Rule(number, tests(rule), _action(file, rule.action)) for number, rule in enumerate(file.rules)
-    ]
-
-
-def _action(file: nodes.RuleFile, action: nodes.Action) -> ir.Action:
-    if isinstance(action, nodes.Choose):
-        unit = 10 ** -min([0, *(int(weight.as_tuple().exponent) for _, weight in action.weights)])
-        weights = sorted((tagger, int(weight * unit)) for tagger, weight in action.weights)
-        return ir.Choice(action.target, action.tagger, tuple(weights))
-    if isinstance(action, nodes.Correct):
-        copies = isinstance(action.value, nodes.OtherFeature)
-        value = file.numbered(action.value.text) if copies else action.value.text
-        return ir.Correction(action.part.text, value, copies)
-    return ir.Weight(action.weight) if isinstance(action, nodes.Weigh) else ir.Proposal(_texts(action.tags))
+    return Lowering(file).rules()
 
 
 def _texts(values: tuple[nodes.Text, ...]) -> tuple[str, ...]:

@@ -8,17 +8,43 @@ from ..compiler.checks.check import Checked
 from ..compiler.checks.values import Vocabulary
 from ..compiler.checks.weights import is_weighted
 from ..compiler.targets.english import English
-from ..grammar.nodes import Condition, Correct, Propose, SetName, Span, Text, Weigh
+from ..grammar.nodes import (
+    TARGETS,
+    Condition,
+    Correct,
+    Propose,
+    Removal,
+    SetName,
+    Span,
+    Template,
+    Text,
+    Weigh,
+    every_condition,
+)
 from ..grammar.printer import format_statement, format_value
 from ..grammar.rule_parser import STATEMENT_START
 from ..grammar.syntax import Form, Token, follow
 from ..runtime.engine.reasons import spell_out
-from ..runtime.features.registry import SEARCHES, Feature, chosen_names, feature_names, parse_feature
+from ..runtime.features.registry import (
+    RELATIONS,
+    SEARCHES,
+    Feature,
+    chosen_names,
+    feature_names,
+    parse_feature,
+)
 from ..runtime.tags.tagset import UPOS_TAGS, Tagset
 
 #: The grammar's terminals that are offered as they are written.
 _KEYWORDS = {"_AND": "AND", "_THEN": "THEN", "EQUALS": "=", "DIFFERS": "!=", "_ADDS": "+=", "_IN": "IN"}
-_KEYWORDS |= {"NOT": "NOT IN", "IF": "IF", "ELSE": "ELSE", "SET": "SET", "TAGSET": "TAGSET"}
+_KEYWORDS |= {
+    "NOT": "NOT IN",
+    "_MATCHES": "MATCHES",
+    "_OR": "OR",
+    "_BARRIER": "BARRIER",
+    "TAGGERS": "TAGGERS",
+}
+_KEYWORDS |= {"IF": "IF", "ELSE": "ELSE", "SET": "SET", "TAGSET": "TAGSET"}
 _LOOK_BACK = 200
 _LISTED = 40
 
@@ -64,19 +90,28 @@ def _offers(file: Checked, tokens: list[Token], expected: set[str], typed: str) 
         return _features(file)
     if "TAGGER" in expected:
         return _taggers(file)
-    if last in ("IF", "_AND") or (typed.startswith("@") and "OTHER_FEATURE" in expected):
-        return _features(file) + _chosen_features(file) + _nearest_features(file, typed)
-    if last in ("_THEN", "ELSE"):
-        return _keywords("Tagger", "Lemma", "Score", "Candidates") + _chosen_features(file, own=True)
+    if "SEARCH" in expected or (typed.startswith("@") and "OTHER_FEATURE" in expected):
+        openings = _keywords(
+            *["NOT"] * ("SEARCH" in expected), *(f"{way}(" for way in (*SEARCHES, *RELATIONS))
+        )
+        return _features(file) + _chosen_features(file) + _nearest_features(file, typed) + openings
+    if "REMOVE" in expected or last == "REMOVE":
+        parts = [offer for offer in _chosen_features(file, own=True) if offer.text not in TARGETS]
+        return parts if last == "REMOVE" else _keywords(*TARGETS, "Score", "Candidates", "REMOVE") + parts
+    if "NAME" in expected:
+        return _taggers(file)
     if last == "_IN":
         return [Offer(name, "set", format_statement(each)) for name, each in file.rules.sets.items()]
     if expected.isdisjoint({"STRING", "VALUE"}):
         return _keywords(*(word for kind, word in _KEYWORDS.items() if kind in expected))
     listed = kinds[::-1].index("_OPEN_SET") if "OTHER_FEATURE" not in expected and "_OPEN_SET" in kinds else 0
-    names = [token.text for token in tokens[: len(tokens) - listed] if token.kind in ("WORD", "FEATURE")]
-    name = names[-1] if names else ""
-    if name.lower() in ("tagger", "lemma") and kinds[-3] in ("_THEN", "ELSE"):
-        return [*_taggers(file), Offer("Majority", "value")]
+    names = [
+        t.text for t in tokens[: len(tokens) - listed] if t.kind in ("WORD", "FEATURE", "CLOSE_AND_READ")
+    ]
+    name = names[-1].removeprefix(")_") if names else ""
+    # Only an action takes a template.
+    if "TEMPLATE" in expected and name.lower() in map(str.lower, TARGETS):
+        return [*_taggers(file), Offer("Majority", "value"), Offer("Vote", "value"), *_values(file, name)]
     return _values(file, "Tag" if name.lower() == "candidates" else name)
 
 
@@ -86,15 +121,18 @@ def _keywords(*words: str) -> list[Offer]:
 
 def _tagger_count(file: Checked) -> int:
     features = filter(None, map(parse_feature, {each.feature.text for each in file.rules.conditions()}))
-    return max([2, *(f.tagger for f in features), *(rule.tagger for rule in file.rules.choosing("Tagger"))])
+    winners = (rule.tagger for target in TARGETS for rule in file.rules.choosing(target))
+    return len(file.rules.taggers) or max([2, *(feature.tagger for feature in features), *winners])
 
 
 def _taggers(file: Checked) -> list[Offer]:
-    return [Offer(f"Tagger{number}", "value") for number in range(1, _tagger_count(file) + 1)]
+    numbered = [f"Tagger{number}" for number in range(1, _tagger_count(file) + 1)]
+    return [Offer(name, "value") for name in (*file.rules.taggers, *numbered)]
 
 
 def _features(file: Checked) -> list[Offer]:
-    return [Offer(name, "feature") for name in feature_names(file.tagset or Tagset(), _tagger_count(file))]
+    names = feature_names(file.tagset or Tagset(), _tagger_count(file))
+    return [Offer(file.rules.named(name), "feature") for name in names]
 
 
 def _chosen_features(file: Checked, own: bool = False) -> list[Offer]:
@@ -121,7 +159,7 @@ def _nearest_features(file: Checked, typed: str) -> list[Offer]:
 
 
 def _values(file: Checked, name: str) -> list[Offer]:
-    feature = parse_feature(name)
+    feature = parse_feature(file.rules.numbered(name))
     if feature is None:
         return []
     spell = str if file.rules.is_tree else format_value
@@ -147,7 +185,10 @@ def hover(file: Checked, line: int, column: int) -> Text | None:
     if rule is None:
         return None
     action = rule.action
-    for condition in [*rule.conditions, action.outcome] if isinstance(action, Correct) else rule.conditions:
+    edits = action.edits if isinstance(action, Correct) else ()
+    outcomes = [edit.outcome for edit in edits if not isinstance(edit.value, Template | Removal)]
+    # Backwards, what is inside a search comes before the search.
+    for condition in reversed(list(every_condition([*rule.conditions, *outcomes]))):
         for part in _parts(condition):
             if covers(part.span):
                 text = _explain(file, condition, part, isinstance(action, Weigh | Propose))
@@ -164,15 +205,17 @@ def _parts(condition: Condition) -> Iterable[Text]:
 
 
 def _explain(file: Checked, condition: Condition, part: Text, weighs: bool) -> str:
-    if isinstance(condition.operand, SetName) and condition.operand.text not in file.rules.sets:
+    inside = list(every_condition([condition]))
+    if any(isinstance(c.operand, SetName) and c.operand.text not in file.rules.sets for c in inside):
         return ""
     if isinstance(part, SetName):
         return format_statement(file.rules.sets[part.text])
     names = condition.features
-    features = [feature for name in names if (feature := parse_feature(name.text))]
+    every = [name for each in inside for name in each.features]
+    features = [feature for name in every if (feature := parse_feature(file.rules.numbered(name.text)))]
     # A misspelt name reads as an attribute of the chosen tag.
     unknown = {found.span for found in file.diagnostics if found.code in ("E008", "E011")}
-    if len(features) < len(names) or any(name.span in unknown for name in names):
+    if len(features) < len(every) or any(name.span in unknown for name in every):
         return ""
     reading = English(file.rules, file.tagset or Tagset(), weighs).condition(condition)
     vocabulary = Vocabulary(file.tagset)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from .diagnostics import Diagnostic, closest, suggest
-from .nodes import MAJORITY, TARGETS, Choose, Correct, OtherFeature, Span, Text
+from .nodes import MAJORITY, TARGETS, Action, Choose, Correct, Span, Text
 from .syntax_errors import ADDITION, VOTE
 
 _TARGETS = {target.lower(): target for target in TARGETS}
@@ -41,8 +41,9 @@ def read_assignment(
     """What `part = value` means."""
     name = part.text.lower()
     target = _TARGETS.get(name)
-    copies = isinstance(value, OtherFeature)
-    may_name = not copies and (not value.quoted or target == "Tagger" or _NUMBERED.fullmatch(value.text))
+    may_name = type(value) is Text and (
+        not value.quoted or target == "Tagger" or _NUMBERED.fullmatch(value.text)
+    )
     tagger = MAJORITY if value.text.lower() == "majority" else _number(value.text, taggers)
     if name in ("score", "candidates"):
         return Diagnostic("E008", part.span, f"a rule can only add to {part.text}, with +=", ADDITION)
@@ -77,6 +78,31 @@ def read_vote(
             return Diagnostic("E010", name.span, f"the weight of {name.text} must be above 0", hint)
         weights[number] = weight
     return Choose(target, MAJORITY, span, tuple(weights.items()), tuple(name.text for name, _ in voters))
+
+
+def combine(actions: Sequence[Action]) -> list[Action] | Diagnostic:
+    """The actions of one `THEN`. Corrections become one action, and any other gets a rule to itself."""
+    first, *others = actions
+    done = set()
+    for action in actions:
+        if _stage(action) != _stage(first):
+            message = f"a rule that {_stage(first)} cannot also be one that {_stage(action)}"
+            return Diagnostic(
+                "E008", action.span, message, "they run one after the other, so write two rules"
+            )
+        if (part := action.part.text if isinstance(action, Correct) else action.target) in done:
+            return Diagnostic("E008", action.span, f"the rule sets {part} twice", "keep one of the two")
+        done.add(part)
+    if isinstance(first, Correct):
+        return [replace(first, also=tuple(each for each in others if isinstance(each, Correct)))]
+    # The first rule that holds wins, so a single layer goes before the whole analysis.
+    return sorted(actions, key=lambda action: action.target == "Tagger")
+
+
+def _stage(action: Action) -> str:
+    return (
+        "chooses" if isinstance(action, Choose) else "corrects" if isinstance(action, Correct) else "weighs"
+    )
 
 
 def _cannot_choose(part: Text) -> Diagnostic:

@@ -4,7 +4,8 @@ A tree becomes one rule for each node, children first, so nothing after the pars
 Positions and comments take no part in equality: two rules are equal when they say the same.
 """
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, partial
@@ -42,6 +43,8 @@ class Text:
     span: Span = field(default=NOWHERE, compare=False)
     #: False only for a bare word of an IF/THEN file, which its author may have meant as a name.
     quoted: bool = field(default=True, compare=False)
+    #: For the name `Prev(UPOS = ADP)_Case`, what it is made of.
+    search: "Search | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +58,32 @@ class OtherFeature(Text):
 
 
 @dataclass(frozen=True, slots=True)
+class Pattern(Text):
+    """The regular expression of `Lower MATCHES "ies$"`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Template(Text):
+    """The value of `Lemma = "\\1y"`, as it stands between its quotes."""
+
+    @property
+    def pieces(self) -> tuple[str | int, ...]:
+        """Its text, and the numbers of the pattern's groups."""
+        found = re.findall(r"\\([1-9])|\\(.)|([^\\]+)", self.text)
+        return tuple(int(group) if group else escaped or text for group, escaped, text in found)
+
+
+@dataclass(frozen=True, slots=True)
+class Removal(Text):
+    """In place of a value, for `REMOVE Case`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Condition:
     """A test on one feature. One value prints as `=` or `!=`, and several as `IN` or `NOT IN`."""
 
     feature: Text
-    operand: tuple[Text, ...] | SetName | OtherFeature
+    operand: tuple[Text, ...] | SetName | OtherFeature | Pattern
     negated: bool = False
     span: Span = field(default=NOWHERE, compare=False)
     comments: tuple[str, ...] = field(default=(), compare=False)
@@ -68,6 +92,57 @@ class Condition:
     def features(self) -> tuple[Text, ...]:
         """The feature, and the one that it is compared with."""
         return (self.feature, self.operand) if type(self.operand) is OtherFeature else (self.feature,)
+
+
+@dataclass(frozen=True, slots=True)
+class Either:
+    """`a OR b AND c`, which holds where all of one option's terms do. `NOT (a AND b)` has one option."""
+
+    options: "tuple[Terms, ...]"
+    negated: bool = False
+    span: Span = field(default=NOWHERE, compare=False)
+
+    @property
+    def features(self) -> tuple[Text, ...]:
+        return tuple(name for condition in leaves([self]) for name in condition.features)
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        return tuple(comment for condition in leaves([self]) for comment in condition.comments)
+
+
+Term = Condition | Either
+#: Terms that are joined by `AND`.
+Terms = tuple[Term, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """`Prev(target BARRIER barrier)_Case`. One that reads nothing is a feature: whether a token is found."""
+
+    direction: str
+    target: Terms
+    barrier: Terms = ()
+    reads: Text | None = None
+
+
+def leaves(terms: Iterable[Term]) -> Iterator[Condition]:
+    """The conditions that the terms are made of. Those inside a search are about another token."""
+    for term in terms:
+        if isinstance(term, Condition):
+            yield term
+        else:
+            for option in term.options:
+                yield from leaves(option)
+
+
+def every_condition(terms: Iterable[Term]) -> Iterator[Condition]:
+    """Like `leaves`, with the conditions inside searches too."""
+    for condition in leaves(terms):
+        yield condition
+        for name in condition.features:
+            if name.search:
+                yield from every_condition(name.search.target + name.search.barrier)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,13 +166,21 @@ class Correct:
     target: ClassVar[Literal["Tag"]] = "Tag"
     #: A layer, `Tag`, `POS` or an attribute.
     part: Text
-    #: A value, or an `OtherFeature` to copy it from.
+    #: A value, an `OtherFeature` to copy it from, a `Template` or a `Removal`.
     value: Text
     span: Span = field(default=NOWHERE, compare=False)
+    #: The rule's further corrections, which are made together with this one.
+    also: "tuple[Correct, ...]" = ()
+
+    @property
+    def edits(self) -> "tuple[Correct, ...]":
+        return self, *self.also
 
     @property
     def outcome(self) -> Condition:
-        """The test that holds once the tag is corrected."""
+        """The test that holds once the part is corrected. A template's value is not known beforehand."""
+        if isinstance(self.value, Template):
+            return Condition(self.part, (), negated=True)
         return Condition(self.part, self.value if isinstance(self.value, OtherFeature) else (self.value,))
 
 
@@ -126,12 +209,14 @@ Action = Choose | Correct | Weigh | Propose
 class Rule:
     """`IF conditions THEN action (confidence % of support)`. With no conditions it is an `ELSE`."""
 
-    conditions: tuple[Condition, ...]
+    conditions: Terms
     action: Action
     confidence: Decimal | None = None
     support: int | None = None
     span: Span = field(default=NOWHERE, compare=False)
     comments: tuple[str, ...] = field(default=(), compare=False)
+    #: `THEN UPOS = a, Feats = b` puts a rule in each of two lists. This marks the second, for the printer.
+    continues: bool = field(default=False, compare=False)
 
     @property
     def tagger(self) -> int:
@@ -236,15 +321,19 @@ class RuleFile:
     @cached_property
     def _conditions(self) -> tuple[Condition, ...]:
         if self.is_tree:
-            return tuple(rule.conditions[-1] for rule in self.rules if rule.conditions)
-        return tuple({id(c): c for rule in self.rules for c in rule.conditions}.values())
+            return tuple(leaves([rule.conditions[-1] for rule in self.rules if rule.conditions]))
+        terms = [term for rule in self.rules for term in rule.conditions]
+        edits = [edit for rule in self.rules if type(rule.action) is Correct for edit in rule.action.edits]
+        searches = filter(None, (edit.value.search for edit in edits))
+        terms += [term for search in searches for term in search.target + search.barrier]
+        return tuple({id(c): c for c in every_condition(terms)}.values())
 
     def values(self, condition: Condition) -> tuple[Text, ...]:
         """The values that a condition names, directly or through a set."""
         match condition.operand:
             case SetName(name):
                 return self.sets[name].values if name in self.sets else ()
-            case OtherFeature():
+            case OtherFeature() | Pattern():
                 return ()
             case values:
                 return values

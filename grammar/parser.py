@@ -8,8 +8,8 @@ import re
 from os import PathLike
 
 from .diagnostics import Diagnostic, RuleError
-from .nodes import Comment, RuleFile, Span
-from .rule_parser import parse_rules
+from .nodes import Comment, RuleFile, Span, Terms
+from .rule_parser import parse_rules, parse_terms
 from .tree_parser import parse_tree
 
 _FIRST_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.M)
@@ -43,6 +43,14 @@ def parse(source: str, path: str = "<rules>") -> RuleFile:
     if problems:
         raise RuleError(problems, path, rules.source)
     return rules
+
+
+def parse_condition(source: str, path: str = "<condition>") -> Terms:
+    """What may stand between IF and THEN. Raises `RuleError` on a syntax error."""
+    terms, problems = parse_terms(source)
+    if problems:
+        raise RuleError(problems, path, source)
+    return terms
 
 
 def _other_kind(source: str, first_line: str) -> str | None:

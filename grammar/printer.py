@@ -2,8 +2,11 @@
 
 import json
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
+from typing import Any
 
 from .actions import needs_quotes
 from .diagnostics import Diagnostic, RuleError
@@ -13,46 +16,73 @@ from .nodes import (
     Comment,
     Condition,
     Correct,
+    Either,
     OtherFeature,
+    Pattern,
     Propose,
+    Removal,
     Rule,
     RuleFile,
+    Search,
     SetDefinition,
     SetName,
     Statement,
     TaggerNames,
     TagRow,
     TagsetName,
+    Template,
+    Term,
+    Terms,
     Text,
     Weigh,
+    leaves,
 )
-from .rule_parser import is_plain_word
+from .syntax import is_plain_word
 
 WIDTH = 100
 _KEYWORDS = {"if", "and", "then", "else", "in", "not", "set", "tag", "tagset"}
 #: Bare, these would look like a feature that lacks its @.
 _LIKE_A_FEATURE = re.compile(r"(Prev2?|Next2?|Agree)_.+|.+_[0-9]+|Word|Lower|Shape|(Suf|Pre)fix[0-9]")
+#: A line of a rule's conditions, and its comments.
+_Line = tuple[str, tuple[str, ...]]
 
 
 def format_rules(rules: RuleFile) -> str:
     """Raises `RuleError` for a tree with a feature that only a tree can spell."""
     for feature in {condition.feature.text: condition.feature for condition in rules.conditions()}.values():
-        if not is_plain_word(feature.text):
+        if not feature.search and not is_plain_word(feature.text):
             message = f"IF/THEN rules cannot name a feature {feature.text}"
             problem = Diagnostic("E011", feature.span, message, "a feature's name is a plain word")
             raise RuleError([problem], rules.path, rules.source)
     parts = []
-    for statement, following in zip(rules.statements, [*rules.statements[1:], None]):
+    groups = _written_together(rules.statements)
+    for (statement, *joined), (following, *_) in zip(groups, [*groups[1:], [None]]):
         close = (
             following is None
             or (isinstance(statement, Comment) and not statement.detached)
             or (isinstance(statement, TagRow | SetDefinition) and type(statement) is type(following))
         )
-        parts.append(format_statement(statement, rules.taggers) + ("\n" if close else "\n\n"))
+        parts.append(format_statement(statement, rules.taggers, joined) + ("\n" if close else "\n\n"))
     return "".join(parts)
 
 
-def format_statement(statement: Statement, taggers: tuple[str, ...] = ()) -> str:
+def _written_together(statements: Sequence[Statement]) -> list[list[Any]]:
+    """The statements, with the rules that one `THEN` gave in one group while they differ only in action."""
+    groups: list[list[Any]] = []
+    for each in statements:
+        first: Any = groups[-1][0] if groups else None
+        if isinstance(each, Rule) and each.continues and _is_sibling(each, first):
+            groups[-1].append(each)
+        else:
+            groups.append([each])
+    return groups
+
+
+def _is_sibling(rule: Rule, first: Statement) -> bool:
+    return isinstance(first, Rule) and first.span == rule.span and replace(first, action=rule.action) == rule
+
+
+def format_statement(statement: Statement, taggers: tuple[str, ...] = (), joined: Sequence[Rule] = ()) -> str:
     match statement:
         case Comment(lines):
             return "\n".join(lines)
@@ -65,21 +95,58 @@ def format_statement(statement: Statement, taggers: tuple[str, ...] = ()) -> str
         case SetDefinition(name, values):
             text = f"SET {name.text} = {_format_values(values)}"
         case Rule():
-            text = _format_rule(statement, taggers)
+            text = _format_rule(statement, taggers, joined)
     return _commented(text, statement.comments)
 
 
-def _format_rule(rule: Rule, taggers: tuple[str, ...]) -> str:
-    outcome = format_action(rule.action, taggers) + format_share(rule)
+def _format_rule(rule: Rule, taggers: tuple[str, ...], joined: Sequence[Rule]) -> str:
+    outcome = ", ".join(format_action(each.action, taggers) for each in (rule, *joined)) + format_share(rule)
     if not rule.conditions:
         return f"ELSE {outcome}"
-    *others, last = rule.conditions
-    lines = [_commented(f"{format_condition(c)} AND", c.comments) for c in others]
-    lines.append(_commented(format_condition(last), last.comments))
-    one_line = f"IF {lines[0]} THEN {outcome}"
-    if not others and not last.comments and len(one_line) <= WIDTH:
-        return one_line
-    return "IF " + "\n   ".join(lines) + f"\nTHEN {outcome}"
+    if len(rule.conditions) == 1 and not rule.conditions[0].comments:
+        one_line = f"IF {format_terms(rule.conditions)} THEN {outcome}"
+        if len(one_line) <= WIDTH:
+            return one_line
+    either = _bare_either(rule.conditions)
+    lines = _option_lines(either) if either else _joined([*map(_lines, rule.conditions)], "AND")
+    return "IF " + "\n   ".join(_commented(*line) for line in lines) + f"\nTHEN {outcome}"
+
+
+def _bare_either(terms: Terms) -> Either | None:
+    """An `OR` that is the whole of a condition, and so needs no brackets."""
+    return terms[0] if len(terms) == 1 and isinstance(terms[0], Either) and not terms[0].negated else None
+
+
+def _joined(parts: list[list[_Line]], keyword: str) -> list[_Line]:
+    for part in parts[:-1]:
+        part[-1] = (f"{part[-1][0]} {keyword}", part[-1][1])
+    return [line for part in parts for line in part]
+
+
+def _lines(term: Term) -> list[_Line]:
+    """A term on one line, unless it has alternatives that are long or have comments."""
+    text = format_condition(term)
+    if isinstance(term, Condition) or not (term.comments or len(text) > WIDTH - 10):
+        return [(text, term.comments)]
+    return _bracketed(_option_lines(term), "NOT (" if term.negated else "(")
+
+
+def _option_lines(either: Either) -> list[_Line]:
+    options = []
+    for terms in either.options:
+        text = " AND ".join(map(format_condition, terms))
+        fits = len(text) <= WIDTH - 10 and not any(term.comments for term in terms)
+        lines: list[_Line] = [(text, ())] if fits else _joined([*map(_lines, terms)], "AND")
+        options.append(_bracketed(lines, "(") if terms[1:] and either.options[1:] else lines)
+    return _joined(options, "OR")
+
+
+def _bracketed(lines: list[_Line], opening: str) -> list[_Line]:
+    indents = [opening] + [" " * len(opening)] * len(lines)
+    *others, (text, comments) = (
+        (indent + text, comments) for indent, (text, comments) in zip(indents, lines)
+    )
+    return [*others, (f"{text})", comments)]
 
 
 def format_share(rule: Rule) -> str:
@@ -105,7 +172,7 @@ def format_as_written(rules: RuleFile) -> str:
         if isinstance(statement, Comment):
             waiting += statement.lines
         elif isinstance(statement, Rule) and statement.conditions:
-            depth, test = len(statement.conditions) - 1, statement.conditions[-1]
+            depth, [test] = len(statement.conditions) - 1, leaves(statement.conditions[-1:])
             value = rules.values(test)[0].text
             node = format_node(depth, test.feature.text, value, statement.tagger, statement.confidence)
             lines += [*("\t" * depth + line for line in waiting), _commented(node, statement.comments)]
@@ -115,11 +182,8 @@ def format_as_written(rules: RuleFile) -> str:
 
 def format_action(action: Action, taggers: tuple[str, ...] = ()) -> str:
     match action:
-        case Correct(part, OtherFeature(name)):
-            return f"{part.text} = @{name}"
-        case Correct(part, value):
-            is_plain = not needs_quotes(part.text, value.text, taggers)
-            return f"{part.text} = {format_value(value.text) if is_plain else _quoted(value.text)}"
+        case Correct():
+            return ", ".join(_format_edit(edit.part.text, edit.value, taggers) for edit in action.edits)
         case Weigh(weight):
             return f"Score += {weight:f}"
         case Propose(tags):
@@ -133,11 +197,49 @@ def format_action(action: Action, taggers: tuple[str, ...] = ()) -> str:
     return f"{action.target} = {action.names[0] if action.names else f'Tagger{action.tagger}'}"
 
 
-def format_condition(condition: Condition) -> str:
+def _format_edit(part: str, value: Text, taggers: tuple[str, ...]) -> str:
+    match value:
+        case Removal():
+            return f"REMOVE {part}"
+        case OtherFeature(name):
+            return f"{part} = @{name}"
+        case Template(text):
+            return f'{part} = "{text}"'
+    spell = _quoted if needs_quotes(part, value.text, taggers) else format_value
+    return f"{part} = {spell(value.text)}"
+
+
+def format_search(search: Search) -> str:
+    barrier = f" BARRIER {format_terms(search.barrier)}" if search.barrier else ""
+    reads = f"_{search.reads.text}" if search.reads else ""
+    return f"{search.direction}({format_terms(search.target)}{barrier}){reads}"
+
+
+def format_terms(terms: Terms) -> str:
+    """A whole condition, on one line but for long sets."""
+    either = _bare_either(terms)
+    return _format_options(either) if either else " AND ".join(map(format_condition, terms))
+
+
+def _format_options(either: Either) -> str:
+    texts = [" AND ".join(map(format_condition, terms)) for terms in either.options]
+    if len(texts) == 1:
+        return texts[0]
+    return " OR ".join(f"({text})" if terms[1:] else text for text, terms in zip(texts, either.options))
+
+
+def format_condition(condition: Term) -> str:
+    negation = "NOT " if condition.negated else ""
+    if isinstance(condition, Either):
+        return f"{negation}({_format_options(condition)})"
+    if condition.feature.search and not condition.feature.search.reads:
+        return negation + condition.feature.text
     equals, among = ("!=", "NOT IN") if condition.negated else ("=", "IN")
     match condition.operand:
         case OtherFeature(name):
             test = f"{equals} @{name}"
+        case Pattern(text):
+            test = f'{negation}MATCHES "{text}"'
         case SetName(name):
             test = f"{among} {name}"
         case (value,):

@@ -2,23 +2,28 @@
 
 import json
 import re
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from threading import Lock
-from typing import Any
+from typing import Any, cast
 from unicodedata import normalize
 
 from lark import Token, Transformer, UnexpectedInput
 
-from .actions import read_assignment, read_vote, unfit_names
+from .actions import combine, read_assignment, read_vote, unfit_names
 from .comments import attach_comments
 from .diagnostics import Diagnostic
 from .nodes import (
     Action,
     Condition,
+    Either,
     OtherFeature,
+    Pattern,
     Propose,
+    Removal,
     Rule,
+    Search,
     SetDefinition,
     SetName,
     Span,
@@ -26,13 +31,18 @@ from .nodes import (
     TaggerNames,
     TagRow,
     TagsetName,
+    Template,
+    Terms,
     Text,
     Weigh,
     as_span,
 )
+from .printer import format_search
 from .syntax import lark
 from .syntax_errors import explain_addition, explain_syntax
 
+#: How deep brackets and searches may be nested.
+MAX_DEPTH = 20
 _PLAIN_NUMBER = str.maketrans(",−–", ".--")
 STATEMENT_START = re.compile(
     r"^[^\S\n]*(if|else|set|tagset|taggers|tag)\b(?![^\S\n]*(?:[=,}]|!=|(?:not )?in\b))", re.I | re.M
@@ -56,6 +66,18 @@ def _number(written: str) -> Decimal:
     return Decimal(written.translate(_PLAIN_NUMBER))
 
 
+def _depth(terms: Terms) -> int:
+    searches = [
+        name.search for term in terms if type(term) is Condition for name in term.features if name.search
+    ]
+    inner = [option for term in terms if type(term) is Either for option in term.options]
+    return 1 + max(map(_depth, inner + [each.target + each.barrier for each in searches]), default=0)
+
+
+def _across(first: Span, last: Span) -> Span:
+    return as_span(first[:2] + last[2:])
+
+
 class _Builder(Transformer[Token, None]):
     """Collects statements as Lark completes them, so that a later mistake loses none."""
 
@@ -71,6 +93,8 @@ class _Builder(Transformer[Token, None]):
         return as_span((first.line + self.above, first.column, last.end_line + self.above, last.end_column))
 
     def _text(self, token: Any, kind: type[Text] = Text) -> Text:
+        if isinstance(token, Text):
+            return token
         line, column = token.line + self.above, token.column
         if token.type == "OTHER_FEATURE":
             kind, column = OtherFeature, column + 1
@@ -81,17 +105,70 @@ class _Builder(Transformer[Token, None]):
         self.comments.append(Text(token.rstrip(), self._span(token, token)))
         return token
 
-    def equality(self, parts: list[Token]) -> Condition:
-        feature, operator, last = parts
-        value = self._text(last)
+    def equality(self, parts: list[Any]) -> Terms:
+        feature, value = self._text(parts[0]), self._text(parts[2])
         operand = value if isinstance(value, OtherFeature) else (value,)
-        return Condition(self._text(feature), operand, operator.type == "DIFFERS", self._span(feature, last))
+        return (Condition(feature, operand, parts[1].type == "DIFFERS", _across(feature.span, value.span)),)
 
-    def membership(self, parts: list[Any]) -> Condition:
-        feature, negated, group = parts
+    def membership(self, parts: list[Any]) -> Terms:
+        feature, negated, group = self._text(parts[0]), parts[1], parts[2]
         operand: Any
         operand, last = (self._text(group, SetName), group) if isinstance(group, Token) else group
-        return Condition(self._text(feature), operand, bool(negated), self._span(feature, last))
+        return (Condition(feature, operand, bool(negated), _across(feature.span, self._span(last, last))),)
+
+    def matching(self, parts: list[Any]) -> Terms:
+        feature, negated, token = self._text(parts[0]), parts[1], parts[2]
+        pattern = Pattern(normalize("NFC", token[1:-1]), self._span(token, token))
+        return (Condition(feature, pattern, bool(negated), _across(feature.span, pattern.span)),)
+
+    def far(self, parts: list[Any]) -> Text:
+        opening, target, barrier, close = parts
+        span, reads = self._span(opening, close), None
+        if close.type == "CLOSE_AND_READ":
+            reads = Text(_meaning(close[2:]), span._replace(line=span.end_line, column=close.column + 2))
+        search = Search(opening[:-1], self._shallow(target, span), self._shallow(barrier or (), span), reads)
+        return Text(format_search(search), span, search=search)
+
+    def other_far(self, parts: list[Text]) -> OtherFeature:
+        [name] = parts
+        return OtherFeature(name.text, name.span, search=name.search)
+
+    def finding(self, parts: list[Any]) -> Terms:
+        feature = self.far(parts)
+        return (Condition(feature, (Text("yes"),), False, feature.span),)
+
+    def negation(self, parts: tuple[Token, Terms]) -> Terms:
+        keyword, terms = parts
+        span = _across(self._span(keyword, keyword), terms[-1].span)
+        if len(terms) > 1:
+            return (Either((terms,), True, span),)
+        [term] = terms
+        if isinstance(term, Either) and len(term.options) == 1:
+            return term.options[0]
+        return (replace(term, negated=not term.negated, span=span),)
+
+    def group(self, parts: tuple[Token, Terms, Token]) -> Terms:
+        return self._shallow(parts[1], self._span(parts[0], parts[2]))
+
+    def _shallow(self, terms: Terms, span: Span) -> Terms:
+        if _depth(terms) <= MAX_DEPTH:
+            return terms
+        message = f"conditions are nested more than {MAX_DEPTH} deep"
+        self.problems.append(Diagnostic("E006", span, message, "split the rule, or use a set"))
+        return (Condition(Text("Word", span), (Text("0", span),), False, span),)
+
+    def both(self, parts: list[Terms]) -> Terms:
+        return tuple([term for terms in parts for term in terms])
+
+    def either(self, parts: list[Terms]) -> Terms:
+        if len(parts) == 1:
+            return parts[0]
+        options: list[Terms] = []
+        for terms in parts:
+            first = terms[0]
+            is_flat = len(terms) == 1 and not first.negated
+            options += first.options if is_flat and isinstance(first, Either) else [terms]
+        return (Either(tuple(options), False, _across(parts[0][0].span, parts[-1][-1].span)),)
 
     def values(self, tokens: list[Token]) -> _Values:
         return tuple(map(self._text, tokens[:-1])), tokens[-1]
@@ -102,10 +179,20 @@ class _Builder(Transformer[Token, None]):
             return None
         return read
 
-    def action(self, parts: list[Token]) -> Action | None:
-        target, _, last = parts
-        span = self._span(target, last)
-        return self._unless_wrong(read_assignment(self._text(target), self._text(last), span, self.taggers))
+    def action(self, parts: list[Any]) -> Action | None:
+        target, last = self._text(parts[0]), parts[2]
+        if isinstance(last, Token) and last.type == "TEMPLATE":
+            last = Template(normalize("NFC", last[1:-1]), self._span(last, last))
+        value = self._text(last)
+        return self._unless_wrong(
+            read_assignment(target, value, _across(target.span, value.span), self.taggers)
+        )
+
+    def removal(self, parts: list[Token]) -> Action | None:
+        part = self._text(parts[1])
+        return self._unless_wrong(
+            read_assignment(part, Removal("", part.span), self._span(*parts), self.taggers)
+        )
 
     def vote(self, parts: list[Any]) -> Action | None:
         target, _, keyword, *voters, close = parts
@@ -126,19 +213,25 @@ class _Builder(Transformer[Token, None]):
             return Propose(added[0], self._span(target, added[1]))
         return self._unless_wrong(explain_addition(self._text(target), isinstance(added, Token)))
 
-    def share(self, parts: tuple[Token, Token | None, Token]) -> tuple[Decimal, int | None, Token]:
-        percent, count, close = parts
-        return _number(percent[:-1]), int(count) if count else None, close
+    def share(self, parts: tuple[Token, Token, Token | None, Token]) -> tuple[Decimal, int | None, Span]:
+        _, percent, count, close = parts
+        return _number(percent[:-1]), int(count) if count else None, self._span(close, close)
 
     def rule(self, parts: list[Any]) -> None:
-        keyword, *conditions, action, share = parts
-        if action:
-            confidence, support, last = share or (None, None, None)
-            end = self._span(last, last) if last else action.span
-            span = as_span((keyword.line + self.above, keyword.column, end.end_line, end.end_column))
-            self.statements.append(Rule(tuple(conditions), action, confidence, support, span))
+        keyword, conditions, *actions, share = parts
+        if not all(actions):
+            return
+        confidence, support, end = share or (None, None, actions[-1].span)
+        span = _across(self._span(keyword, keyword), end)
+        combined = combine(actions) if actions[1:] else actions
+        if isinstance(combined, Diagnostic):
+            self.problems.append(combined)
+            return
+        for number, action in enumerate(combined):
+            self.statements.append(Rule(conditions, action, confidence, support, span, (), number > 0))
 
-    otherwise = rule
+    def otherwise(self, parts: list[Any]) -> None:
+        self.rule([parts[0], (), *parts[1:]])
 
     def set_definition(self, parts: tuple[Token, Token, Token, _Values]) -> None:
         keyword, name, _, (values, close) = parts
@@ -168,9 +261,14 @@ _BUILDER = _Builder()
 _BUILDING = Lock()
 
 
-def is_plain_word(text: str) -> bool:
-    """Whether a value needs no quotes."""
-    return bool(re.fullmatch(lark("rules", _BUILDER).get_terminal("WORD").pattern.to_regexp(), text))
+def parse_terms(source: str) -> tuple[Terms, list[Diagnostic]]:
+    """A condition that stands alone."""
+    with _BUILDING:
+        _BUILDER.reset()
+        try:
+            return cast("Terms", lark("rules", _BUILDER).parse(source, "either")), _BUILDER.problems
+        except UnexpectedInput as error:
+            return (), [explain_syntax(error, source, 0)[0]]
 
 
 def parse_rules(source: str) -> tuple[list[Statement], list[Diagnostic]]:
@@ -178,7 +276,7 @@ def parse_rules(source: str) -> tuple[list[Statement], list[Diagnostic]]:
         _BUILDER.reset()
         while True:
             try:
-                lark("rules", _BUILDER).parse(source)
+                lark("rules", _BUILDER).parse(source, "start")
                 break
             except UnexpectedInput as error:
                 problem, offset = explain_syntax(error, source, _BUILDER.above)

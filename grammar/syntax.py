@@ -1,5 +1,6 @@
 """Load the two grammars, and follow one through a text that need not be whole."""
 
+import re
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -22,12 +23,23 @@ def lark(form: Form, builder: Any = None) -> Lark:
     """A form's parser. It hands what it reads to the builder, if there is one."""
     grammar = Path(__file__).with_name(f"{form}.lark").read_text(encoding="utf-8")
     comments = {"COMMENT": builder.comment} if builder else {}
-    return Lark(grammar, parser="lalr", transformer=builder, lexer_callbacks=comments)
+    starts = ["start", "either"] if form == "rules" else ["start"]
+    return Lark(grammar, parser="lalr", start=starts, transformer=builder, lexer_callbacks=comments)
+
+
+def is_plain_word(text: str) -> bool:
+    """Whether a value needs no quotes."""
+    return bool(_word().fullmatch(text))
+
+
+@cache
+def _word() -> re.Pattern[str]:
+    return re.compile(lark("rules").get_terminal("WORD").pattern.to_regexp())
 
 
 def follow(form: Form, text: str) -> tuple[list[Token], set[str]]:
     """The tokens before the first mistake, and the kinds of token that could come after them."""
-    parser: Any = lark(form).parse_interactive(text)
+    parser: Any = lark(form).parse_interactive(text, "start")
     tokens: list[Token] = []
     with suppress(UnexpectedInput):
         for token in parser.iter_parse():

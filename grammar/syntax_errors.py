@@ -11,6 +11,7 @@ from .quotes import CURLY, straightened
 _SHAPE = "a rule reads: IF Case_1 = genitive AND POS_2 != N THEN Tagger = Tagger1"
 _QUOTE = 'put a value that is not a plain word in double quotes, such as ","'
 _CURLY = 'rules take straight quotes ("); `metatag fmt` mends curly ones'
+_SEARCH = "a search reads: Prev(UPOS = ADP BARRIER UPOS != ADJ)"
 _SET = "a set reads: {genitive, locative}"
 _SHARE = "a confidence runs from 0 to 100 and reads: (91.2 %) or (91.2 % of 340)"
 VOTE = "a vote reads: UPOS = Vote {Tagger1: 2.5, Tagger2: 1, Tagger3: 1}"
@@ -18,21 +19,26 @@ ADDITION = "a weight reads: Score += -1.25; a proposal reads: Candidates += {Ncm
 
 #: What the parser could have taken, most telling first, with the words for it and a hint.
 _EXPECTED = (
+    ("PATTERN", "a pattern", 'a pattern goes in double quotes, as in Lower MATCHES "^un.*able$"'),
     ("STRING", "a value", _QUOTE),
     ("NAME", "a tagger", VOTE),
     ("_COLON", '":" and a weight', VOTE),
     ("WEIGHT", 'a number or "{"', ADDITION),
     ("PERCENT", "a percentage", _SHARE),
     ("COUNT", "a number of cases", _SHARE),
-    ("CLOSE", '")"', _SHARE),
+    ("CLOSE_AND_READ", 'AND, OR, BARRIER or ")"', _SEARCH),
+    ("_OF", '")"', _SHARE),
     ("CLOSE_SET", '"," or "}"', _SET),
     ("IF", "IF, ELSE, SET or TAGSET", _SHAPE),
     ("_OPEN_SET", '"{"', _SET),
-    ("_THEN", "AND or THEN", f"{_SHAPE}; a value with a blank goes in double quotes"),
-    ("DIFFERS", '"=", "!=", IN or NOT IN', _SHAPE),
-    ("_IN", "IN", _SHAPE),
+    ("_THEN", "AND, OR or THEN", f"{_SHAPE}; a value with a blank goes in double quotes"),
+    ("_OR", 'AND, OR or ")"', "a value with a blank goes in double quotes"),
+    ("CLOSE", '")"', 'every "(" needs its ")"'),
+    ("DIFFERS", '"=", "!=", MATCHES, IN or NOT IN', _SHAPE),
+    ("_IN", "IN or MATCHES", _SHAPE),
     ("EQUALS", '"="', _SHAPE),
     ("WORD", "a name", _SHAPE),
+    ("$END", "AND or OR", "a value with a blank goes in double quotes"),
 )
 
 #: Mistakes that their first characters give away.
@@ -42,10 +48,7 @@ _SAMPLES = (
         r'"(?!([^"\\\n]|\\["\\nrtbfu])*")',
         r"close the quotes on this line; inside them, write \" and \\",
     ),
-    (
-        r"(?i)or\b",
-        "for either of two values write IN {a, b}; for either of two tests write two rules",
-    ),
+    (r"\|", 'join alternatives with OR, or write "|" for the character'),
     (r"&", 'join conditions with AND, or write "&" for the character'),
     (r"=>", "a file is either a tree or IF/THEN rules; `metatag rules` turns a tree into rules"),
     (r"=", 'equality is a single "="; write "=" in quotes for the character'),
@@ -58,7 +61,10 @@ def explain_syntax(error: UnexpectedInput, source: str, above: int) -> tuple[Dia
     assert isinstance(error, UnexpectedToken | UnexpectedCharacters) and error.interactive_parser
     parser = error.interactive_parser
     accepted = parser.accepts()  # type: ignore[no-untyped-call]
-    if "$END" in accepted:
+    if "$END" in accepted and "_OR" in accepted:
+        # A lone condition may end here.
+        accepted = {"$END"}
+    elif "$END" in accepted:
         # A whole statement precedes the mistake: let the builder have it.
         parser.feed_eof()  # type: ignore[no-untyped-call]
     _, expected, hint = next(row for row in _EXPECTED if row[0] in accepted)

@@ -11,7 +11,7 @@ from unicodedata import normalize
 from lark import UnexpectedInput
 
 from .diagnostics import Diagnostic
-from .nodes import DEFAULT_RULE, Choose, Comment, Condition, Rule, Span, Statement, Text, as_span
+from .nodes import DEFAULT_RULE, Choose, Comment, Condition, Rule, Span, Statement, Terms, Text, as_span
 from .syntax import follow, lark
 
 #: Each node repeats the tests of those above it, so the work grows with the square of the depth.
@@ -65,7 +65,7 @@ def _verdict(tagger: str, share: str) -> tuple[int, Decimal]:
     return int(tagger.lower().partition("tagger")[2]), fraction.scaleb(2)
 
 
-def _rule(above: tuple[Condition, ...], line: int, column: int, tokens: list[Any]) -> Rule:
+def _rule(above: Terms, line: int, column: int, tokens: list[Any]) -> Rule:
     feature, _, value, tagger, share, *comments = tokens
     start, end = column + value.start_pos, column + value.end_pos
     name = Text(normalize("NFC", feature.value), as_span((line, column, line, column + feature.end_pos)))
@@ -124,7 +124,7 @@ def _depths(nodes: list[_Node], problems: list[Diagnostic]) -> list[int]:
 def _children_first(nodes: list[_Node], depths: list[int], comments: dict[int, str]) -> list[Statement]:
     statements: list[Statement] = []
     # The path to the current node: each level's depth, conditions, and what it prints as.
-    path: list[tuple[int, tuple[Condition, ...], list[Statement]]] = []
+    path: list[tuple[int, Terms, list[Statement]]] = []
     above = 0
     for node, depth in zip(nodes, depths):
         while path and path[-1][0] >= depth:

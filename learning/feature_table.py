@@ -7,7 +7,7 @@ from ..compiler.checks.values import Vocabulary
 from ..grammar.nodes import Condition, OtherFeature, Text, condition
 from ..runtime.features.arrays import Answers, Coder, Codes, FeatureArrays, Positions
 from ..runtime.features.describe import Describer
-from ..runtime.features.registry import OFFSETS, parse_feature
+from ..runtime.features.registry import CHOSEN, parse_feature
 from .training_set import TrainingSet
 
 
@@ -34,8 +34,8 @@ class FeatureTable:
 
     def answers(self, questions: Sequence[Question], rows: Codes, chosen: Codes | None = None) -> list[Codes]:
         """Each question's answer in each of the rows. `chosen` holds the number of every row's tag."""
-        at = Positions(rows, {} if chosen is None else self.arrays.around(rows, chosen, OFFSETS.values()))
-        return list(map(Answers(self.arrays, at), questions))
+        arrays = self.arrays if chosen is None else self.arrays.seeing({CHOSEN: chosen})
+        return list(map(Answers(arrays, Positions(rows)), questions))
 
     def can_say(self, question: Question, answer: int) -> bool:
         """Whether a rule may test for this answer. `check` would take a corpus's stray tags for typos."""

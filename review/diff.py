@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..compiler.analysis.equivalence import Difference, counter_example, unmatched
+from ..compiler.analysis.equivalence import Difference, Unproved, counter_example, unmatched
 from ..compiler.analysis.regions import TooHard
 from ..grammar.nodes import Rule
 from ..grammar.printer import format_statement
@@ -30,6 +30,8 @@ class Diff(Reviewed):
     texts: Inputs | None = field(default=None, repr=False)
     #: Whether the search for a counter-example ran out of time.
     too_hard: bool = False
+    #: Why the choices could be proved neither the same nor different, if so.
+    unproved: str = ""
 
     def to_json(self) -> dict[str, Any]:
         example = None
@@ -46,6 +48,7 @@ class Diff(Reviewed):
             "tables_differ": self.tables_differ,
             "unmatched": only,
             "too_hard": self.too_hard,
+            "unproved": self.unproved,
         }
 
 
@@ -59,17 +62,26 @@ def diff_sources(old: RuleSource, new: RuleSource, texts: Inputs | None = None, 
     changed = bool(corpus and any(changes.changed for changes in corpus.changes.values()))
     if old.source and new.source:
         first, second = old.checked_tagset, new.checked_tagset
+        found, too_hard, unproved = None, False, ""
         try:
-            found, too_hard = counter_example(old.source, new.source, first or second), False
+            found = counter_example(old.source, new.source, first or second)
+        except Unproved as error:
+            unproved = str(error)
         except TooHard:
-            found, too_hard = None, True
+            too_hard = True
         # Even the same rules decide otherwise under another tag table.
         tables_differ = (
             isinstance(first, TagTable) and isinstance(second, TagTable) and first.tags != second.tags
         )
         only = unmatched(old.source, new.source)
-        equivalent = False if found or tables_differ or changed else None if any(only) or too_hard else True
-        return Diff(old, new, equivalent, found, corpus, tables_differ, only, texts, too_hard)
+        equivalent = (
+            False
+            if found or tables_differ or changed
+            else None
+            if any(only) or too_hard or unproved
+            else True
+        )
+        return Diff(old, new, equivalent, found, corpus, tables_differ, only, texts, too_hard, unproved)
     if not corpus:
         module = new if old.source else old
         raise InputError(

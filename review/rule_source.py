@@ -9,7 +9,18 @@ from ..compiler.build import checked_tagset, checked_to_program, to_program
 from ..compiler.load import is_module
 from ..compiler.origin import source_name
 from ..compiler.tagsets import named_tables
-from ..grammar.nodes import DEFAULT_RULE, Choose, Correct, OtherFeature, Rule, RuleFile, Text, Weigh
+from ..grammar.comments import without_comments
+from ..grammar.nodes import (
+    DEFAULT_RULE,
+    Choose,
+    Condition,
+    Correct,
+    OtherFeature,
+    Rule,
+    RuleFile,
+    Text,
+    Weigh,
+)
 from ..grammar.parser import read
 from ..grammar.printer import format_statement
 from ..runtime.engine.reasons import Citation
@@ -60,7 +71,7 @@ class RuleSource:
         if not self.source:
             return None
         rule = self.source.rules[index] if index < len(self.source.rules) else DEFAULT_RULE
-        bare = replace(rule, comments=(), conditions=tuple(replace(c, comments=()) for c in rule.conditions))
+        bare = replace(rule, comments=(), conditions=without_comments(rule.conditions))
         if isinstance(rule.action, Weigh):
             return Citation(_in_brief(bare), ())
         features = [name.text for condition in rule.conditions for name in condition.features]
@@ -79,7 +90,7 @@ def _in_brief(rule: Rule) -> str:
     """A rule on one line, with its long sets cut short, since a decision cites many weighted rules."""
     conditions = (
         replace(each, operand=(*each.operand[:3], Text("…")))
-        if isinstance(each.operand, tuple) and len(each.operand) > 4
+        if isinstance(each, Condition) and isinstance(each.operand, tuple) and len(each.operand) > 4
         else each
         for each in rule.conditions
     )

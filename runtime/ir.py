@@ -3,10 +3,13 @@
 A rule holds where all its tests do. A test names features that `parse_feature` knows.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from .features.registry import parse_feature
+from .features.registry import Landmark, by_source, parse_feature
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -15,11 +18,56 @@ if TYPE_CHECKING:
 MAX_CANDIDATES = 32
 
 
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """A regular expression for RE2, whose time is in step with the text's length whatever the pattern."""
+
+    expression: str
+
+    @property
+    def compiled(self) -> Any:
+        return _compiled(self.expression)
+
+    def found_in(self, value: str) -> bool:
+        return self.compiled.search(value) is not None
+
+
+@lru_cache(maxsize=1024)
+def _compiled(expression: str) -> Any:
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    return re2.compile(expression, options)
+
+
+@dataclass(frozen=True, slots=True)
+class AnyOf:
+    """Holds where all the tests of one option do."""
+
+    options: "tuple[tuple[Test, ...], ...]"
+
+
+#: The values that a feature must be among, the name of a feature that it must equal, or a pattern that
+#: it must match. A test with alternatives has no feature of its own.
+Operand = tuple[str, ...] | str | Pattern | AnyOf
+
+
 class Test(NamedTuple):
     feature: str
-    #: The values that the feature must be among, or the name of the feature that it must equal.
-    operand: tuple[str, ...] | str
+    operand: Operand
     negated: bool
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return self.operand if isinstance(self.operand, tuple) else ()
+
+
+class Search(NamedTuple):
+    """The tests of `Prev(target BARRIER barrier)`: on the token to find, and on one that ends the search."""
+
+    target: tuple[Test, ...]
+    barrier: tuple[Test, ...]
 
 
 class Choice(NamedTuple):
@@ -37,6 +85,21 @@ class Correction(NamedTuple):
     value: str
     #: Whether `value` names a feature to copy.
     copies: bool
+    #: In place of the feature's whole value: a pattern for it, then pieces of text and numbers of groups.
+    template: tuple[Any, ...] = ()
+    #: The rule's further corrections. All read the token as it was before any of them.
+    also: "tuple[Correction, ...]" = ()
+
+    @property
+    def edits(self) -> "tuple[Correction, ...]":
+        return self, *self.also
+
+    def filled(self, value: str) -> str:
+        """What it sets, where the feature that it copies has a value."""
+        if not self.template:
+            return value
+        found = Pattern(self.template[0]).compiled.search(value)
+        return "".join(each if isinstance(each, str) else found[each] or "" for each in self.template[1:])
 
     @property
     def is_needed(self) -> Test:
@@ -64,9 +127,10 @@ class Rule(NamedTuple):
     @property
     def guards(self) -> tuple[Test, ...]:
         """What must hold for the rule to fire: its tests, and that a correction has something to change."""
-        if type(self.action) is not Correction or is_inclusive(*self.action.is_needed[:2]):
+        action = self.action
+        if type(action) is not Correction or action.also or action.template:
             return self.tests
-        return *self.tests, self.action.is_needed
+        return self.tests if is_inclusive(*action.is_needed[:2]) else (*self.tests, action.is_needed)
 
 
 def is_inclusive(feature: str, operand: object) -> bool:
@@ -81,14 +145,77 @@ def is_inclusive(feature: str, operand: object) -> bool:
     return any(value[:1].isupper() or value[:1] in "123456789" for value in operand)
 
 
-#: A feature's name, which its value answers. Or "yes" or "no" answers whether a feature equals another, or
-#: is among some values.
-Question = str | tuple[str, str | tuple[str, ...]]
+#: A feature's name, which its value answers. Or a feature and an operand, which "yes" or "no" answers.
+Question = str | tuple[str, Operand]
+
+
+def plain_tests(tests: Iterable[Test]) -> Iterator[Test]:
+    """The tests, with those of their alternatives in place of each `AnyOf`."""
+    for test in tests:
+        if isinstance(test.operand, AnyOf):
+            yield from plain_tests(chain(*test.operand.options))
+        else:
+            yield test
+
+
+def mapped(test: Test, change: Callable[[Test], Test]) -> Test:
+    """A test with a change made to each of its plain tests."""
+    if not isinstance(test.operand, AnyOf):
+        return change(test)
+    options = tuple(tuple(mapped(each, change) for each in option) for option in test.operand.options)
+    return test._replace(operand=AnyOf(options))
+
+
+def as_data(value: Any) -> Any:
+    """Any of the above as the literals that a module holds. `read_operand` and `read_tests` go back."""
+    if isinstance(value, Pattern):
+        return {"matches": value.expression}
+    if isinstance(value, AnyOf):
+        return {"any": as_data(value.options)}
+    return tuple(map(as_data, value)) if isinstance(value, tuple) else value
+
+
+def read_operand(data: Any) -> Operand:
+    if not isinstance(data, dict):
+        return cast("Operand", data)
+    return Pattern(data["matches"]) if "matches" in data else AnyOf(tuple(map(read_tests, data["any"])))
+
+
+def read_tests(data: Iterable[Any]) -> tuple[Test, ...]:
+    return tuple([Test(feature, read_operand(operand), negated) for feature, operand, negated in data])
+
+
+def search_for(landmark: Landmark, searches: Mapping[str, Search]) -> Search:
+    if landmark.search:
+        return searches[landmark.search]
+    whose = f"_{landmark.tagger}" if landmark.tagger else ""
+    return Search(tuple(Test(part + whose, (value,), False) for part, value in landmark.kind), ())
+
+
+def with_inner(names: Iterable[str], searches: Mapping[str, Search]) -> list[str]:
+    """Some features, and then those that it takes to find their landmarks."""
+    found = dict.fromkeys(names)
+    for source in by_source(found):
+        if source.landmark:
+            target, barrier = search_for(source.landmark, searches)
+            needed = features_of(target + barrier) + ["Shape"] * source.landmark.in_clause
+            needed += ["Field[id]", "Field[head]"] if source.landmark.relation else []
+            found |= dict.fromkeys(with_inner(needed, searches))
+    return list(found)
+
+
+def moves(landmark: Landmark, searches: Mapping[str, Search]) -> bool:
+    """Whether a landmark is found by chosen values, so that a correction may move it."""
+    inner = with_inner(features_of(chain(*search_for(landmark, searches))), searches)
+    return any(source.is_chosen for source in by_source(inner))
 
 
 def features_of(asked: Iterable[Question | Test]) -> list[str]:
     """The features that some questions or tests read, each once, in order."""
-    parts = (part for each in asked for part in ((each,) if isinstance(each, str) else each))
+    tests = (
+        Test(each, (), False) if isinstance(each, str) else Test(each[0], each[1], False) for each in asked
+    )
+    parts = (part for test in plain_tests(tests) for part in test[:2])
     return list(dict.fromkeys(part for part in parts if isinstance(part, str)))
 
 

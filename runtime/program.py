@@ -10,8 +10,19 @@ from types import CodeType
 from typing import Any
 
 from .errors import InputError, Pathname
-from .features.registry import CHOSEN_LEMMA, by_source
-from .ir import Choice, Correction, Rule, Table, Test, features_of
+from .features.registry import CHOSEN_LEMMA, FIELD, by_source
+from .ir import (
+    Choice,
+    Correction,
+    Rule,
+    Search,
+    Table,
+    features_of,
+    moves,
+    read_operand,
+    read_tests,
+    with_inner,
+)
 from .tags.layers import LAYERS
 from .tags.tagset import ABSENT, OpenTagset, Tagset, TagTable, UdTagset, require_same_table
 from .tags.ud import is_ud_value
@@ -37,15 +48,19 @@ class RuleList:
         function: Callable[..., int] | None,
         rules: Sequence[Rule],
         no_rule: int,
+        searches: Mapping[str, Search] = {},
     ) -> None:
         #: The function takes a record from each source of the features, and returns a rule's number.
         self.features, self.function, self.rules = tuple(features), function, rules
         #: The number that stands for none of the rules.
         self.no_rule = no_rule
-        chosen = [source for source in by_source(features) if source.is_chosen]
-        #: The offsets at which the rules see chosen values, and whether lemmas are among those.
-        self.offsets = sorted({source.offset for source in chosen})
-        self.sees_lemmas = any(source.column == CHOSEN_LEMMA for source in chosen)
+        sources = by_source(features)
+        #: The offsets at which the rules see chosen values, and whether they see some anywhere in a sentence.
+        self.offsets = sorted(
+            {source.offset for source in sources if source.is_chosen and not source.landmark}
+        )
+        self.sees_far = any(s.landmark and (s.is_chosen or moves(s.landmark, searches)) for s in sources)
+        self.sees_lemmas = any(s.column == CHOSEN_LEMMA for s in by_source(with_inner(features, searches)))
 
 
 class Program:
@@ -67,12 +82,15 @@ class Program:
         #: For each rule: the tagger that it names, and its line in the source.
         self.rules: Sequence[tuple[int | None, int]] = self.module["RULES"]
         self.taggers: int = self.module["TAGGERS"]
+        self.searches = {
+            name: Search(*map(read_tests, tests)) for name, tests in self.module.get("SEARCHES", {}).items()
+        }
         self.choices = {
             target: self._choices(target) for target in CHOOSERS if CHOOSERS[target] in self.module
         }
         self.corrections = self._corrections() if self.module.get("CORRECTIONS") else None
-        self.weights = [*map(Table._make, self.module.get("WEIGHTS", ()))]
-        self.proposals = [*map(Table._make, self.module.get("PROPOSALS", ()))]
+        self.weights = [*map(_read_table, self.module.get("WEIGHTS", ()))]
+        self.proposals = [*map(_read_table, self.module.get("PROPOSALS", ()))]
         #: What a weight of 1 in the rule file is in `weights`.
         self.unit: int = self.module.get("UNIT", 1)
         #: The rules whose choice no weights overrule.
@@ -124,32 +142,41 @@ class Program:
     def _choices(self, target: str) -> RuleList:
         function = CHOOSERS[target]
         rules = [
-            Rule(number, tuple(map(Test._make, tests)), Choice(target, self.rules[number][0]))
+            Rule(number, read_tests(tests), Choice(target, self.rules[number][0]))
             for number, tests in self.module.get("CHOICES", {}).get(function, ())
         ]
-        return RuleList(self.module["FEATURES"][function], self.module[function], rules, len(self.rules))
+        return RuleList(
+            self.module["FEATURES"][function], self.module[function], rules, len(self.rules), self.searches
+        )
 
     def _corrections(self) -> RuleList:
         rules = [
-            Rule(number, tuple(map(Test._make, tests)), Correction(*action))
+            Rule(number, read_tests(tests), _read_correction(action))
             for number, tests, *action in self.module["CORRECTIONS"]
         ]
         # The first release wrote corrections only as data.
         features = self.module["FEATURES"].get(CORRECTOR, features_of(chain(*(r.guards for r in rules))))
-        return RuleList(features, self.module.get(CORRECTOR), rules, len(self.rules))
+        return RuleList(features, self.module.get(CORRECTOR), rules, len(self.rules), self.searches)
 
     @cached_property
     def features(self) -> list[str]:
         """Every feature that the rules read."""
         asked = (table.questions for table in self.weights + self.proposals)
         lists = filter(None, [*self.choices.values(), self.corrections])
-        return features_of(chain(*(each.features for each in lists), *asked))
+        return with_inner(features_of(chain(*(each.features for each in lists), *asked)), self.searches)
+
+    @cached_property
+    def fields(self) -> set[tuple[str, int]]:
+        """The other columns or attributes that the rules read, each with its input's number."""
+        sources = (source for source in by_source(self.features) if source.column.startswith(FIELD))
+        return {(source.column.removeprefix(FIELD), source.tagger) for source in sources}
 
     @property
     def columns(self) -> set[str]:
         """The columns that the rules read."""
-        columns = {source.column for source in by_source(self.features)}
-        return columns | {"start"} if self.corrections or self.weights else columns
+        sources = by_source(self.features)
+        by_sentence = self.corrections or self.weights or any(source.landmark for source in sources)
+        return {source.column for source in sources} | ({"start"} if by_sentence else set())
 
     @property
     def needs_ud(self) -> bool:
@@ -182,6 +209,18 @@ class Program:
                     problem = f'the rules test {attribute} for "{value}", which {tagset.name} lacks'
                     raise UnknownValue(f"{self.name}: {problem}{remedy}")
         return tagset
+
+
+def _read_correction(data: Sequence[Any]) -> Correction:
+    correction = Correction(*data)
+    return correction._replace(also=tuple(map(_read_correction, correction.also)))
+
+
+def _read_table(data: Sequence[Any]) -> Table:
+    neighbour, questions, rows = data
+    return Table(
+        neighbour, [q if isinstance(q, str) else (q[0], read_operand(q[1])) for q in questions], rows
+    )
 
 
 def load_module(path: Pathname, table: TagTable | None = None) -> Program:

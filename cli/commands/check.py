@@ -18,6 +18,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print a JSON list with an object for each finding"
     )
+    parser.add_argument(
+        "--fix", action="store_true", help="add a missing ELSE, so that a file means what it used to"
+    )
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     parser.add_argument(
         "--ignore",
@@ -38,7 +41,7 @@ def run(args: Namespace) -> int:
     from ...grammar.diagnostics import render
     from ...runtime.output import protect, write_text
 
-    files = [check_file(path, tagset=args.tagset) for path in args.rules]
+    files = [check_file(path, tagset=args.tagset, fix=args.fix) for path in args.rules]
     for file in files:
         protect([file.rules.path, args.tagset, *named_tables(file.rules)], args.output)
         file.diagnostics[:] = [
@@ -80,7 +83,9 @@ def _summary(file: "Checked") -> str:
         kind: sum(found.severity == kind for found in file.diagnostics) for kind in ("error", "warning")
     }
     text = ", ".join(f"{count or 'no'} {kind}{'s' * (count != 1)}" for kind, count in counts.items())
-    features = (parse_feature(condition.feature.text) for condition in file.rules.conditions())
+    features = (
+        parse_feature(file.rules.numbered(condition.feature.text)) for condition in file.rules.conditions()
+    )
     if file.tagset is None and any(feature and feature.attribute for feature in features):
         text += "; to check attributes and their values too, add a TAGSET line or --tagset"
     return f"{file.rules.path}: {text}"

@@ -49,7 +49,7 @@ def run(args: Namespace) -> int:
         args.refuse("--gold needs --corpus with the taggers' files; a TG3 file needs no --gold")
     found = diff(args.old, args.new, corpus=args.inputs, limit=args.limit, **review_options(args))
     old, new = found.old, found.new
-    unproved = found.equivalent is None and (found.too_hard or any(found.unmatched))
+    unproved = found.equivalent is None and (found.too_hard or bool(found.unproved) or any(found.unmatched))
     lines = [f"{args.old} and {args.new} {_verdict(found)}"]
     if found.tables_differ:
         lines.append("Their tag tables differ, so a tag may mean one thing to each.")
@@ -65,9 +65,10 @@ def run(args: Namespace) -> int:
 def _verdict(found: "Diff") -> str:
     from ...compiler.analysis.equivalence import SECONDS
 
-    if found.equivalent is None and found.too_hard:
+    if found.equivalent is None and (found.too_hard or found.unproved):
         rest = "They decide the same on this corpus." if found.corpus else "Compare them with --corpus."
-        return f"cannot be proved equivalent or different within {SECONDS} seconds. {rest}"
+        reason = f": {found.unproved}" if found.unproved else f" within {SECONDS} seconds"
+        return f"cannot be proved equivalent or different{reason}. {rest}"
     return _UNPROVED if found.equivalent is None and any(found.unmatched) else _VERDICTS[found.equivalent]
 
 

@@ -1,17 +1,36 @@
 """Whether two rule files decide the same on every input, and an input that tells them apart if not."""
 
+import re
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import chain, count
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ...grammar.nodes import DEFAULT_TAGGER, Choose, Correct, Rule, RuleFile
+from ...grammar.nodes import DEFAULT_TAGGER, TARGETS, Choose, Correct, Rule, RuleFile, Target
+from ...runtime import ir
 from ...runtime.tags.tagset import ABSENT, Tagset
 from ..checks.weights import is_final, is_weighted
+from ..lower import Lowering
+from .claims import holds, passes
 from .constraints import Constraints
-from .regions import ANY, Box, Input, TooHard, Value, as_boxes, example, features_in, meet, one_of, value_of
+from .lists import in_turn, is_layered
+from .regions import (
+    ANY,
+    Box,
+    Claim,
+    Input,
+    Regions,
+    TooHard,
+    Value,
+    example,
+    features_in,
+    meet,
+    multi_valued,
+    one_of,
+    value_of,
+)
 from .solver import Index, before, members
 
 #: The hunt for a realistic example looks at so many pairs of rules, for so many steps each, and stops once
@@ -19,8 +38,12 @@ from .solver import Index, before, members
 _PAIRS, _STEPS, _GIVEN_UP = 300, 600, 10
 #: The processor time after which a comparison gives up.
 SECONDS = 5
+#: Stands for no rule at all.
+_NONE = Rule((), Choose("Tagger", -1))
 
-Target = Literal["Tagger", "Lemma"]
+
+class Unproved(TooHard):
+    """The files may differ, but no input was found on which they surely do. The message says what is open."""
 
 
 class Difference(NamedTuple):
@@ -42,10 +65,42 @@ def counter_example(old: RuleFile, new: RuleFile, tagset: Tagset | None = None) 
     """None exactly where the files choose the same taggers on every input, unknown values included.
 
     The tagset has no say in that. It serves to pick an example that real tags can give. Raises `TooHard`
-    where `SECONDS` gave neither a difference nor a proof.
+    where `SECONDS` gave neither a difference nor a proof, and `Unproved` where more time would not help.
     """
     deadline = time.thread_time() + SECONDS
-    comparisons = [_Comparison(old, new, target, deadline) for target in ("Tagger", "Lemma")]
+    several = multi_valued([old, new], tagset)
+
+    def search(targets: Sequence[Target], listed: Callable[[RuleFile, str], list[Rule]]) -> Difference | None:
+        # An example in which each feature has one value is the plainer one.
+        for attributes in dict.fromkeys([frozenset(), several]):
+            lists = [[(file, listed(file, target)) for file in (old, new)] for target in targets]
+            comparisons = [_Comparison(*each, attributes, deadline) for each in zip(lists, targets)]
+            if found := _first_difference(comparisons, tagset):
+                return found
+        return None
+
+    def listed_apart(file: RuleFile, target: str) -> list[Rule]:
+        # A layer's ELSE comes after a `Tagger` rule with conditions, but before one without.
+        is_late = target == "Tagger" and _fallbacks(file).keys() - {"Tagger"}
+        return [rule for rule in file.choosing(target) if rule.conditions or not is_late] + [_NONE]
+
+    if not is_layered(old) and not is_layered(new):
+        return search(("Tagger", "Lemma"), RuleFile.choosing)
+    if found := search(TARGETS[1:], in_turn):
+        return found
+    fallbacks = [_fallbacks(file) for file in (old, new)]
+    if is_layered(old) != is_layered(new) or fallbacks[0] != fallbacks[1] or search(TARGETS, listed_apart):
+        raise Unproved("they choose the same taggers, but may fall back on others where one lacks a layer")
+    return None
+
+
+def _fallbacks(file: RuleFile) -> dict[str, object]:
+    """Each list's ELSE, which also decides where a winner lacks the layer."""
+    rules = reversed(file.rules)
+    return {r.action.target: _winner(r) for r in rules if isinstance(r.action, Choose) and not r.conditions}
+
+
+def _first_difference(comparisons: "list[_Comparison]", tagset: Tagset | None) -> Difference | None:
     fallback = None
     try:
         # A hard pair of rules must not hide a plain difference, so all the easy ones come first.
@@ -75,11 +130,8 @@ def unmatched(old: RuleFile, new: RuleFile) -> tuple[list[Rule], list[Rule]]:
         [rule for rule in file.rules if not isinstance(rule.action, Choose) or (weighted and is_final(rule))]
         for file in (old, new)
     ]
-    said = [
-        [(frozenset(box.items()), rule.action) for rule, box in zip(own, as_boxes(file, own))]
-        for file, own in zip((old, new), rules)
-    ]
-    turns = [[each for each in own if isinstance(each[1], Correct)] for own in said]
+    said = [list(_meanings(file, own)) for file, own in zip((old, new), rules)]
+    turns = [[each for each in own if isinstance(each[1], ir.Correction)] for own in said]
     blocks = SequenceMatcher(None, turns[0], turns[1]).get_matching_blocks()
     ordered = [{block[side] + n for block in blocks for n in range(block.size)} for side in (0, 1)]
     found: tuple[list[Rule], list[Rule]] = [], []
@@ -90,6 +142,11 @@ def unmatched(old: RuleFile, new: RuleFile) -> tuple[list[Rule], list[Rule]]:
             if next(turn) not in ordered[side] if isinstance(rule.action, Correct) else others[each] < 0:
                 found[side].append(rule)
     return found
+
+
+def _meanings(file: RuleFile, rules: list[Rule]) -> Iterator[tuple[object, ir.Action]]:
+    regions, lowering = Regions(file, multi_valued([file])), Lowering(file)
+    return ((frozenset(regions.box(rule).items()), lowering.action(rule)) for rule in rules)
 
 
 class _Clash(NamedTuple):
@@ -104,16 +161,22 @@ class _Clash(NamedTuple):
 class _Comparison:
     """Both files' rules for one target in one index: the old, then the new, each followed by its default."""
 
-    def __init__(self, old: RuleFile, new: RuleFile, target: Target, deadline: float) -> None:
-        self._target = target
+    def __init__(
+        self,
+        lists: list[tuple[RuleFile, list[Rule]]],
+        target: Target,
+        several: frozenset[str],
+        deadline: float,
+    ) -> None:
+        self._target, self._several = target, several
         self._rules: list[Rule | None] = []
         boxes: list[Box] = []
-        for rules in (old, new):
+        for file, rules in lists:
             self._first_new = len(boxes)
-            self._rules += [*rules.choosing(target), None]
-            boxes += [*as_boxes(rules, rules.choosing(target)), {}]
-        default = DEFAULT_TAGGER if target == "Tagger" else None
-        self._winners = [rule.tagger if rule else default for rule in self._rules]
+            self._rules += [*rules, None]
+            boxes += [*map(Regions(file, several).box, rules), {}]
+        default = (DEFAULT_TAGGER, frozenset[object]()) if target == "Tagger" else None
+        self._winners = [_winner(rule) if rule else default for rule in self._rules]
         self._index = Index(boxes, deadline)
         #: The pairs of rules, with their overlap, that `easy_clashes` could not settle.
         self._put_off: list[tuple[int, int, Box]] = []
@@ -151,6 +214,8 @@ class _Comparison:
         if not (first := next(clashes, None)):
             return None
         names = features_in({key for box in self._index.boxes for key in box})
+        if self._several:
+            return self._describe(first, first.witness, sorted(names), None)
         constraints = Constraints(self._index.boxes, names, self._target, tagset)
         realistic: bool | None = False
         try:
@@ -182,7 +247,8 @@ class _Comparison:
     def _describe(self, clash: _Clash, box: Box, names: list[str], realistic: bool | None) -> Difference:
         point = example(box)
         assert point is not None
-        if not realistic:
+        claims = _claims_in(self._index.boxes)
+        if not realistic and not claims:
             point = self._plainer(point, names, clash)
         named = {value for box in self._index.boxes for values in box.values() for value in values.named}
         unnamed = (word for n in count(1) if (word := f"other{n if n > 1 else ''}") not in named)
@@ -193,7 +259,18 @@ class _Comparison:
             if value not in spelt:
                 spelt[value] = value if isinstance(value, str) else next(unnamed)
             features[name] = spelt[value]
+        for name in {claim.feature for claim in claims if not claim.options}:
+            own = {claim: claim in point for claim in claims if claim.feature == name and not claim.options}
+            features[name] = _fitting(own, features[name]) if name not in point else features[name]
         telling = tuple(dict.fromkeys(name for key in clash.witness for name in sorted(features_in([key]))))
+        if claims:
+            tried = members(self._earlier(clash.old, clash.new) | 1 << clash.old | 1 << clash.new)
+            if [n for n in tried if passes(self._index.boxes[n], features)] != [clash.old, clash.new]:
+                raise Unproved(f"that depends on which values of {', '.join(telling)} pass their tests")
+        halves = self._index.boxes[: self._first_new], self._index.boxes[self._first_new :]
+        in_old, in_new = (features_in(key for box in half for key in box) for half in halves)
+        if any("(" in name for name in in_old - in_new) and any("(" in name for name in in_new - in_old):
+            raise Unproved("their searches are worded differently, and may yet find the same tokens")
         old, new = self._rules[clash.old], self._rules[clash.new]
         return Difference(features, self._target, old, new, telling, realistic)
 
@@ -206,3 +283,25 @@ class _Comparison:
                 if self._index.holding(plain, self._earlier(clash.old, clash.new) | fired) == fired:
                     point = plain
         return point
+
+
+def _winner(rule: Rule) -> tuple[int, frozenset[object]]:
+    assert isinstance(rule.action, Choose)
+    return rule.action.tagger, frozenset(rule.action.weights)
+
+
+def _claims_in(boxes: Sequence[Box]) -> set[Claim]:
+    claims = {key for box in boxes for key in box if isinstance(key, Claim)}
+    return claims.union(*(_claims_in(claim.options) for claim in claims))
+
+
+def _fitting(truths: dict[Claim, bool], unnamed: str) -> str:
+    """A guess at a value for which some claims about one feature have these truths."""
+    values = sorted(
+        claim.operand[0] for claim in truths if truths[claim] and isinstance(claim.operand, tuple)
+    )
+    patterns = sorted(claim.operand.expression for claim in truths if isinstance(claim.operand, ir.Pattern))
+    pieces = ["", "a", "A", "1", *re.findall(r"\w+", " ".join(patterns))[:20]]
+    guesses = [",".join(values)] if values else [unnamed, *(a + b for a in pieces for b in pieces if a + b)]
+    fits = (each for each in guesses if all(holds(c, {c.feature: each}) == truths[c] for c in truths))
+    return next(fits, unnamed)

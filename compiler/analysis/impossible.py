@@ -6,7 +6,7 @@ from functools import cache
 from ...runtime.features.registry import Feature, parse_feature, possible_values
 from ...runtime.tags.tagset import ABSENT, Tagset, TagTable
 from .constraints import PREFIXES, Rows, marks_named, reads_one_tag
-from .regions import ANY, NONE, Box, Key, Values, one_of
+from .regions import ANY, NONE, Box, Claim, Key, Values, one_of
 
 
 class Impossibilities:
@@ -39,6 +39,8 @@ class Impossibilities:
         tags: dict[object, int] = {}
         links: list[tuple[str, str, bool]] = []
         for key, values in box.items():
+            if isinstance(key, Claim):
+                continue
             if not isinstance(key, str):
                 links.append((*key, not values.negated))
             elif values.negated and values & self.bounds(key) == NONE:

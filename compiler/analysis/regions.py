@@ -1,16 +1,19 @@
 """What a rule's conditions say, as a set of inputs.
 
 A `Box` holds one test for each feature. Features are independent here, and each can take values that no
-rule names, so what is proved about boxes holds under any tagset.
+rule names, so what is proved about boxes holds under any tagset. Any other condition is a `Claim`.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
 from itertools import count
 from typing import NamedTuple
 
-from ...grammar.nodes import Condition, Rule, RuleFile
-from ...runtime.ir import Test
+from ...grammar.nodes import Rule, RuleFile, TagRow, TagsetName, Term
+from ...runtime.features.registry import parse_feature
+from ...runtime.ir import AnyOf, Pattern, Test, is_inclusive
+from ...runtime.tags.tagset import Tagset, TagTable
+from ..aliases import resolved_test, speaks_ud
 from ..lower import Lowering
 
 #: How many values are tried for features that must differ from each other.
@@ -51,6 +54,8 @@ NONE = ~ANY
 #: A comparison is a test on a pair of features, whose value is this one where they are equal.
 EQUAL = "equal"
 SAME = Values(frozenset({EQUAL}))
+#: The test on a claim that it is true.
+YES = Values(frozenset({"yes"}))
 
 Key = str | tuple[str, str]
 Box = Mapping[Key, Values]
@@ -67,28 +72,97 @@ def pair(one: str, other: str) -> Key:
     return min(one, other), max(one, other)
 
 
+class Claim(str):
+    """A condition that a box treats as a feature of its own: alternatives, a pattern, or some values of a
+    feature that can have several at once. Its text tells it from every other."""
+
+    feature: str
+    operand: AnyOf | Pattern | tuple[str, ...]
+    #: It is true exactly where one of these holds. A pattern and a single value have none.
+    options: list[Box]
+
+    @classmethod
+    def of(
+        cls, feature: str, operand: AnyOf | Pattern | tuple[str, ...], options: Iterable[Box] = ()
+    ) -> "Claim":
+        claim = cls((feature, operand))
+        claim.feature, claim.operand, claim.options = feature, operand, list(options)
+        return claim
+
+    @classmethod
+    def among(cls, feature: str, values: Iterable[str]) -> "Claim":
+        named = tuple(sorted(set(values)))
+        single: list[Box] = [{cls.of(feature, (value,)): YES} for value in named]
+        return cls.of(feature, named, single if len(named) != 1 else ())
+
+    @property
+    def is_value(self) -> bool:
+        return isinstance(self.operand, tuple) and len(self.operand) == 1
+
+
 def features_in(keys: Iterable[Key]) -> set[str]:
-    return {name for key in keys for name in ((key,) if isinstance(key, str) else key)}
+    names: set[str] = set()
+    for key in keys:
+        if isinstance(key, Claim):
+            names |= features_in(inner for option in key.options for inner in option) or {key.feature}
+        else:
+            names.update((key,) if isinstance(key, str) else key)
+    return names
 
 
-def as_region(test: Test) -> tuple[Key, Values]:
-    if isinstance(test.operand, str):
-        return pair(test.feature, test.operand), Values(SAME.named, test.negated)
-    return test.feature, Values(frozenset(test.operand), test.negated)
+def multi_valued(files: Iterable[RuleFile], tagset: Tagset | None = None) -> frozenset[str]:
+    """The attributes that can have several values at once, as UD's `PronType=Int,Rel` has.
+
+    Their values are spelt as UD's are. A table says whether it has any such.
+    """
+    if isinstance(tagset, TagTable) and not tagset.has_several:
+        return frozenset()
+    tests = {test for file in files for test in map(Lowering(file).test, file.conditions())}
+    features = (parse_feature(test.feature) for test in tests if is_inclusive(*test[:2]))
+    return frozenset(feature.base for feature in features if feature)
 
 
-def as_test(rules: RuleFile, condition: Condition) -> tuple[Key, Values]:
-    return as_region(Lowering(rules).test(condition))
+class Regions:
+    """Makes boxes of a file's rules. The attributes in `several` are taken to be `multi_valued`."""
 
+    def __init__(self, file: RuleFile, several: frozenset[str] = frozenset()) -> None:
+        self.file, self._lowering, self._several = file, Lowering(file), several
+        self._region = cache(self._as_region)
 
-def as_boxes(rules: RuleFile, chosen: Iterable[Rule]) -> Iterator[Box]:
-    """The box of each chosen rule of a file."""
-    region = cache(as_region)
-    for tests in map(Lowering(rules).tests, chosen):
+    @cached_property
+    def is_ud(self) -> bool:
+        """Whether `Tag` and `POS` mean UPOS and features, or XPOS only where their values say so."""
+        names = [s.path.text.upper() for s in self.file.statements if isinstance(s, TagsetName)]
+        if names or any(isinstance(statement, TagRow) for statement in self.file.statements):
+            return names == ["UD"]
+        return speaks_ud(self._lowering.rules(), self._lowering.searches)
+
+    def test(self, term: Term) -> tuple[Key, Values]:
+        return self._region(self._lowering.test(term))
+
+    def box(self, rule: Rule) -> Box:
+        return self._box(self._lowering.tests(rule))
+
+    def _box(self, tests: Iterable[Test]) -> Box:
         box: dict[Key, Values] = {}
-        for key, values in map(region, tests):
+        for key, values in map(self._region, tests):
             box[key] = box[key] & values if key in box else values
-        yield box
+        return box
+
+    def _as_region(self, test: Test) -> tuple[Key, Values]:
+        plain, in_ud = resolved_test(test, False), resolved_test(test, True)
+        name, operand, negated = in_ud if in_ud != plain and self.is_ud else plain
+        truth = ~YES if negated else YES
+        if isinstance(operand, str):
+            return pair(name, operand), Values(SAME.named, negated)
+        if isinstance(operand, AnyOf):
+            return Claim.of(name, operand, map(self._box, operand.options)), truth
+        if isinstance(operand, Pattern):
+            return Claim.of(name, operand), truth
+        feature = parse_feature(name) if self._several and operand else None
+        if feature and feature.base in self._several and not feature.agreement:
+            return Claim.among(name, operand), truth
+        return name, Values(frozenset(operand), negated)
 
 
 def meet(one: Box, other: Box) -> Box | None:
@@ -139,14 +213,6 @@ def example(box: Box) -> Input | None:
         return point
     linked = _satisfy(box, links)
     return None if linked is None else point | linked
-
-
-def is_empty(box: Box) -> bool:
-    """Whether it can be shown that no input is in the box."""
-    try:
-        return example(box) is None
-    except TooHard:
-        return False
 
 
 def _satisfy(box: Box, links: dict[tuple[str, str], bool]) -> dict[str, Value] | None:

@@ -12,9 +12,11 @@ from dataclasses import dataclass
 from itertools import count, islice
 from typing import NamedTuple
 
+from .claims import Claims
 from .regions import (
     ANY,
     Box,
+    Claim,
     Input,
     Key,
     TooHard,
@@ -29,6 +31,8 @@ from .regions import (
 
 #: How many of the rules that catch an input are weighed as the next to get around.
 _WEIGHED = 32
+#: The steps that a proof about one rule may take.
+_STEPS = 500
 #: Empty bits are left out by so many at a time.
 _BLOCK = 1024
 
@@ -80,6 +84,7 @@ class Index:
     def __init__(self, boxes: Iterable[Box], deadline: float = math.inf) -> None:
         self._deadline = deadline
         self.boxes = list(boxes)
+        self._claims = Claims()
         # For each key: the rules that fail on an unnamed value, and for each value those that name it.
         self._strict: dict[Key, int] = defaultdict(int)
         self._naming: dict[Key, dict[Value, _Few]] = defaultdict(dict)
@@ -94,6 +99,7 @@ class Index:
         return self._deadline < math.inf and time.thread_time() > self._deadline
 
     def _toggle(self, key: Key, values: Values, numbers: list[int]) -> None:
+        self._claims.add(key)
         shift = numbers[0] - numbers[0] % _BLOCK
         rules = _Few(sum(1 << (number - shift) for number in numbers), shift)
         self._strict[key] ^= 0 if values.negated else rules.bits << shift
@@ -160,6 +166,8 @@ class Index:
                 blamed = {*links, *features_in(links), *(key for key in box if box[key] == ~ANY)}
             else:
                 obstacle = self._obstacle(box, self.holding(point, among))
+                if obstacle is None and self._claims:
+                    obstacle = self._claims.objection(point)
                 if obstacle is None and objection:
                     obstacle = objection(point)
                 if obstacle is None:
@@ -182,6 +190,16 @@ class Index:
                 if not ways:
                     break
         return best
+
+
+def is_empty(box: Box) -> bool:
+    """Whether no input passes the box's tests. Where that is too hard to prove, some input may."""
+    try:
+        if any(isinstance(key, Claim) for key in box):
+            return Index([box]).escape(box, 0, _STEPS) is None
+        return example(box) is None
+    except TooHard:
+        return False
 
 
 def _ways_around(box: Box, obstacle: Box) -> Iterator[tuple[Key, Box]]:

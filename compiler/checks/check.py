@@ -6,14 +6,16 @@ from functools import cache
 from typing import NamedTuple
 
 from ...grammar.diagnostics import Diagnostic, RuleError
-from ...grammar.nodes import DEFAULT_TAGGER, OtherFeature, RuleFile, SetName, Span, TagRow, TagsetName
+from ...grammar.nodes import OtherFeature, RuleFile, SetName, TagRow, TagsetName
 from ...grammar.parser import parse_leniently, read_source
-from ...runtime.errors import InputError, Pathname
+from ...runtime.errors import InputError, Pathname, UsageError
 from ...runtime.features.registry import parse_feature
+from ...runtime.output import write_text
 from ...runtime.tags.tagset import ABSENT, Tagset, TagTable, read_table
-from ..analysis.regions import as_test
+from ..analysis.regions import Regions
 from ..tagsets import tagset_of
 from .names import find_dead, find_misnamed
+from .taggers import OLD_DEFAULT, find_hidden_default
 from .unreachable import find_unused
 from .values import Vocabulary
 from .weights import idle
@@ -28,20 +30,36 @@ class Checked(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def check_file(rules: Pathname, *, tagset: Pathname | None = None) -> Checked:
-    """Check a tree or an IF/THEN file, with a tag table if it does not name its own."""
+def check_file(rules: Pathname, *, tagset: Pathname | None = None, fix: bool = False) -> Checked:
+    """Check a tree or an IF/THEN file, with a tag table if it does not name its own.
+
+    `fix` gives a file without an ELSE the one that earlier releases implied, and then checks the result.
+    """
+    if fix and str(rules) == "-":
+        raise UsageError("--fix rewrites a file, so it cannot take standard input")
     table = read_table(tagset) if tagset else None
     try:
         source = read_source(rules)
     except RuleError as error:
         return Checked(RuleFile((), str(rules)), table, list(error.diagnostics))
-    return check_source(source, str(rules), table)
+    checked = check_source(source, str(rules), table)
+    if fix and any(found.code in ("E023", "W005") for found in checked.diagnostics):
+        newline = next(iter(re.findall(r"\r\n?|\n", source)), "\n")
+        source = source.rstrip("\r\n") + newline * 2 + OLD_DEFAULT + newline
+        write_text(rules, source)
+        return check_source(source, str(rules), table)
+    return checked
 
 
 def check_source(source: str, path: str = "<rules>", table: TagTable | None = None) -> Checked:
     rules, syntax = parse_leniently(source, path)
     tagset, problems = _tagset(rules, table)
-    problems += [*syntax, *find_misnamed(rules, tagset), *find_dead(rules), *_doubtful_conditions(rules)]
+    problems += [
+        *syntax,
+        *find_misnamed(rules, tagset),
+        *find_dead(rules, tagset),
+        *_doubtful_conditions(rules),
+    ]
     problems += _odd_comparisons(rules, tagset)
     if syntax:
         # A set whose definition could not be read is not missing.
@@ -53,7 +71,7 @@ def check_source(source: str, path: str = "<rules>", table: TagTable | None = No
         }
         problems = [problem for problem in problems if problem.code != "E013" or problem.span not in used]
     else:
-        problems += [*_omissions(rules), *idle(rules)]
+        problems += [*_unused_sets(rules), *find_hidden_default(rules), *idle(rules)]
     # Where a line of a tree is unread, the nodes below it have the wrong parents.
     if not (syntax and rules.is_tree):
         problems += find_unused(
@@ -77,11 +95,12 @@ def _tagset(rules: RuleFile, table: TagTable | None) -> tuple[Tagset | None, lis
 def _doubtful_conditions(rules: RuleFile) -> Iterator[Diagnostic]:
     if rules.is_tree:
         return
+    regions = Regions(rules)
     for rule in rules.rules:
-        if len({condition.feature.text for condition in rule.conditions}) < len(rule.conditions):
+        if len({term.features[0].text for term in rule.conditions}) < len(rule.conditions):
             seen = set()
             for condition in rule.conditions:
-                if (test := as_test(rules, condition)) in seen:
+                if (test := regions.test(condition)) in seen:
                     hint = "was another feature meant?"
                     yield Diagnostic("W008", condition.span, "the rule has this condition twice", hint)
                 seen.add(test)
@@ -96,7 +115,7 @@ def _odd_comparisons(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagnos
     known = cache(Vocabulary(tagset).known)
     for condition in rules.conditions():
         if isinstance(condition.operand, OtherFeature):
-            one, other = parse_feature(condition.feature.text), parse_feature(condition.operand.text)
+            one, other = (parse_feature(rules.numbered(name.text)) for name in condition.features)
             if one and other and one.attribute and other.attribute:
                 first, second = known(one) - {ABSENT}, known(other) - {ABSENT}
                 if first and second and first.isdisjoint(second):
@@ -104,16 +123,10 @@ def _odd_comparisons(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagnos
                     yield Diagnostic("W010", condition.span, message, "was another feature meant?")
 
 
-def _omissions(rules: RuleFile) -> Iterator[Diagnostic]:
+def _unused_sets(rules: RuleFile) -> Iterator[Diagnostic]:
     used = {
         condition.operand.text for condition in rules.conditions() if isinstance(condition.operand, SetName)
     }
     for name, definition in rules.sets.items():
         if name not in used:
             yield Diagnostic("W006", definition.name.span, f"no rule uses the set {name}")
-    if all(rule.conditions for rule in rules.choosing("Tagger")):
-        line = rules.statements[-1].span.end_line
-        otherwise = f"ELSE Tagger = Tagger{DEFAULT_TAGGER}"
-        message = f"there is no ELSE, so tagger {DEFAULT_TAGGER} wins where no rule holds"
-        end = len(rules.source.split("\n")[line - 1]) + 1
-        yield Diagnostic("W005", Span(line, end, line, end), message, f"add {otherwise}", f"\n\n{otherwise}")

@@ -1,23 +1,29 @@
 """The mistakes that stop a rule file from compiling, because they would leave a rule silently dead."""
 
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...grammar.diagnostics import Diagnostic, closest, suggest
 from ...grammar.nodes import (
+    TARGETS,
     Choose,
     Condition,
     Correct,
+    Pattern,
     Propose,
+    Removal,
     Rule,
     RuleFile,
     SetDefinition,
     SetName,
     Text,
+    every_condition,
+    leaves,
 )
 from ...runtime.features.registry import (
     CHOSEN,
     OF_TOKEN,
+    RELATIONS,
     Feature,
     Landmark,
     Source,
@@ -25,28 +31,35 @@ from ...runtime.features.registry import (
     feature_names,
     parse_feature,
 )
-from ...runtime.tags.tagset import OpenTagset, Tagset, TagTable
-from ..analysis.regions import NONE, as_boxes, is_empty
+from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
+from ..aliases import strays
+from ..analysis.regions import NONE, Regions, multi_valued
+from ..analysis.solver import is_empty
+from ..lower import Lowering
+from ..patterns import fault_in
+from .patterns import find_bad_patterns
+from .taggers import find_wrong_taggers
 from .values import Vocabulary
-from .weights import beyond_the_decoder, out_of_reach
+from .weights import beyond_the_decoder
 
-_FIXED_NAMES = frozenset({"Tag", "POS", "Tagger", "Lemma", *OF_TOKEN})
+_FIXED_NAMES = frozenset({"Tag", "POS", "Deprel", *TARGETS, *OF_TOKEN})
 
 
 def find_errors(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
     """Every error. Without a tagset, any attribute may exist and have any value."""
-    problems = [*find_misnamed(rules, tagset), *find_dead(rules)]
+    problems = [*find_misnamed(rules, tagset), *find_dead(rules, tagset)]
     return sorted((problem for problem in problems if problem.severity == "error"), key=lambda p: p.span)
 
 
 def find_misnamed(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
     """Unknown features, values and sets, and the warnings about doubtful values."""
-    problems = list(_sets(rules))
+    problems = [*_sets(rules), *find_bad_patterns(rules), *find_wrong_taggers(rules, tagset)]
     vocabulary = Vocabulary(tagset)
-    later = {id(c) for rule in rules.rules if not isinstance(rule.action, Choose) for c in rule.conditions}
+    choices = () if rules.is_tree else (rule for rule in rules.rules if isinstance(rule.action, Choose))
+    choosing = {id(condition) for rule in choices for condition in every_condition(rule.conditions)}
     sound = set()
     for condition in rules.conditions():
-        chooses, operand = id(condition) not in later, condition.operand
+        chooses, operand = rules.is_tree or id(condition) in choosing, condition.operand
         said = tuple([(v.text, v.quoted) for v in operand]) if isinstance(operand, tuple) else operand
         written = condition.feature.text, said, chooses
         if written not in sound:
@@ -58,16 +71,23 @@ def find_misnamed(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
     for rule in rules.rules:
         if isinstance(rule.action, Correct | Propose):
             problems += _action(rules, rule.action, tagset, vocabulary)
-        problems += beyond_the_decoder(rule)
-    problems += out_of_reach(rules)
+        problems += beyond_the_decoder(rules, rule)
     return list(dict.fromkeys(problems))
 
 
-def find_dead(rules: RuleFile) -> Iterator[Diagnostic]:
+def find_dead(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagnostic]:
     """Rules that contradict themselves or follow an ELSE. In a tree, as in 2009, neither is an error."""
     if rules.is_tree:
         return
     last: dict[str, Rule] = {}
+    single, several = Regions(rules), Regions(rules, multi_valued([rules], tagset))
+    lowering = Lowering(rules)
+    for condition in () if isinstance(tagset, TagTable) else rules.conditions():
+        if rules.values(condition)[1:] and (found := strays(lowering.test(condition))) and single.is_ud:
+            message = f'"{found[0]}" is of another layer than the set\'s other values, so some never match'
+            yield Diagnostic(
+                "E012", condition.span, message, "test UPOS and XPOS apart, and join them with OR"
+            )
     for rule in rules.rules:
         if isinstance(rule.action, Choose):
             if (otherwise := last.get(rule.action.target)) is not None:
@@ -77,30 +97,30 @@ def find_dead(rules: RuleFile) -> Iterator[Diagnostic]:
                 )
             elif not rule.conditions:
                 last[rule.action.target] = rule
-        if problem := contradiction(rules, rule, "E017"):
-            yield problem
+        if problem := contradiction(single, rule, "E017"):
+            message = "the rule fires only where a feature has several values at once, as in Int,Rel"
+            is_dead = contradiction(several, rule, "E017")
+            yield problem if is_dead else replace(problem, code="W012", message=message)
 
 
-def contradiction(rules: RuleFile, rule: Rule, code: str) -> Diagnostic | None:
+def contradiction(regions: Regions, rule: Rule, code: str) -> Diagnostic | None:
     """The first of a rule's conditions that cannot hold together with those before it."""
-    names = [name.text for condition in rule.conditions for name in condition.features]
-    if len(set(names)) == len(names):
+    names = [name.text for term in rule.conditions for name in term.features]
+    if len(set(names)) == len(names) and not regions.file.taggers:
         return None
-    repeated = {name for name, times in Counter(names).items() if times > 1}
-    # A feature that is named once can suit its condition. An undefined set has its own error.
+    # An undefined set has its own error.
     tested = tuple(
-        c
-        for c in rule.conditions
-        if repeated.issuperset([name.text for name in c.features])
-        and (not isinstance(c.operand, SetName) or rules.values(c))
+        term
+        for term in rule.conditions
+        if all(regions.file.values(c) for c in leaves([term]) if isinstance(c.operand, SetName))
+        and not any(isinstance(c.operand, Pattern) and fault_in(c.operand.text) for c in leaves([term]))
     )
-    [whole] = as_boxes(rules, [Rule(tested, rule.action)])
-    if not is_empty(whole):
+    if not is_empty(regions.box(Rule(tested, rule.action))):
         return None
-    growing = as_boxes(rules, (Rule(tested[: n + 1], rule.action) for n in range(len(tested))))
-    culprit, box = next((c, box) for c, box in zip(tested, growing) if is_empty(box))
-    name = culprit.feature.text
-    hint = "for either of two values write IN {a, b}" if box.get(name) == NONE and not culprit.negated else ""
+    growing = (regions.box(Rule(tested[: n + 1], rule.action)) for n in range(len(tested)))
+    culprit, box = next((term, box) for term, box in zip(tested, growing) if is_empty(box))
+    name = culprit.features[0].text
+    hint = "for either of two values write IN {a, b}" if NONE in box.values() and not culprit.negated else ""
     return Diagnostic(code, culprit.span, f"the rule never fires: its tests on {name} contradict", hint)
 
 
@@ -117,18 +137,24 @@ def _sets(rules: RuleFile) -> Iterator[Diagnostic]:
 def _action(
     rules: RuleFile, action: Correct | Propose, tagset: Tagset | None, vocabulary: Vocabulary
 ) -> Iterator[Diagnostic]:
-    tags = action.tags if isinstance(action, Propose) else ()
-    if isinstance(action, Correct):
-        part = action.part
+    tags = list(action.tags) if isinstance(action, Propose) else []
+    for edit in action.edits if isinstance(action, Correct) else ():
+        part = edit.part
         feature = parse_feature(part.text)
         if not feature or not feature.source.is_chosen or feature.offset or not _exists(feature, tagset):
-            known = ("Tagger", "Lemma", "Tag", "POS", *(tagset or Tagset()).attributes)
-            hint = "a rule sets Tagger, Lemma, Tag, POS or an attribute of the tagset"
+            known = (*TARGETS, "Tag", "POS", *(tagset or Tagset()).attributes)
+            hint = "a rule sets Tagger, UPOS, Feats, XPOS, Lemma, Tag, POS or an attribute of the tagset"
             yield suggest("E008", part, f'a rule cannot set "{part.text}"', known, hint)
-        elif found := list(_condition(rules, action.outcome, tagset, vocabulary, False)):
+        elif isinstance(edit.value, Removal):
+            if not feature.attribute:
+                hint = 'REMOVE takes an attribute, such as Case; Feats = "_" removes them all'
+                yield Diagnostic("E008", part.span, f"a rule cannot remove {part.text}", hint)
+        elif edit.value.text in ("", ABSENT) and not feature.attribute and type(edit.value) is Text:
+            yield Diagnostic("E012", edit.value.span, f"a rule cannot empty {part.text}", "give it a value")
+        elif found := list(_condition(rules, edit.outcome, tagset, vocabulary, False)):
             yield from found
-        elif part.text == "Tag":
-            tags = rules.values(action.outcome)
+        elif part.text in ("Tag", "XPOS"):
+            tags += rules.values(edit.outcome)
     if isinstance(tagset, TagTable):
         for tag in tags:
             if tag.text not in tagset.tags:
@@ -156,13 +182,21 @@ def _condition(
         yield suggest("E013", operand, f"there is no set {operand.text}", rules.sets, hint)
     for name in condition.features:
         feature = parse_feature(rules.numbered(name.text))
-        if feature is None or not _exists(feature, tagset) or (chooses and feature.source.is_chosen):
-            yield _unknown_feature(name, feature, tagset, chooses)
+        if feature is None or not _exists(feature, tagset) or (chooses and _reads_chosen(feature)):
+            yield _unknown_feature(rules, name, feature, tagset, chooses)
         else:
-            if feature.landmark:
+            if feature.landmark and feature.landmark.kind:
                 yield from _landmark(name, feature.landmark, tagset, vocabulary)
+            if name.search and name.search.barrier and name.search.direction in RELATIONS:
+                message = f"{name.search.direction}(…) passes no tokens, so it takes no BARRIER"
+                yield Diagnostic("E020", name.span, message, "join the tests with AND NOT")
             values = rules.values(condition)
             yield from filter(None, (vocabulary.fault(feature, value, len(values) == 1) for value in values))
+
+
+def _reads_chosen(feature: Feature) -> bool:
+    landmark = feature.landmark
+    return feature.source.is_chosen or bool(landmark and landmark.kind and not landmark.tagger)
 
 
 def _landmark(
@@ -185,13 +219,21 @@ def _landmark(
         start = end + 1
 
 
-def _unknown_feature(name: Text, feature: Feature | None, tagset: Tagset | None, chooses: bool) -> Diagnostic:
+def _unknown_feature(
+    rules: RuleFile, name: Text, feature: Feature | None, tagset: Tagset | None, chooses: bool
+) -> Diagnostic:
+    name = (name.search and name.search.reads) or name
     message = f"there is no feature {name.text}"
-    if feature and tagset and feature.source.column != CHOSEN:
+    if feature and feature.attribute and tagset and not _reads_chosen(feature):
         message += f": {tagset.name} has no attribute {feature.attribute}"
     hint = "features read like Case_1, Prev_POS_2, Agree_Case, Word or Suffix3"
-    known = list(feature_names(tagset or Tagset(), max(2, feature.tagger if feature else 0)))
-    if chooses and (numbered := f"{name.text}_1") in known:
+    if feature is None and parse_feature(rules.numbered(name.text)):
+        hint = "a search reads the token that it finds; ask about its neighbours between the brackets"
+        return Diagnostic("E011", name.span, f"a search cannot read {name.text}", hint)
+    taggers = len(rules.taggers) or max(2, feature.tagger if feature else 0)
+    known = list(map(rules.named, feature_names(tagset or Tagset(), taggers)))
+    numbered = rules.named(f"{name.text}_1")
+    if chooses and (numbered in known or (feature and _reads_chosen(feature) and _exists(feature, tagset))):
         return Diagnostic("E011", name.span, message, f'say which tagger\'s, as in "{numbered}"', numbered)
     return suggest(
         "E011", name, message, known if chooses else known + chosen_names(tagset or Tagset()), hint

@@ -5,23 +5,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...grammar.diagnostics import Diagnostic
-from ...grammar.nodes import Correct, Rule, RuleFile, Span
+from ...grammar.nodes import TARGETS, Correct, Rule, RuleFile, Span
 from ...runtime.features.registry import parse_feature
 from ...runtime.tags.tagset import Tagset
 from ..analysis.impossible import Impossibilities
+from ..analysis.lists import in_turn, is_layered
 from ..analysis.regions import (
     ANY,
     Box,
     Key,
+    Regions,
     TooHard,
-    as_boxes,
     example,
     features_in,
-    is_empty,
     meet,
+    multi_valued,
     unsettled,
 )
-from ..analysis.solver import Index, before, members
+from ..analysis.solver import Index, before, is_empty, members
 from .names import contradiction
 
 #: The steps that the search for shadowed rules may take in a file. Each rule has an equal share, or two.
@@ -33,41 +34,51 @@ SHORT = 500
 def find_unused(rules: RuleFile, tagset: Tagset | None, errors: list[Span]) -> Iterator[Diagnostic]:
     """At most one warning for a rule, and none for a rule with an error or a node below a reported one."""
     errors = sorted(errors)
-    for target in ("Tagger", "Lemma"):
-        sound = [rule for rule in rules.choosing(target) if not _holds_any(rule.span, errors)]
-        judge = _Reachability(rules, sound, tagset)
+    regions = Regions(rules, multi_valued([rules], tagset))
+    for target in filter(rules.choosing, TARGETS):
+        listed = (
+            in_turn(rules, target) if target != "Tagger" and is_layered(rules) else rules.choosing(target)
+        )
+        sound = [rule for rule in listed if not _holds_any(rule.span, errors)]
+        judge = _Reachability(regions, sound, tagset)
         reported: set[int] = set()
         # Backwards, a tree's nodes come before their children.
         for number, rule in reversed(list(enumerate(sound))):
+            if rule.action.target != target:
+                continue
             if rules.is_tree and not reported.isdisjoint(map(id, rule.conditions)):
                 continue
             if problem := judge(number):
                 reported.update(map(id, rule.conditions[-1:]))
                 yield problem
-    yield from _idle_corrections(rules, tagset, errors)
+    # Setting one of several values drops the others, so here a test must be of the whole value.
+    yield from _idle_corrections(rules, Regions(rules), tagset, errors)
 
 
-def _idle_corrections(file: RuleFile, tagset: Tagset | None, errors: list[Span]) -> Iterator[Diagnostic]:
+def _idle_corrections(
+    file: RuleFile, regions: Regions, tagset: Tagset | None, errors: list[Span]
+) -> Iterator[Diagnostic]:
     """Every correction runs, so none shadows another. It may still be impossible, or change nothing."""
     found = [
         (r, r.action) for r in file.rules if isinstance(r.action, Correct) and not _holds_any(r.span, errors)
     ]
-    boxes = list(as_boxes(file, (rule for rule, _ in found)))
+    boxes = [regions.box(rule) for rule, _ in found]
     # Among more taggers, fewer tests are impossible, and the file may be meant for more than it names.
     impossible = Impossibilities(boxes, tagset if found else None, taggers=3)
     for (rule, action), box in zip(found, boxes):
-        changing = replace(rule, conditions=(*rule.conditions, replace(action.outcome, negated=True)))
-        if problem := _impossibility(rule, impossible.culprits(box)):
+        changes = (replace(edit.outcome, negated=not edit.outcome.negated) for edit in action.edits)
+        changing = [replace(rule, conditions=(*rule.conditions, change)) for change in changes]
+        if problem := _impossibility(regions, rule, impossible.culprits(box)):
             yield problem
-        elif is_empty(next(as_boxes(file, [changing]))):
+        elif all(is_empty(regions.box(each)) for each in changing):
             message = f"this correction changes nothing: {action.part.text} has this value already"
             yield Diagnostic("W011", action.span, message)
 
 
-def _impossibility(rule: Rule, culprits: list[Key]) -> Diagnostic | None:
+def _impossibility(regions: Regions, rule: Rule, culprits: list[Key]) -> Diagnostic | None:
     if not culprits:
         return None
-    tested = [c for c in rule.conditions if c.feature.text in features_in(culprits)]
+    tested = [c for c in rule.conditions if regions.test(c)[0] in culprits]
     names = " and ".join(sorted(features_in(culprits)))
     return Diagnostic("W004", tested[-1].span, f"no known tags pass the tests on {names}")
 
@@ -78,9 +89,9 @@ def _holds_any(span: Span, places: list[Span]) -> bool:
 
 
 class _Reachability:
-    def __init__(self, file: RuleFile, rules: list[Rule], tagset: Tagset | None) -> None:
-        self._file, self._rules = file, rules
-        self._index = Index(as_boxes(file, rules))
+    def __init__(self, regions: Regions, rules: list[Rule], tagset: Tagset | None) -> None:
+        self._regions, self._rules = regions, rules
+        self._index = Index(map(regions.box, rules))
         first: dict[frozenset[object], int] = {}
         self._twins = [first.setdefault(frozenset(box.items()), n) for n, box in enumerate(self._index.boxes)]
         names = sorted(features_in({key for box in self._index.boxes for key in box}))
@@ -96,13 +107,13 @@ class _Reachability:
         if not rule.span.line:
             return None
         if is_empty(box):
-            return contradiction(self._file, rule, "W001")
+            return contradiction(self._regions, rule, "W001")
         if self._twins[number] != number:
             twin = self._rules[self._twins[number]]
             outcome = "" if twin.action == rule.action else ", which chooses otherwise and wins"
             message = f"this rule repeats the conditions on line {twin.span.line}{outcome}"
             return Diagnostic("W002", rule.span, message, "keep one of the two")
-        if problem := _impossibility(rule, self._impossible.culprits(box)):
+        if problem := _impossibility(self._regions, rule, self._impossible.culprits(box)):
             return problem
         return self._shadowed(number) if box else None
 

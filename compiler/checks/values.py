@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...grammar.diagnostics import Diagnostic, closest, suggest
 from ...grammar.nodes import Text
-from ...runtime.features.registry import CHOSEN, Feature, parse_feature, possible_values
+from ...runtime.features.registry import FIELD, Feature, parse_feature, possible_values
 from ...runtime.tags.tagset import ABSENT, UPOS_TAGS, OpenTagset, Tagset, TagTable
 from ...runtime.tags.ud import is_ud_value, spelt_as_ud, universal_values
 
@@ -32,9 +32,11 @@ class Vocabulary:
             return possible
         if feature.attribute:
             return universal_values(feature.attribute) | {ABSENT}
+        if feature.base == "UPOS":
+            return UPOS_TAGS
         if feature.base == "POS":
             return frozenset(self.categories) or UPOS_TAGS
-        return self._tags if feature.base == "Tag" else frozenset()
+        return self._tags if feature.base in ("Tag", "XPOS") else frozenset()
 
     def fault(self, feature: Feature, value: Text, alone: bool) -> Diagnostic | None:
         """What is wrong with a value. `alone` says that it is not one of a set."""
@@ -49,7 +51,9 @@ class Vocabulary:
             return _unknown(feature, value, possible or (), "a missing value is written 0")
         judges: dict[str, Callable[[Feature, Text], Diagnostic | None]] = {
             "POS": self._part_of_speech,
+            "UPOS": self._upos,
             "Tag": self._tag,
+            "XPOS": self._tag,
             "Votes": _count,
         }
         if feature.source.column == "word":
@@ -59,10 +63,10 @@ class Vocabulary:
 
     def _names_a_feature(self, feature: Feature, value: Text) -> bool:
         other = None if value.quoted else parse_feature(value.text)
-        if other is None or other.source.column == "start":
+        if other is None or other.source.column == "start" or other.source.column.startswith(FIELD):
             return False
         # Any word reads as an attribute of the chosen tag, and a table's values may have an underscore too.
-        is_numbered = other.source.column != CHOSEN and "_" in value.text
+        is_numbered = not other.source.is_chosen and "_" in value.text
         return other.base == feature.base or bool(other.source.offset or (is_numbered and feature.attribute))
 
     def _part_of_speech(self, feature: Feature, value: Text) -> Diagnostic | None:
@@ -77,6 +81,18 @@ class Vocabulary:
         if not LIKE_A_TAG.search(text):
             return replace(problem, hint="the POS of a mark is its first character; test Word for the whole")
         return problem
+
+    def _upos(self, feature: Feature, value: Text) -> Diagnostic | None:
+        """A file's coarse tags need not be UD's, so only a plain slip is an error."""
+        if value.text in UPOS_TAGS:
+            return None
+        meant = closest(value.text, UPOS_TAGS)
+        is_slip = meant and (self._declares_ud or sorted(meant) == sorted(value.text))
+        # CONJ is the first version's CCONJ.
+        if is_slip and value.text != "CONJ":
+            return _unknown(feature, value, UPOS_TAGS)
+        hint = "ignore this if your files have coarse tags of their own"
+        return suggest("W007", value, f'"{value.text}" is not a UPOS tag of UD', UPOS_TAGS, hint)
 
     @property
     def _declares_ud(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ...grammar.diagnostics import Diagnostic
-from ...grammar.nodes import Condition, Correct, Propose, Rule, RuleFile, Text, Weigh
+from ...grammar.nodes import Choose, Propose, Rule, RuleFile, Term, Text, Weigh, every_condition
 from ...runtime.features.registry import CHOSEN_LEMMA, parse_feature
 from ...runtime.ir import MAX_CANDIDATES
 from ..targets.weight_tables import candidate_offset
@@ -15,10 +15,10 @@ def is_weighted(rules: RuleFile) -> bool:
 
 def is_final(rule: Rule) -> bool:
     """Whether a rule makes a choice that no weights overrule."""
-    return rule.action.target == "Tagger" and bool(rule.conditions)
+    return isinstance(rule.action, Choose) and rule.action.target != "Lemma" and bool(rule.conditions)
 
 
-def beyond_the_decoder(rule: Rule) -> Iterator[Diagnostic]:
+def beyond_the_decoder(rules: RuleFile, rule: Rule) -> Iterator[Diagnostic]:
     """The decoder finds candidates before it chooses any, and then scores two neighbours at a time."""
     action = rule.action
     if not isinstance(action, Weigh | Propose):
@@ -26,12 +26,13 @@ def beyond_the_decoder(rule: Rule) -> Iterator[Diagnostic]:
     if isinstance(action, Propose) and len({tag.text for tag in action.tags}) > MAX_CANDIDATES:
         message = f"a token can have at most {MAX_CANDIDATES} candidates"
         yield Diagnostic("E021", action.span, message, "propose fewer tags, under narrower conditions")
-    neighbour: Text | None = None
-    for name in _names(rule.conditions):
-        offset = candidate_offset(name.text)
-        if (feature := parse_feature(name.text)) and feature.source.column == CHOSEN_LEMMA:
+    for name in _names(every_condition(rule.conditions)):
+        if (feature := parse_feature(rules.numbered(name.text))) and feature.source.column == CHOSEN_LEMMA:
             message = f"only a correction can see {name.text}, a chosen lemma"
             yield Diagnostic("E020", name.span, message, f"test what a tagger said, as in {name.text}_1")
+    neighbour: Text | None = None
+    for name in _names(rule.conditions):
+        offset = candidate_offset(rules.numbered(name.text))
         if offset is None:
             continue
         if isinstance(action, Propose):
@@ -46,16 +47,6 @@ def beyond_the_decoder(rule: Rule) -> Iterator[Diagnostic]:
         yield Diagnostic("E020", name.span, message, f"test what a tagger said there, as in {name.text}_1")
 
 
-def out_of_reach(rules: RuleFile) -> Iterator[Diagnostic]:
-    """Only the decoder searches a sentence for the nearest token of some kind."""
-    others = [rule for rule in rules.rules if not isinstance(rule.action, Weigh | Propose)]
-    copies = [rule.action.outcome for rule in others if isinstance(rule.action, Correct)]
-    for name in _names([*RuleFile(tuple(others)).conditions(), *copies]):
-        if "[" in name.text and (feature := parse_feature(name.text)) and feature.landmark:
-            message = f"only a rule that adds to Score or Candidates can see {name.text}"
-            yield Diagnostic("E020", name.span, message, "other rules see two tokens on each side")
-
-
 def idle(rules: RuleFile) -> Iterator[Diagnostic]:
     """Warn of weights and proposals that can change no tag."""
     weighted = is_weighted(rules)
@@ -64,11 +55,11 @@ def idle(rules: RuleFile) -> Iterator[Diagnostic]:
             message = "no rule adds to Score, so this candidate never wins"
             yield Diagnostic("W020", rule.span, message, "add a rule such as IF Tag = … THEN Score += 1")
         elif isinstance(rule.action, Weigh) and all(
-            candidate_offset(name.text) is None for name in _names(rule.conditions)
+            candidate_offset(rules.numbered(name.text)) is None for name in _names(rule.conditions)
         ):
             message = "this rule adds the same to every candidate, so it changes nothing"
             yield Diagnostic("W020", rule.span, message, "test the candidate too, as in Tag = @Tag_1")
 
 
-def _names(conditions: Iterable[Condition]) -> Iterator[Text]:
+def _names(conditions: Iterable[Term]) -> Iterator[Text]:
     return (name for each in conditions for name in each.features)

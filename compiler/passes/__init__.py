@@ -6,7 +6,9 @@ A rule keeps its confidence only while its conditions, and the cases that it dec
 from dataclasses import replace
 from itertools import cycle
 
-from ...grammar.nodes import DEFAULT_RULE, RuleFile
+from ...grammar.nodes import DEFAULT_RULE, TARGETS, RuleFile
+from ..analysis.lists import is_layered
+from ..analysis.regions import Regions
 from ..checks.weights import is_weighted
 from .conditions import drop_implied_conditions, join_conditions
 from .draft import Draft
@@ -27,14 +29,19 @@ PASSES = (
 def simplify(rules: RuleFile) -> RuleFile:
     """Run the passes until none has more to do. Statements that choose no tagger are left as they are."""
     # Above weights, even a rule that repeats the default matters: it makes the choice final.
-    for target in ("Lemma",) if is_weighted(rules) else ("Tagger", "Lemma"):
+    for target in ("Lemma",) if is_weighted(rules) else TARGETS:
+        if not rules.choosing(target):
+            continue
         draft = Draft(rules, target)
         turns, idle = cycle(PASSES), 0
         while idle < len(PASSES):
             changes = draft.changes
             next(turns)(draft)
             idle = idle + 1 if draft.changes == changes else 0
-        rules = draft.finish()
+        # Its last rule for a layer, or with a UD value, bears on what a file's other rules mean.
+        shorter = draft.finish()
+        if is_layered(shorter) == is_layered(rules) and Regions(shorter).is_ud == Regions(rules).is_ud:
+            rules = shorter
     # A file needs a rule. This one says what happens without any.
     otherwise = () if rules.rules else (DEFAULT_RULE,)
     return replace(rules, statements=rules.statements + otherwise)

@@ -17,6 +17,9 @@ def drop_implied_conditions(draft: Draft) -> None:
     for number in draft.numbers():
         for key, values in draft.box(number).items():
             gained = {**draft.box(number), key: ~values}
-            if draft.rival(gained, number, draft.after(number)) is None:
+            if (
+                not draft.needs_a_condition(number)
+                and draft.rival(gained, number, draft.after(number)) is None
+            ):
                 draft.unscore(gained, number, draft.after(number))
                 draft.rewrite(number, {**gained, key: ANY})

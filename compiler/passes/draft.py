@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ...grammar.nodes import DEFAULT_TAGGER, Choose, Comment, Rule, RuleFile, Statement
-from ..analysis.regions import ANY, Box, TooHard, as_boxes
+from ...grammar.nodes import DEFAULT_RULE, Choose, Comment, Rule, RuleFile, Statement
+from ..analysis.lists import is_layered, ranks
+from ..analysis.regions import ANY, Box, Regions, TooHard, multi_valued
 from ..analysis.solver import Index, after, before
-from .reword import reword
+from .reword import Wording
 
 #: A change that is not proved safe in so many steps is not made.
 STEPS = 200
@@ -19,10 +20,16 @@ class Draft:
         self.file = file
         self.rules = file.choosing(target)
         self._places = [n for n, s in enumerate(file.statements) if _chooses(s, target)]
-        self._winners: list[int | None] = [rule.tagger for rule in self.rules]
-        self._winners.append(DEFAULT_TAGGER if target == "Tagger" else None)
-        self._index = Index([*as_boxes(file, self.rules), {}])
-        self._live = before(len(self._winners))
+        regions = Regions(file, multi_valued([file]))
+        self._wording = Wording(regions, self.rules)
+        actions = [*(rule.action for rule in self.rules), DEFAULT_RULE.action if target == "Tagger" else None]
+        #: Rules are interchangeable where they choose alike, and yield to the same rules of other lists.
+        self.winners = list(zip(actions, ranks(file, target)))
+        #: Where a winner lacks a layer, the ELSE decides it, even if no case is left for it otherwise.
+        self.otherwise = next((n for n, rule in enumerate(self.rules) if not rule.conditions), None)
+        self._is_layered = is_layered(file)
+        self._index = Index([*map(regions.box, self.rules), {}])
+        self._live = before(len(self.winners))
         self._scored = sum(1 << n for n, rule in enumerate(self.rules) if rule.confidence is not None)
         #: For each dropped rule: the one that it was merged into, which takes over its comments.
         self._dropped: dict[int, int | None] = {}
@@ -38,7 +45,16 @@ class Draft:
     def box(self, number: int) -> Box:
         return self._index.boxes[number]
 
+    def needs_a_condition(self, number: int) -> bool:
+        """Whether the rule is down to one test, without which it would be an ELSE that means otherwise."""
+        if self.otherwise is None and not self._is_layered:
+            return False
+        last = -1 if self.otherwise is None else self.otherwise
+        return len(self.box(number)) == 1 and self.winners[number] != self.winners[last]
+
     def reachable(self, number: int) -> bool:
+        if number == self.otherwise and all(self.box(n) for n in self.numbers() if n < number):
+            return True
         return self._escapes(self.box(number), self._live & before(number))
 
     def _escapes(self, box: Box, rules: int) -> bool:
@@ -50,7 +66,7 @@ class Draft:
     def _takers(self, region: Box, number: int, among: int, gone: int, unlike: bool) -> Iterator[int]:
         """The rules `among` some that fire in a region once this one, and the rule `gone`, are left out."""
         for other, overlap in self._index.overlaps(region, among):
-            if not unlike or self._winners[other] != self._winners[number]:
+            if not unlike or self.winners[other] != self.winners[number]:
                 earlier = self._live & before(other)
                 for left_out in {number, gone}:
                     if left_out < other:
@@ -78,7 +94,7 @@ class Draft:
         if box != self.box(number):
             self._index.replace(number, box)
             self._scored &= ~(1 << number)
-        reworded = reword(self.file, self.rules[number], box)
+        reworded = self._wording.reword(self.rules[number], box)
         self.changes += reworded != self.rules[number]
         self.rules[number] = reworded
 

@@ -1,19 +1,32 @@
 """Rules in plain English, for a reader who does not know the rule language."""
 
 from collections.abc import Sequence
+from copy import copy
 
-from ...grammar.nodes import MAJORITY, Action, Condition, Correct, OtherFeature, Propose, RuleFile, Weigh
-from ...runtime.features.registry import YES_OR_NO, Feature, parse_feature
+from ...grammar.nodes import (
+    MAJORITY,
+    Action,
+    Choose,
+    Correct,
+    Either,
+    OtherFeature,
+    Pattern,
+    Propose,
+    Removal,
+    RuleFile,
+    Template,
+    Term,
+    Terms,
+    Text,
+    Weigh,
+)
+from ...runtime.features.registry import FOUND, YES_OR_NO, Feature, Landmark, parse_feature
 from ...runtime.tags.tagset import ABSENT, Tagset, TagTable
 
-_TOKENS = {
-    -2: "the token two back",
-    -1: "the previous token",
-    0: "this token",
-    1: "the next token",
-    2: "the token two ahead",
-}
-_BASES = {"POS": "part of speech", "Tag": "tag"}
+_NEXT_DOOR = {-1: "the previous token", 1: "the next token"}
+_NUMBERS = ("", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_BASES = {"POS": "part of speech", "Tag": "tag", "UPOS": "UPOS", "XPOS": "XPOS", "Feats": "features"}
+_BASES |= {"Tagger": "tag", "Deprel": "relation"}
 #: A reading lists no more values than this.
 _LISTED = 12
 
@@ -24,6 +37,7 @@ class English:
     def __init__(self, rules: RuleFile, tagset: Tagset, weighs: bool = False) -> None:
         self._rules = rules
         self._own = "candidate" if weighs else "chosen"
+        self._this = "this token"
         categories = tagset.categories if isinstance(tagset, TagTable) else {}
         names: dict[str, set[str]] = {}
         for tag, category in categories.items():
@@ -31,24 +45,49 @@ class English:
         #: The category that each first letter stands for, where it stands for only one.
         self._categories = {letter: min(found) for letter, found in names.items() if len(found) == 1}
 
-    def condition(self, condition: Condition) -> str:
-        feature = _feature(condition.feature.text)
-        if isinstance(condition.operand, OtherFeature):
+    def condition(self, condition: Term) -> str:
+        if isinstance(condition, Either):
+            options = [self._all(option) for option in condition.options]
+            if not condition.negated:
+                return f"(either {', or '.join(options)})" if options[1:] else options[0]
+            return (
+                f"(neither {', nor '.join(options)})" if options[1:] else f"it is not so that ({options[0]})"
+            )
+        name, operand = condition.feature, condition.operand
+        feature = self._feature(name)
+        if isinstance(operand, OtherFeature):
             verb = "differs from" if condition.negated else "is the same as"
-            return f"{self._subject(feature)} {verb} {self._subject(_feature(condition.operand.text))}"
+            return f"{self._subject(name)} {verb} {self._subject(operand)}"
+        if isinstance(operand, Pattern):
+            verb = "does not match" if condition.negated else "matches"
+            return f"{self._subject(name)} {verb} the pattern “{operand.text}”"
         values = [value.text for value in self._rules.values(condition)]
+        if feature.definition is FOUND:
+            return f"there is {self._token(name, 'no' if condition.negated else 'a')}"
         if values in (["yes"], ["no"]) and feature.definition.values == YES_OR_NO:
-            return self._reading(feature, (values == ["yes"]) != condition.negated)
+            return self._reading(name, (values == ["yes"]) != condition.negated)
         if values == [ABSENT] and feature.attribute:
             amount = "some" if condition.negated else "no"
-            whose = f"tagger {feature.tagger}" if feature.tagger else f"the {self._own} tag"
-            return f"{whose} gives {self._token(feature)} {amount} {_noun(feature)}"
+            whose = self._tagger(feature.tagger) if feature.tagger else f"the {self._own} tag"
+            return f"{whose} gives {self._token(name)} {amount} {_noun(feature.base)}"
         names = [self._value(feature, value) for value in values[:_LISTED]]
         if len(values) > _LISTED:
             names[-1] = f"any of {len(values) - _LISTED + 1:,} others"
         if not condition.negated:
-            return f"{self._subject(feature)} is {_series(names, 'or')}"
-        return f"{self._subject(feature)} is {'neither' if names[1:] else 'not'} {_series(names, 'nor')}"
+            return f"{self._subject(name)} is {_series(names, 'or')}"
+        return f"{self._subject(name)} is {'neither' if names[1:] else 'not'} {_series(names, 'nor')}"
+
+    def _all(self, terms: Terms) -> str:
+        return " and ".join(map(self.condition, terms))
+
+    def _feature(self, name: Text) -> Feature:
+        feature = parse_feature(self._rules.numbered(name.text))
+        assert feature, "the rules have passed their checks"
+        return feature
+
+    def _tagger(self, number: int) -> str:
+        names = self._rules.taggers
+        return names[number - 1] if 0 < number <= len(names) else f"tagger {number}"
 
     def _value(self, feature: Feature, value: str) -> str:
         if value == ABSENT and feature.source.column != "word":
@@ -59,52 +98,88 @@ class English:
 
     def action(self, action: Action) -> str:
         match action:
-            case Correct(part, value):
-                new = self._subject(_feature(value.text)) if isinstance(value, OtherFeature) else value.text
-                return f"change the {_noun(_feature(part.text))} to {new}"
+            case Correct():
+                return _series([self._edit(edit.part, edit.value) for edit in action.edits], "and")
             case Weigh(weight):
                 return f"{'lower' if weight < 0 else 'raise'} a candidate tag’s score by {abs(weight):f}"
             case Propose(tags):
                 return f"consider {_series([tag.text for tag in tags], 'and')} too"
-        whose = "the majority’s" if action.tagger == MAJORITY else f"tagger {action.tagger}’s"
-        return f"take {whose} {'lemma' if action.target == 'Lemma' else 'tag'}"
+        return self._choice(action)
 
-    def _token(self, feature: Feature) -> str:
+    def _choice(self, choice: Choose) -> str:
+        if choice.weights:
+            weights = [f"{self._tagger(number)} has {weight:f}" for number, weight in choice.weights]
+            return f"take the {_noun(choice.target)} with the most votes, where {_series(weights, 'and')}"
+        whose = "the majority" if choice.tagger == MAJORITY else self._tagger(choice.tagger)
+        return f"take {whose}’s {_noun(choice.target)}"
+
+    def _edit(self, part: Text, value: Text) -> str:
+        match value:
+            case Removal():
+                return f"remove the {_noun(part.text)}"
+            case OtherFeature():
+                new = self._subject(value)
+            case Template():
+                pieces = [
+                    f"group {p} of the pattern" if isinstance(p, int) else f"“{p}”" for p in value.pieces
+                ]
+                new = " followed by ".join(pieces)
+            case _:
+                new = f"“{value.text}”" if part.text == "Lemma" else value.text
+        return f"change the {_noun(part.text)} to {new}"
+
+    def _token(self, name: Text, article: str = "") -> str:
+        """The token that a feature reads. With an article, any token that a search could find."""
+        feature = self._feature(name)
         if not (landmark := feature.landmark):
-            return _TOKENS[feature.offset]
-        kind = dict(landmark.kind)
-        part_of_speech = kind.pop("POS", "token")
-        words = ["the nearest", self._categories.get(part_of_speech, part_of_speech)]
-        if kind:
-            values = [f"{_noun(_feature(part))} {value}" for part, value in kind.items()]
-            words.append(f"of {_series(values, 'and')}")
-        if landmark.side:
-            words.append(f"{'before' if landmark.side < 0 else 'after'} this token")
-        if landmark.in_clause:
-            words.append("in the clause")
-        if feature.source.column == "word":
-            words.append(f"(by tagger {landmark.tagger})")
+            return self._neighbour(feature.offset)
+        if landmark.relation:
+            noun = "head" if landmark.relation == "Head" else "dependent"
+            words = [article or ("the" if noun == "head" else "the first"), noun, "of", self._this]
+        else:
+            words = [article or "the nearest", *self._kind(landmark)]
+        if landmark.kind and landmark.tagger and feature.source.column == "word":
+            words.append(f"(by {self._tagger(landmark.tagger)})")
+        if search := name.search:
+            inner = copy(self)
+            inner._this, inner._own = "that token", "chosen"
+            barrier = f", with none on the way where {inner._all(search.barrier)}" if search.barrier else ""
+            words.append(f"(where {inner._all(search.target)}{barrier})")
         return " ".join(words)
 
-    def _subject(self, feature: Feature) -> str:
-        return "whether " * (feature.definition.values == YES_OR_NO) + self._reading(feature)
+    def _neighbour(self, offset: int) -> str:
+        if self._this == "this token" and offset in _NEXT_DOOR:
+            return _NEXT_DOOR[offset]
+        if self._this == "this token" and offset:
+            return f"the token {_NUMBERS[abs(offset)]} {'back' if offset < 0 else 'ahead'}"
+        side = "before" if offset < 0 else "after"
+        return f"the token {_NUMBERS[abs(offset)]} {side} {self._this}" if offset else self._this
 
-    def _reading(self, feature: Feature, holds: bool = True) -> str:
+    def _kind(self, landmark: Landmark) -> list[str]:
+        kind = dict(landmark.kind)
+        part_of_speech = kind.pop("POS", "token")
+        words = [self._categories.get(part_of_speech, part_of_speech)]
+        if kind:
+            words.append(f"of {_series([f'{_noun(part)} {value}' for part, value in kind.items()], 'and')}")
+        if landmark.side:
+            words.append(f"{'before' if landmark.side < 0 else 'after'} {self._this}")
+        return [*words, "in the clause"] if landmark.in_clause else words
+
+    def _subject(self, name: Text) -> str:
+        return "whether " * (self._feature(name).definition.values == YES_OR_NO) + self._reading(name)
+
+    def _reading(self, name: Text, holds: bool = True) -> str:
+        feature = self._feature(name)
         verbs = {"is": "is", "agree": "agree"} if holds else {"is": "is not", "agree": "do not agree"}
-        whose = f"tagger {feature.tagger}’s" if feature.tagger else f"the {self._own}"
+        own = "chosen" if feature.landmark else self._own
+        whose = f"{self._tagger(feature.tagger)}’s" if feature.tagger else f"the {own}"
         return feature.definition.reading.format(
-            token=self._token(feature), whose=whose, noun=_noun(feature), tagger=feature.tagger, **verbs
+            token=self._token(name), whose=whose, noun=_noun(feature.base), tagger=feature.tagger, **verbs
         )
 
 
-def _feature(name: str) -> Feature:
-    feature = parse_feature(name)
-    assert feature, "the rules have passed their checks"
-    return feature
-
-
-def _noun(feature: Feature) -> str:
-    return _BASES.get(feature.base, feature.base.replace("_", " ").lower())
+def _noun(base: str) -> str:
+    return _BASES.get(base, base.replace("_", " ").lower())
 
 
 def _series(items: Sequence[str], conjunction: str) -> str:

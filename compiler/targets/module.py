@@ -10,12 +10,24 @@ from jinja2 import Environment, StrictUndefined, Template
 
 from ...grammar.nodes import DEFAULT_TAGGER, RuleFile
 from ...runtime.features.registry import OFFSETS, Feature, by_source
-from ...runtime.ir import Choice, Correction, Rule, Test, features_of, is_inclusive
+from ...runtime.ir import (
+    AnyOf,
+    Choice,
+    Correction,
+    Pattern,
+    Rule,
+    Test,
+    as_data,
+    features_of,
+    is_inclusive,
+    mapped,
+    plain_tests,
+)
 from ...runtime.program import CHOOSERS, CORRECTOR, FORMAT
 from ...runtime.tags.layers import TAG_LAYERS
 from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
 from ..aliases import resolved, speaks_ud
-from ..lower import lower
+from ..lower import Lowering
 from ..origin import digest
 from ..records import tagger_records
 from .plan import Inclusive, Pending, not_skipped, plan
@@ -32,9 +44,10 @@ def generate(
     file: RuleFile, tagset: Tagset | None = None, *, carry_table: bool = True, list_choices: bool = False
 ) -> str:
     """The module's source. Its RULES are the file's rules in order, then each list's default."""
-    rules = lower(file)
-    is_ud = isinstance(tagset, OpenTagset) or (not tagset and speaks_ud(rules))
-    rules = resolved(rules, is_ud)
+    lowering = Lowering(file)
+    rules = lowering.rules()
+    is_ud = isinstance(tagset, OpenTagset) or (not tagset and speaks_ud(rules, lowering.searches))
+    rules, searches = resolved(rules, lowering.searches, is_ud)
     lines = [rule.span.line for rule in file.rules]
     otherwise = {rule.action.target for rule in rules if type(rule.action) is Choice and not rule.tests}
     # A file that gives some layer its own ELSE leaves the other layers as they are.
@@ -52,7 +65,7 @@ def generate(
         pending[CORRECTOR] = [
             Pending(r.number, (*_marked(r.guards), not_skipped(r.number))) for r in corrections
         ]
-    needed = [rule.action.is_needed for rule in rules if type(rule.action) is Correction]
+    needed = [edit.is_needed for r in rules if type(r.action) is Correction for edit in r.action.edits]
     functions = {
         entry: Emitter(
             entry,
@@ -63,7 +76,7 @@ def generate(
         for entry, own in pending.items()
     }
     # What a correction sets must exist in the tagset, just as if it were tested.
-    tests = set(chain(needed, *(rule.tests for rule in rules)))
+    tests = set(plain_tests(set(chain(needed, *(rule.tests for rule in rules), *chain(*searches.values())))))
     features = {each.name: each for each in chain(*by_source(_features([tests])).values())}
     winners = [rule.action.tagger if type(rule.action) is Choice else None for rule in rules]
     votes = {r.number: r.action.weights for r in rules if type(r.action) is Choice and r.action.weights}
@@ -81,15 +94,18 @@ def generate(
         lemma_rules=tuple(rule.number for rule in lists.get("Lemma", ())),
         speaks_ud=is_ud,
         inclusive=any(is_inclusive(*test[:2]) for test in tests),
+        matches=any(isinstance(test.operand, Pattern) for test in tests),
+        searches={name: as_data(search) for name, search in searches.items()},
         functions=functions,
         edges={
             name: (_PREFIXES[features[name].offset], features[name].definition.edge)
             for entry in choices
             for name in functions[entry].features
             if features[name].offset
+            and not features[name].landmark
             and (features[name].agreement or features[name].definition.edge != ABSENT)
         },
-        corrections=[(*_as_data(rule), *rule.action) for rule in corrections],
+        corrections=[(*_as_data(rule), *as_data(rule.action)) for rule in corrections],
         choices={
             entry: [*map(_as_data, own)]
             for entry, own in choices.items()
@@ -112,15 +128,17 @@ def _marked(tests: tuple[Test, ...]) -> tuple[Test, ...]:
 
 @lru_cache(maxsize=4096)
 def _marked_test(test: Test) -> Test:
-    return test._replace(operand=Inclusive(test.operand)) if is_inclusive(*test[:2]) else test
+    if isinstance(test.operand, tuple):
+        return test._replace(operand=Inclusive(test.operand)) if is_inclusive(*test[:2]) else test
+    return mapped(test, _marked_test) if isinstance(test.operand, AnyOf) else test
 
 
 def _as_data(rule: Rule) -> tuple[int, tuple[tuple[object, ...], ...]]:
-    return rule.number, tuple(map(tuple, rule.tests))
+    return rule.number, as_data(rule.tests)
 
 
 def _features(rules: Iterable[Iterable[Test]]) -> list[str]:
-    return sorted(features_of(test for test in set(chain.from_iterable(rules)) if test.feature))
+    return sorted(features_of(test for test in plain_tests(set(chain.from_iterable(rules))) if test.feature))
 
 
 def _tested(tests: set[Test], features: dict[str, Feature]) -> dict[str, tuple[str, ...]]:
@@ -130,11 +148,12 @@ def _tested(tests: set[Test], features: dict[str, Feature]) -> dict[str, tuple[s
         if (
             (feature.attribute or feature.base == "POS")
             and not feature.agreement
-            and not isinstance(operand, str)
+            and isinstance(operand, tuple)
         ):
             tested[feature.base].update(set(operand) - {"Zero"})
     for part, value in (term for each in features.values() if each.landmark for term in each.landmark.kind):
-        tested.setdefault(part, set()).add(value)
+        if part not in (*TAG_LAYERS, "Tag"):
+            tested.setdefault(part, set()).add(value)
     return {attribute: tuple(sorted(tested[attribute])) for attribute in sorted(tested)}
 
 
@@ -144,6 +163,7 @@ def _template() -> Template:
         optimized=False, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
     )
     environment.filters["repr"] = repr
+    environment.filters["data"] = as_data
     environment.filters["json"] = JSONEncoder(ensure_ascii=False).encode
     environment.filters["items"] = lambda row: ", ".join(map(repr, row)) + ","
     return environment.from_string((Path(__file__).parent / "templates/module.py.jinja").read_text("utf-8"))

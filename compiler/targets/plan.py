@@ -151,16 +151,16 @@ class _Planner:
         shared: list[list[Pending]] = []
         for test, rules in cases.items():
             if not rules[0].tests:
-                found.rules[test.operand[0]] = rules[0].number
+                found.rules[test.values[0]] = rules[0].number
             elif len(rules) > MAX_SHARED // 2:
-                found.functions[test.operand[0]] = self.function(rules)
+                found.functions[test.values[0]] = self.function(rules)
             else:
                 if not shared or len(shared[-1]) + len(rules) > MAX_SHARED:
                     shared.append([])
                 shared[-1] += (Pending(number, (test, *tests), copied) for number, tests, copied in rules)
         for rules in shared:
             function = self.function(sorted(rules, key=lambda rule: rule.number))
-            found.functions.update({rule.tests[0].operand[0]: function for rule in rules})
+            found.functions.update({rule.tests[0].values[0]: function for rule in rules})
         return found
 
 
@@ -181,7 +181,7 @@ def _regroup(rules: list[Pending]) -> list[list[Pending]]:
         rest = tuple(test for test in rule.tests if test != lead)
         group = key(rule, lead)
         leads = (
-            [lead._replace(operand=(value,)) for value in lead.operand] if isinstance(group, str) else [lead]
+            [lead._replace(operand=(value,)) for value in lead.values] if isinstance(group, str) else [lead]
         )
         copied = rule.copied or len(leads) > 1
         groups.setdefault(group, []).extend(Pending(rule.number, (test, *rest), copied) for test in leads)

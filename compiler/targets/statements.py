@@ -7,12 +7,11 @@ and numbers.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...runtime.features.registry import Source, by_source
-from ...runtime.ir import Test
+from ...runtime.features.registry import FIELD, Source, by_source
+from ...runtime.ir import AnyOf, Pattern, Test
 from ...runtime.program import CORRECTOR
 from .plan import Block, Earliest, Function, If, Inclusive, Lookup, Return, Switch
 
-_PREFIXES = {-2: "prev2_", -1: "prev_", 0: "", 1: "next_", 2: "next2_", 3: "next3_"}
 _INDENT = "    "
 #: Larger sets get a name, so that they are written once.
 _INLINE_VALUES = 8
@@ -31,8 +30,14 @@ class Table(NamedTuple):
     lines: list[str]
 
 
-def _parameter(source: Source) -> str:
-    return _PREFIXES[source.offset] + source.column + str(source.tagger or "")
+def _parameter(source: Source, index: int) -> str:
+    if source.landmark or source.column.startswith(FIELD):
+        return f"{'landmark' if source.landmark else 'field'}{index}"
+    distance = abs(source.offset)
+    prefix = (
+        f"{'prev' if source.offset < 0 else 'next'}{distance if distance > 1 else ''}_" if distance else ""
+    )
+    return prefix + source.column + str(source.tagger or "")
 
 
 class Emitter:
@@ -44,10 +49,12 @@ class Emitter:
         self.entry = entry
         self._lines = lines
         sources = by_source(features)
-        self.parameters = [_parameter(source) for source in sources]
+        self.parameters = [_parameter(source, index) for index, source in enumerate(sources)]
         self.features = [feature.name for group in sources.values() for feature in group]
         self._reads = {
-            f.name: f"{_parameter(source)}[{f.name!r}]" for source in sources for f in sources[source]
+            f.name: f"{parameter}[{f.name!r}]"
+            for parameter, own in zip(self.parameters, sources.values())
+            for f in own
         }
         since = ["since"] * (entry == CORRECTOR)
         self._arguments = ", ".join(self.parameters + since)
@@ -86,7 +93,7 @@ class Emitter:
                 out.append(f"{indent}value = {self._reads[step.feature]}")
                 for index, ((test,), body, number) in enumerate(step.cases):
                     keyword = "elif" if index else "if"
-                    out.append(f"{indent}{keyword} value == {test.operand[0]!r}:  # {self._cite(number)}")
+                    out.append(f"{indent}{keyword} value == {test.values[0]!r}:  # {self._cite(number)}")
                     self._block(body, indent + _INDENT, out)
             else:
                 lines = self._lookup(step) if isinstance(step, Lookup) else self._earliest(step)
@@ -94,11 +101,16 @@ class Emitter:
 
     def _test(self, test: Test) -> str:
         feature, operand, negated = test
+        if isinstance(operand, AnyOf):
+            options = (" and ".join(map(self._test, option)) for option in operand.options)
+            return f"{'not ' * negated}({' or '.join(options)})"
         if not feature:
             return f"since <= {operand}"
         read = self._reads[feature]
         if isinstance(operand, str):
             return f"{read} {'!=' if negated else '=='} {self._reads[operand]}"
+        if isinstance(operand, Pattern):
+            return f"{'not ' * negated}_matches({read}, {operand.expression!r})"
         if isinstance(operand, Inclusive):
             return f"{'not ' * negated}_has({read}, {self._set(operand)})"
         if len(operand) == 1:

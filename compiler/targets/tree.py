@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from ...grammar.diagnostics import Diagnostic, RuleError
 from ...grammar.nodes import DEFAULT_RULE, DEFAULT_TAGGER, MAJORITY, Rule, RuleFile
 from ...grammar.printer import format_as_written, format_node
+from ...runtime.features.registry import parse_feature
 from ...runtime.ir import Test
+from ..analysis.regions import multi_valued
 from ..lower import lower
 
 #: Expansion can grow exponentially, so it stops this many nodes beyond the number of rules.
@@ -28,15 +30,17 @@ def format_tree(rules: RuleFile) -> str:
     default = next((rule for tests, rule in pending if not tests), DEFAULT_RULE)
     if _tagger(rules, default) != DEFAULT_TAGGER:
         raise _refusal(rules, default, "where no node holds, tagger 2 wins")
-    lines = []
-    path = [_children([*pending, ((), default)])]
+    lines, attributes = [], multi_valued([rules])
+    features = filter(None, map(parse_feature, {test[0] for tests, _ in pending for test in tests}))
+    several = {each.name for each in features if each.base in attributes and not each.agreement}
+    path = [_children([*pending, ((), default)], several)]
     while path:
         for feature, value, below in path[-1]:
             rule = next(rule for tests, rule in below if all(negated for _, _, negated in tests))
             lines.append(format_node(len(path) - 1, feature, value, _tagger(rules, rule), rule.confidence))
             if len(lines) > len(pending) + MAX_GROWTH:
                 raise _refusal(rules, rule, f"these rules would need more than {MAX_GROWTH:,} nodes")
-            path.append(_children(below))
+            path.append(_children(below, several))
             break
         else:
             path.pop()
@@ -56,6 +60,8 @@ def _tests(rules: RuleFile, rule: Rule, lowered: tuple[Test, ...]) -> tuple[_Tes
     for feature, values, negated in lowered:
         if isinstance(values, str):
             raise _refusal(rules, rule, "a node cannot compare two features")
+        if not isinstance(values, tuple) or "(" in feature:
+            raise _refusal(rules, rule, "a node has no OR, pattern or search")
         if any(value.split() != [value] for value in values):
             raise _refusal(rules, rule, "a node's value cannot be empty or hold a blank")
         tests.append((feature, values, negated))
@@ -64,7 +70,7 @@ def _tests(rules: RuleFile, rule: Rule, lowered: tuple[Test, ...]) -> tuple[_Tes
     return tuple(tests)
 
 
-def _children(rules: _Rules) -> Iterator[tuple[str, str, _Rules]]:
+def _children(rules: _Rules, several: set[str]) -> Iterator[tuple[str, str, _Rules]]:
     """The nodes for these rules, in order: each one's test, and the rules left where it holds."""
     start = 0
     while rules[start][0]:
@@ -77,19 +83,22 @@ def _children(rules: _Rules) -> Iterator[tuple[str, str, _Rules]]:
             yield feature, value, [(tests[1:], rule) for tests, rule in rules[start : end + 1]]
             start = end + 1
         else:
-            yield feature, value, _assuming(rules[start:], feature, value, True)
-            rules, start = _assuming(rules[start:], feature, value, False), 0
+            yield feature, value, _assuming(rules[start:], feature, value, True, feature in several)
+            rules, start = _assuming(rules[start:], feature, value, False, True), 0
 
 
-def _assuming(rules: _Rules, feature: str, value: str, equal: bool) -> _Rules:
-    """What is left of the rules once the feature is known to have, or not to have, the value."""
+def _assuming(rules: _Rules, feature: str, value: str, equal: bool, is_open: bool) -> _Rules:
+    """What is left of the rules once the feature is known to have, or not to have, the value.
+
+    `is_open` says that it may still have any of the others.
+    """
     left: _Rules = []
     for tests, rule in rules:
         kept = []
         for name, values, negated in tests:
             if name == feature and not equal:
                 values = tuple(other for other in values if other != value)
-            if values and (name != feature or not equal):
+            if values and (name != feature or (is_open and value not in values)):
                 kept.append((name, values, negated))
             elif (value in values) == negated:
                 break

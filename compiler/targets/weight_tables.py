@@ -40,13 +40,14 @@ def _tabulate(outcomes: Iterable[tuple[Rule, object]]) -> list[Table]:
 
 def _ask(tests: Sequence[Test]) -> tuple[tuple[Question, ...], list[Answer]]:
     """A rule as questions and their answers. Only its largest set is an answer, lest the sets multiply."""
-    sizes = [0 if negated or isinstance(operand, str) else len(operand) for _, operand, negated in tests]
+    sizes = [0 if test.negated else len(test.values) for test in tests]
     questions: list[Question] = []
     answers: list[Answer] = []
     for index, (feature, operand, negated) in enumerate(tests):
+        values = tests[index].values
         if sizes[index] == 1 or (sizes[index] and index == sizes.index(max(sizes))):
             questions.append(feature)
-            answers.append(operand if len(operand) > 1 else operand[0])
+            answers.append(values if len(values) > 1 else values[0])
         else:
             questions.append((feature, operand))
             answers.append("no" if negated else "yes")
@@ -61,4 +62,8 @@ def neighbour_of(questions: Sequence[Question]) -> int:
 
 def candidate_offset(name: str) -> int | None:
     feature = parse_feature(name)
-    return feature.source.offset if feature and feature.source.column == CHOSEN else None
+    return (
+        feature.source.offset
+        if feature and feature.source.column == CHOSEN and not feature.landmark
+        else None
+    )

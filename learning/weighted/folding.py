@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ...grammar.nodes import Action, Condition, Rule, Text
+from ...grammar.nodes import Action, Condition, Rule, Terms, Text, leaves
 
 
 def fold_rules(rules: Iterable[Rule]) -> list[Rule]:
@@ -12,7 +12,7 @@ def fold_rules(rules: Iterable[Rule]) -> list[Rule]:
     for rule in rules:
         form = tuple(
             c.feature.text if isinstance(c.operand, tuple) else (c.feature.text, c.operand.text)
-            for c in rule.conditions
+            for c in leaves(rule.conditions)
         )
         forms.setdefault(form, []).append(rule)
     folded = []
@@ -23,12 +23,12 @@ def fold_rules(rules: Iterable[Rule]) -> list[Rule]:
 
 
 def _fold(rules: list[Rule], place: int) -> list[Rule]:
-    groups: dict[tuple[tuple[Condition, ...], tuple[Condition, ...], Action], list[Text]] = {}
+    groups: dict[tuple[Terms, Terms, Action], list[Text]] = {}
     for rule in rules:
         before, (varied, *after) = rule.conditions[:place], rule.conditions[place:]
-        assert isinstance(varied.operand, tuple)
+        assert isinstance(varied, Condition) and isinstance(varied.operand, tuple)
         groups.setdefault((before, tuple(after), rule.action), []).extend(varied.operand)
-    varied = rules[0].conditions[place]
+    [varied] = leaves([rules[0].conditions[place]])
     return [
         Rule((*before, replace(varied, operand=tuple(sorted(values, key=lambda v: v.text))), *after), action)
         for (before, after, action), values in groups.items()

@@ -10,6 +10,7 @@ from ...compiler.targets.module import generate
 from ...grammar.diagnostics import RuleError
 from ...grammar.nodes import Correct, Rule, RuleFile, SetDefinition, Span, TaggerNames, Text
 from ...grammar.parser import parse
+from ...runtime.corpus.readable import require_readable
 from ...runtime.corpus.tokens import Spell, TokenTable
 from ...runtime.engine.back_ends import BackEnds
 from ...runtime.engine.decide import Decided
@@ -53,7 +54,7 @@ class Query:
         self._tagset = own if isinstance(own, TagTable | OpenTagset) else tagset
         self._parts = [_as_rule(where, "--where"), *(_as_rule(f"{name} != @{name}", "--by") for name in by)]
         self._program = cache(self._compile)
-        self._back_ends = lru_cache(maxsize=1)(BackEnds)
+        self._back_ends = lru_cache(maxsize=1)(_back_ends)
         self._check()
 
     @property
@@ -68,7 +69,10 @@ class Query:
         self._require_inputs(table)
         program = self._program(len(table.taggers))
         assert program.corrections
-        back_ends = self._back_ends(shared_describer(program.tagset, ABSENT), spell, "auto")
+        back_ends = self._back_ends(program, spell)
+        if not table.before:
+            names = [f"input {k}" for k in range(1, len(table.taggers) + 1)]
+            require_readable(program, table, [*names, "the gold standard"])
         gold = table.gold if self._reads_gold else None
         # The gold analysis stands as one more tagger, which has no vote.
         seen = table.seen_as([*table.taggers, *filter(None, [gold])], table.votes)
@@ -117,6 +121,10 @@ class Query:
         table = self._tagset if isinstance(self._tagset, TagTable) else None
         file = self._with_context(RuleFile(rules, "--where"), taggers)
         return Program(generate(file, self._tagset, carry_table=False), file.path, table)
+
+
+def _back_ends(program: Program, spell: Spell) -> BackEnds:
+    return BackEnds(shared_describer(program.tagset, ABSENT), spell, "auto", program.searches)
 
 
 def _as_rule(condition: str, label: str) -> RuleFile:

@@ -159,8 +159,10 @@ class Abstention:
                     f"{theirs} show, so no rule can give the tag to tagger {k}; convert one, or only test "
                     "its tags"
                 )
-        for number, _, action in program.corrections.rules if program.corrections else ():
-            if type(action) is not Correction or action.part == "Lemma":
+        rules = program.corrections.rules if program.corrections else ()
+        edits = ((n, edit) for n, _, each in rules if type(each) is Correction for edit in each.edits)
+        for number, action in edits:
+            if action.part == "Lemma" or action.template:
                 continue
             source = parse_feature(action.value) if action.copies else None
             if source and source.tagger:

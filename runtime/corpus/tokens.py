@@ -1,12 +1,14 @@
 """The token table: what each tagger said of a stretch of text. Files and lists in memory both become one."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, compress, pairwise
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from ..features.registry import REACH
+from ..cache import Cache
+from ..errors import InputError
+from ..features.registry import FIELD, REACH
 
 if TYPE_CHECKING:
     from ..features.arrays import FeatureArrays
@@ -50,6 +52,13 @@ class Tokens(NamedTuple):
 _EDGES = Tokens([EDGE_WORD], [True], [EDGE], [EDGE], [b""], [b""]).columns
 
 
+def _lacking(field: tuple[str, int]) -> list[str]:
+    raise InputError(f"a condition reads {field[0]}, and here only the words and the layers are known")
+
+
+_NO_FIELDS = Cache(_lacking)
+
+
 class TokenTable:
     """The rows `start` to `stop`, with `REACH` or more rows of text, or of its edge, on each side."""
 
@@ -63,13 +72,15 @@ class TokenTable:
         self.gold, self.stop, self.rows = gold, stop, range(self.start, stop)
         #: How many tokens came before row `start`.
         self.before = before
+        #: The other columns that rules read, by their names and their inputs' numbers.
+        self.fields: Mapping[tuple[str, int], list[str]] = _NO_FIELDS
         #: The columns as arrays of numbers, once some rules have needed them. Later rules use them again.
         self.arrays: FeatureArrays | None = None
 
     def seen_as(self, taggers: list[Tokens], votes: list[Tokens]) -> "TokenTable":
         """The same rows, with abstentions marked."""
         table = TokenTable(taggers, self.gold, self.stop, self.before)
-        table.said, table.votes = self.said, votes
+        table.said, table.votes, table.fields = self.said, votes, self.fields
         return table
 
     @classmethod
@@ -104,9 +115,11 @@ class TokenTable:
         return list(accumulate(self.starts))
 
     def column(self, name: str, tagger: int) -> list[Any]:
-        """The column `word`, `start`, `tag` or `lemma`. Tagger 0 is the gold standard."""
+        """The column `word`, `start`, `tag` or `lemma`, or a field. Tagger 0 is the gold standard."""
         if name in ("word", "start"):
             return self.words if name == "word" else self.starts
+        if name.startswith(FIELD):
+            return self.fields[name.removeprefix(FIELD), tagger]
         tokens = self.taggers[tagger - 1] if tagger else self.gold
         assert tokens
         return tokens.tags if name == "tag" else tokens.lemmas

@@ -3,12 +3,13 @@
 Both find the first rule of a list that holds in each of some rows. Only the tables hold weighted rules.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from ..corpus.tokens import Spell, TokenTable
 from ..features.describe import Describer
+from ..ir import Search
 from ..program import RuleList
 from .chosen import Chosen
 from .dispatch import Dispatch
@@ -23,9 +24,13 @@ _MIN_TOKENS, _MIN_CHOICES = 200, 32
 
 
 class BackEnds:
-    def __init__(self, describer: Describer, spell: Spell, wanted: BackEnd) -> None:
+    def __init__(
+        self, describer: Describer, spell: Spell, wanted: BackEnd, searches: Mapping[str, Search] = {}
+    ) -> None:
         self._describer, self._spell, self._wanted = describer, spell, wanted
-        self._dispatch = Dispatch(describer, spell)
+        self._searches = searches
+        # Landmarks are found in one way, whichever back end then tests their features.
+        self._dispatch = Dispatch(describer, spell, lambda *asked: self.tables.landmarks(*asked))
         self.records = self._dispatch.records
 
     @cached_property
@@ -33,7 +38,7 @@ class BackEnds:
         # Rules that only choose do not wait for numpy to load.
         from .tables import Tables
 
-        return Tables(self._describer, self._spell)
+        return Tables(self._describer, self._spell, self._searches)
 
     def first_match(
         self,

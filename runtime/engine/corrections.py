@@ -5,7 +5,7 @@ that rule in every sentence, and then looks again at only the tokens near a matc
 a round for each of its matches, so it is cut into segments that go ahead on their own.
 """
 
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise, repeat
@@ -46,7 +46,9 @@ class Corrector:
         self._rules, self._back_ends, self._fixed = rules, back_ends, fixed
         self._actions = {each.number: each.action for each in rules.rules if type(each.action) is Correction}
         self._reach = max(map(abs, rules.offsets), default=0)
-        self._retagged: Cache[tuple[str, str, str], str] = Cache(lambda change: retag(*change))
+        self._retagged: Cache[tuple[str, tuple[tuple[str, str], ...]], str] = Cache(
+            lambda edit: retag.together(*edit)
+        )
 
     def __call__(self, table: TokenTable, chosen: Chosen) -> list[Change]:
         """Correct the chosen tags, and return the changes, rule by rule."""
@@ -54,7 +56,7 @@ class Corrector:
         cuts = [
             (one + other) // 2
             for one, other in pairwise(waiting)
-            if other - one > _QUIET * (self._reach or 1)
+            if other - one > _QUIET * (self._reach or 1) and not self._rules.sees_far
         ]
         made: list[Change] = []
         # Seldom, one change leads to the next until another segment sees it. Then only sentences are safe.
@@ -94,6 +96,13 @@ class Corrector:
                 chosen.column(target).put([row], [new])
             made += changes
             seen = ((row + offset, row, rule) for row, rule, *_ in changes for offset in around)
+            if self._rules.sees_far:
+                changed = {sentence[row]: (row, rule) for row, rule, *_ in changes}
+                spans = (
+                    (range(bisect_left(sentence, n), bisect(sentence, n)), each)
+                    for n, each in changed.items()
+                )
+                seen = ((near, *each) for span, each in spans for near in span)
             tried = matches | {near: rule for near, row, rule in seen if sentence[near] == sentence[row]}
             waiting = {row: rule for row, rule in waiting.items() if row not in tried}
             waiting.update(self._matches(table, chosen, list(tried), [rule + 1 for rule in tried.values()]))
@@ -104,16 +113,21 @@ class Corrector:
         for row, rule in matches.items():
             by_action[self._actions[rule]].append(row)
         changes = []
-        for (part, value, copies), rows in by_action.items():
-            values = [value] * len(rows)
-            if copies:
-                (records,) = self._back_ends.records((value,))(table, rows, chosen)
-                values = [record[value] or ABSENT for record in records]
-            for row, wanted in zip(rows, values):
-                old = chosen.tags[row]
-                if part == "Lemma":
-                    if wanted not in (ABSENT, NO_LEMMA, chosen.lemmas[row]) and old not in self._fixed:
-                        changes.append(Change(row, matches[row], chosen.lemmas[row], wanted, "lemma"))
-                elif (new := self._retagged[old, part, wanted]) != old and old not in self._fixed:
+        for action, rows in by_action.items():
+            parts = [edit.part for edit in action.edits]
+            for row, values in zip(rows, zip(*(self._values(e, table, chosen, rows) for e in action.edits))):
+                old, wanted = chosen.tags[row], dict(zip(parts, values))
+                if old in self._fixed:
+                    continue
+                lemma = wanted.pop("Lemma", ABSENT)
+                if wanted and (new := self._retagged[old, tuple(wanted.items())]) != old:
                     changes.append(Change(row, matches[row], old, new))
+                if lemma not in (ABSENT, NO_LEMMA) and lemma != chosen.lemmas[row]:
+                    changes.append(Change(row, matches[row], chosen.lemmas[row], lemma, "lemma"))
         return changes
+
+    def _values(self, edit: Correction, table: TokenTable, chosen: Chosen, rows: list[int]) -> list[str]:
+        if not edit.copies:
+            return [edit.value] * len(rows)
+        (records,) = self._back_ends.records((edit.value,))(table, rows, chosen)
+        return [edit.filled(record[edit.value] or ABSENT) or ABSENT for record in records]

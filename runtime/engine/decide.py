@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..cache import Cache
 from ..corpus.abstention import SAMPLE, Abstention
 from ..corpus.inputs import Corpus
+from ..corpus.readable import FieldReader, require_readable
 from ..corpus.tokens import Spell, TokenTable
 from ..features.describe import shared_describer
 from ..features.registry import Record
@@ -104,7 +105,7 @@ class Engine:
         self._program, self._moves_lemmas = program, moves_lemmas
         program.require_taggers(len(marks))
         describer = shared_describer(program.tagset, None if legacy else ABSENT)
-        self._back_ends = BackEnds(describer, spell, back_end)
+        self._back_ends = BackEnds(describer, spell, back_end, program.searches)
         self._chooser = Chooser(
             program, self._back_ends, marks, moves_lemmas and not program.lemma_follows_tag
         )
@@ -125,7 +126,7 @@ class Engine:
         self._of_a_layer = {
             rule.number
             for rule in corrections
-            if type(rule.action) is Correction and rule.action.part in LAYERS
+            if type(rule.action) is Correction and any(edit.part in LAYERS for edit in rule.action.edits)
         }
 
     @property
@@ -217,7 +218,8 @@ class Engine:
         assert self._program.corrections
         rule = next(rule for rule in self._program.corrections.rules if rule.number == change.rule)
         assert isinstance(rule.action, Correction)
-        return self.read(features_of([*rule.tests, rule.action.is_needed]), decided, change.row, change)
+        needed = [edit.is_needed for edit in rule.action.edits]
+        return self.read(features_of([*rule.tests, *needed]), decided, change.row, change)
 
     def read(self, names: Sequence[str], decided: Decided, row: int, before: Change | None = None) -> Record:
         """Some features' values at one row, just before a correction if one is given."""
@@ -245,6 +247,8 @@ class CorpusEngine(Engine):
         program.require_default(len(readers))
         self.names = program.tagger_names(corpus.names, [reader.name for reader in readers])
         self.abstention = Abstention(program, [reader.name for reader in readers], spell, marks, legacy)
+        self._read_fields = FieldReader([*readers, *([corpus.gold.reader] if corpus.gold else [])])
+        self._inputs = [reader.name for reader in readers]
         self._compares_lemmas = (
             self._chooser.whole_lemmas and len(readers) > 1 and "lemma" in readers[0].fields
         )
@@ -254,4 +258,8 @@ class CorpusEngine(Engine):
         return super().needs | ({"lemmas"} if self._compares_lemmas else set())
 
     def __call__(self, table: TokenTable) -> Decided:
-        return self.decide(self.abstention(table))
+        seen = self.abstention(table)
+        self._read_fields(seen)
+        if not table.before:
+            require_readable(self._program, seen, self._inputs)
+        return self.decide(seen)

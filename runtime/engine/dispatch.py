@@ -1,18 +1,23 @@
 """The back end that calls a module's generated functions, with a record of features for each source."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import repeat
 from operator import itemgetter
 from typing import Any
 
 from ..cache import Memo, picker
-from ..corpus.tokens import EDGE, Spell, TokenTable
+from ..corpus.tokens import EDGE, EDGE_WORD, Spell, TokenTable
 from ..features.describe import Describer
-from ..features.registry import CHOSEN, CHOSEN_LEMMA, Record, by_source
+from ..features.registry import CHOSEN, CHOSEN_LEMMA, Landmark, Record, by_source
 from ..program import RuleList
 from .chosen import Chosen
+
+#: From some features, a table, some rows and the chosen values, to the rows of the features' landmarks.
+Locate = Callable[[Iterable[str], TokenTable, Sequence[int], Chosen | None], Mapping[Landmark, Sequence[int]]]
+#: The cell of a landmark that is not found, in the columns where that is not `EDGE`.
+_NOWHERE = {"word": EDGE_WORD, "tags": (EDGE,), "lemmas": (EDGE,)}
 
 
 def _shifted(rows: Sequence[int], offset: int) -> Callable[[Any], Sequence[Any]]:
@@ -25,9 +30,13 @@ def _shifted(rows: Sequence[int], offset: int) -> Callable[[Any], Sequence[Any]]
 class Records:
     """Reads some features. Records are kept for each cell, so a token costs one look-up for each source."""
 
-    def __init__(self, names: Iterable[str], describer: Describer, spell: Spell) -> None:
+    def __init__(
+        self, names: Sequence[str], describer: Describer, spell: Spell, locate: Locate | None = None
+    ) -> None:
+        self._names, self._locate = names, locate
         self._caches = {source: describer.records(each, spell) for source, each in by_source(names).items()}
         self.offsets = {0, *(source.offset for source in self._caches)}
+        self.has_landmarks = any(source.landmark for source in self._caches)
         self.columns = {source.column for source in self._caches}
 
     def __call__(
@@ -35,9 +44,10 @@ class Records:
     ) -> list[list[Record]]:
         """For each source, each row's record."""
         pickers = {offset: _shifted(rows, offset) for offset in self.offsets}
+        found = self._locate(self._names, table, rows, chosen) if self._locate and self.has_landmarks else {}
         records = []
-        for (column, offset, tagger), known in self._caches.items():
-            pick = pickers[offset]
+        for (column, offset, tagger, landmark), known in self._caches.items():
+            pick = picker(found[landmark]) if landmark else pickers[offset]
             if column in ("tags", "lemmas"):
                 cells: Iterable[Any] = zip(*map(pick, table.answers(column[:-1])))
             elif not chosen or column not in (CHOSEN, CHOSEN_LEMMA):
@@ -47,6 +57,10 @@ class Records:
                 if offset:
                     here, there = pickers[0](table.sentence_numbers), pick(table.sentence_numbers)
                     cells = [cell if one == other else EDGE for cell, one, other in zip(cells, here, there)]
+            if landmark:
+                cells = [
+                    cell if row else _NOWHERE.get(column, EDGE) for cell, row in zip(cells, found[landmark])
+                ]
             records.append(list(map(known.__getitem__, cells)))
         return records
 
@@ -55,8 +69,8 @@ class Records:
 
 
 class Dispatch:
-    def __init__(self, describer: Describer, spell: Spell) -> None:
-        self.records = cache(lambda names: Records(names, describer, spell))
+    def __init__(self, describer: Describer, spell: Spell, locate: Locate) -> None:
+        self.records = cache(lambda names: Records(names, describer, spell, locate))
         self._memos: dict[RuleList, Memo[int]] = defaultdict(Memo)
 
     def first_match(
@@ -76,7 +90,7 @@ class Dispatch:
             return list(map(function, *records(table, rows))) if records.columns else [function()] * len(rows)
 
         # Runs of tags recur, in a quarter of the cases within 100,000 words. Runs of words seldom do.
-        if chosen or not records.columns or not records.columns <= {"tag", "tags"}:
+        if chosen or records.has_landmarks or not records.columns or not records.columns <= {"tag", "tags"}:
             return compute(rows)
         pickers = [_shifted(rows, offset) for offset in records.offsets]
         inputs = table.taggers if table.votes is table.taggers else table.taggers + table.votes

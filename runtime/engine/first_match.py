@@ -37,8 +37,8 @@ class FirstMatch:
         asked: dict[Question, dict[int, _Passing]] = {}
         for index, tests in enumerate(rules):
             for feature, operand, negated in tests:
-                question = (feature, operand) if isinstance(operand, str) else feature
-                answers = {"yes"} if isinstance(operand, str) else set(operand)
+                question = feature if isinstance(operand, tuple) else (feature, operand)
+                answers = set(operand) if isinstance(operand, tuple) else {"yes"}
                 earlier = asked.setdefault(question, {}).get(index, (set(), True))
                 asked[question][index] = _both(earlier, (answers, negated))
         # A mask is as long as its highest answer's number, so those with most answers are numbered last.

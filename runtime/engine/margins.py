@@ -33,7 +33,7 @@ class Margins:
 
     def __init__(self, weigher: Weigher, table: TokenTable, chosen: Chosen, pinned: Sequence[int]) -> None:
         lattice, path = weigher.decode(table, chosen, pinned)
-        arrays = weigher.tables.arrays(table)
+        arrays = weigher.tables.seeing(table, chosen, lemmas=False)
         self._scorers, self._named = weigher.scorers, arrays.coder.tags.named
         self._whole = arrays.coder.describer.tagset.whole
         self._won = np.full(len(table.words), NO_CELL)

@@ -1,26 +1,24 @@
 """The back end that holds rules as arrays, and runs them on all the rows of a table at once."""
 
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from ..cache import picker
 from ..corpus.tokens import Spell, TokenTable
-from ..features.arrays import MAX_CELLS, Answers, Coder, Codes, FeatureArrays, Positions
+from ..features.arrays import MAX_CELLS, Answers, Coder, Codes, FeatureArrays, Positions, widened
 from ..features.describe import Describer
-from ..ir import Test, is_inclusive
+from ..features.registry import CHOSEN, CHOSEN_LEMMA, Landmark, by_source
+from ..ir import Search, Test, with_inner
 from ..program import RuleList
 from ..tags.tagset import TagTable
 from .chosen import Chosen, Column
 from .first_match import FirstMatch
 
-T = TypeVar("T")
-
 
 class Tables:
-    def __init__(self, describer: Describer, spell: Spell) -> None:
-        self._describer, self._spell = describer, spell
+    def __init__(self, describer: Describer, spell: Spell, searches: Mapping[str, Search] = {}) -> None:
+        self._describer, self._spell, self._searches = describer, spell, searches
         self._coder = Coder(describer, spell)
         self._matchers: dict[tuple[RuleList, frozenset[str]], tuple[FirstMatch, Codes]] = {}
         #: For tags and for lemmas: the chosen ones last seen, their numbers, and how many edits those show.
@@ -35,7 +33,30 @@ class Tables:
             )
         if table.arrays.coder is not self._coder:
             self._coder, self._matchers = table.arrays.coder, {}
+        self._coder.searches |= self._searches
         return table.arrays
+
+    def seeing(
+        self, table: TokenTable, chosen: Chosen | None, lemmas: bool, rows: Codes | None = None
+    ) -> FeatureArrays:
+        """The table's arrays with the chosen tags, and perhaps lemmas, as they are now."""
+        arrays = self.arrays(table)
+        if not chosen:
+            return arrays
+        columns = {CHOSEN: "tag", CHOSEN_LEMMA: "lemma"} if lemmas else {CHOSEN: "tag"}
+        return arrays.seeing(
+            {column: self.codes(table, chosen, name) for column, name in columns.items()}, rows
+        )
+
+    def landmarks(
+        self, names: Iterable[str], table: TokenTable, rows: Sequence[int], chosen: Chosen | None
+    ) -> dict[Landmark, list[int]]:
+        """Where the landmarks of some features are from each of the rows, or 0 where there is none."""
+        names, at = with_inner(names, self._searches), np.array(rows, np.intp)
+        sources = by_source(names)
+        arrays = self.seeing(table, chosen, any(source.column == CHOSEN_LEMMA for source in sources), at)
+        arrays.coder.add(names)
+        return {s.landmark: arrays.find(s.landmark).take(at).tolist() for s in sources if s.landmark}
 
     def codes(self, table: TokenTable, chosen: Chosen, name: str = "tag") -> Codes:
         """The number of each row's chosen "tag" or "lemma"."""
@@ -67,7 +88,7 @@ class Tables:
         chosen: Chosen | None = None,
         since: Sequence[int] | None = None,
     ) -> list[int]:
-        arrays, several = self.arrays(table), self.several(table, chosen)
+        several = self.several(table, chosen)
         if (rules, several) not in self._matchers:
             self._coder.add(rules.features)
             tests = [
@@ -77,25 +98,7 @@ class Tables:
             self._matchers[rules, several] = FirstMatch(tests, self._coder), numbers
         match, numbers = self._matchers[rules, several]
         at = np.arange(rows.start, rows.stop) if isinstance(rows, range) else np.fromiter(rows, np.intp)
-        positions = Positions(at)
-        if chosen:
-            tags = arrays.around(at, self.codes(table, chosen), rules.offsets)
-            lemmas = rules.sees_lemmas and arrays.around(
-                at, self.codes(table, chosen, "lemma"), rules.offsets
-            )
-            positions = Positions(at, tags, lemmas or {})
+        ask = Answers(self.seeing(table, chosen, rules.sees_lemmas, at), Positions(at))
         first = numbers.searchsorted(np.fromiter(since, np.intp)) if since else np.zeros_like(at)
-        found: list[int] = numbers.take(match(Answers(arrays, positions), first)).tolist()
+        found: list[int] = numbers.take(match(ask, first)).tolist()
         return found
-
-
-def widened(feature: str, operand: T, several: frozenset[str]) -> T | tuple[str, ...]:
-    """A test's values, with each of `several` that includes one of them.
-
-    >>> widened("PronType", ("Rel",), frozenset({"Int,Rel", "Dem,Int"}))
-    ('Rel', 'Int,Rel')
-    """
-    if not several or not isinstance(operand, tuple) or not is_inclusive(feature, operand):
-        return operand
-    including = (each for each in sorted(several) if not set(operand).isdisjoint(each.split(",")))
-    return tuple(dict.fromkeys([*operand, *including]))

@@ -6,14 +6,14 @@ import numpy as np
 
 from ..cache import picker
 from ..corpus.tokens import TokenTable
-from ..features.arrays import Answers, Coder, Codes, FeatureArrays, Positions
+from ..features.arrays import Answers, Coder, Codes, FeatureArrays, Positions, widened
 from ..ir import Question, Table
 from ..program import Program
 from .all_matches import Matcher
 from .candidates import Proposer
 from .chosen import Chosen
 from .lattice import Lattice, Scores
-from .tables import Tables, widened
+from .tables import Tables
 
 #: How many positions are scored at a time. Each holds a few hundred answers meanwhile.
 _CHUNK = 8_000
@@ -75,7 +75,7 @@ class Weigher:
 
     def decode(self, table: TokenTable, chosen: Chosen, pinned: Sequence[int]) -> tuple[Lattice, Codes]:
         """The candidates and each token's best one, given the chosen tags. A pinned row has no other."""
-        arrays = self.tables.arrays(table)
+        arrays = self.tables.seeing(table, chosen, lemmas=False)
         # The proposed tags may bring more such values.
         while self._made_for != (id(arrays.coder), several := self.tables.several(table, chosen)):
             self._start(arrays.coder, several)

@@ -1,21 +1,35 @@
 """Features as arrays of numbers, for many tokens at once. The values are the registry's."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, partial
+from copy import copy
+from functools import partial
 from itertools import chain
 from struct import pack
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..cache import picker
 from ..corpus.tokens import EDGE, EDGE_WORD, Spell, TokenTable
-from ..ir import Question, features_of
+from ..ir import (
+    AnyOf,
+    Pattern,
+    Question,
+    Search,
+    Test,
+    features_of,
+    is_inclusive,
+    moves,
+    search_for,
+    with_inner,
+)
+from . import landmarks
 from .describe import Describer
 from .registry import CHOSEN, CHOSEN_LEMMA, Feature, Landmark, Source, by_source
 
 Codes = NDArray[np.intp]
+T = TypeVar("T")
 
 #: The number of the cell beyond the text, or beyond the sentence, in every column.
 NO_CELL = 0
@@ -65,8 +79,6 @@ class Positions(NamedTuple):
 
     rows: Codes
     candidates: Mapping[int, Codes] = {}
-    #: Likewise the chosen lemmas.
-    lemmas: Mapping[int, Codes] = {}
 
 
 class Coder:
@@ -86,6 +98,10 @@ class Coder:
             **dict.fromkeys(("tag", CHOSEN), self.tags),
         }
         self.features: dict[str, Feature] = {}
+        #: The searches that features name. A name means the same in every program.
+        self.searches: dict[str, Search] = {}
+        #: For each pattern and each value: 1 where it matches, 0 where not, and -1 until it is tried.
+        self._matched: dict[Pattern, NDArray[np.int8]] = {}
         self._several, self._scanned = frozenset[str](), 0
         #: For each way to read a cell: a table of values, and its row there.
         self._lookups: dict[tuple[str, str, int], tuple[PerCell, int]] = {}
@@ -96,15 +112,14 @@ class Coder:
 
     def add(self, questions: Iterable[Question]) -> None:
         """Get ready for some questions. The features of one column are worked out together."""
-        names = ["POS", *features_of(questions)]
-        landmarks = [each.landmark for group in by_source(names).values() for each in group if each.landmark]
-        names += (name for each in landmarks for name in ("Shape", *dict(each.kind)))
+        names = with_inner(["POS", *features_of(questions)], self.searches)
         new: dict[str, dict[tuple[str, str, int], Feature]] = {}
         for feature in chain(*by_source(names).values()):
             self.features[feature.name] = feature
             if (reading := _reading(feature)) not in self._lookups:
                 new.setdefault(reading[0], {})[reading] = feature
         for column, readings in new.items():
+            self.cells.setdefault(column, Numbering([EDGE]))
             describe = partial(self.describer.columns, [*readings.values()], self._spell)
             table = _value_table(self.cells[column], describe, self.values)
             self._lookups |= {reading: (table, row) for row, reading in enumerate(readings)}
@@ -116,6 +131,15 @@ class Coder:
             self._several |= new
         self._scanned = len(self.tags)
         return self._several
+
+    def matches(self, pattern: Pattern, values: Codes) -> Codes:
+        """Whether a pattern matches each of some values. It is tried only once on each."""
+        known = self._matched.get(pattern, np.empty(0, np.int8))
+        if len(known) < len(self.values):
+            known = self._matched[pattern] = np.append(known, np.full(len(self.values), -1, np.int8))
+        new = np.unique(values[known.take(values) < 0])
+        known[new] = [*map(pattern.found_in, picker(new.tolist())(self.values.named))]
+        return known.take(values).astype(np.intp)
 
     def lookup(self, name: str) -> Codes:
         """A feature's value for each cell that has a number."""
@@ -145,6 +169,16 @@ class FeatureArrays:
         # The table may own these arrays, and a cycle would keep both until a collection.
         self._table, self.coder = table.seen_as(table.taggers, table.votes), coder
         self._coded: dict[object, Codes] = {}
+        #: The chosen tags and lemmas, by their columns' names, and what has been found by them.
+        self.chosen: Mapping[str, Codes] = {}
+        self._by_chosen: dict[object, Codes] = {}
+        self._asked: Codes | None = None
+
+    def seeing(self, chosen: Mapping[str, Codes], rows: Codes | None = None) -> Self:
+        """The same arrays with some chosen values, for questions at some rows, or at any."""
+        view = copy(self)
+        view.chosen, view._by_chosen, view._asked = chosen, {}, rows
+        return view
 
     def column(self, name: str, tagger: int = 0) -> Codes:
         if (name, tagger) not in self._coded:
@@ -184,10 +218,12 @@ class FeatureArrays:
         )
         return rows.take(sources)
 
-    @cached_property
+    @property
     def starts(self) -> NDArray[np.bool_]:
         """Whether a sentence starts at each row."""
-        return np.frombuffer(bytes(self._table.starts), bool)
+        if "starts" not in self._coded:
+            self._coded["starts"] = np.frombuffer(bytes(self._table.starts), bool)
+        return self._coded["starts"].view(bool)
 
     def around(self, rows: Codes, chosen: Codes, offsets: Iterable[int]) -> dict[int, Codes]:
         """For each offset, the chosen values that far from the rows, within their sentences."""
@@ -200,24 +236,56 @@ class FeatureArrays:
 
     def at_landmark(self, landmark: Landmark, source: Source) -> Codes:
         """For each row, a source's cell at its landmark."""
-        if (landmark, source) not in self._coded:
-            if landmark not in self._coded:
-                self._coded[landmark] = self._find(landmark)
-            rows, cells = self._coded[landmark], self.column(source.column, source.tagger)
-            self._coded[landmark, source] = np.where(rows, cells.take(rows), NO_CELL)
-        return self._coded[landmark, source]
+        known = self._by_chosen if source.is_chosen or self._moves(landmark) else self._coded
+        if source not in known:
+            cells = (
+                self.chosen[source.column] if source.is_chosen else self.column(source.column, source.tagger)
+            )
+            rows = self.find(landmark)
+            known[source] = np.where(rows, cells.take(rows), NO_CELL)
+        return known[source]
 
-    def _find(self, landmark: Landmark) -> Codes:
+    def _moves(self, landmark: Landmark) -> bool:
+        return bool(self.chosen) and moves(landmark, self.coder.searches)
+
+    def find(self, landmark: Landmark) -> Codes:
         """For each row, the row of its landmark. Row 0, which is never a part of a batch, stands for none."""
-        tags = self.column("tag", landmark.tagger)
-        lookup, values = self.coder.lookup, self.coder.values
-        fits = np.all([lookup(part) == values[value] for part, value in landmark.kind], 0)[tags]
-        spans, found = self._spans(landmark.in_clause), np.append(np.flatnonzero(fits), 0)
-        so_far, rows = fits.cumsum(), np.arange(len(tags))
-        before, after = (np.where(spans[r] == spans, r, 0) for r in (found[so_far - fits - 1], found[so_far]))
-        if landmark.side:
-            return before if landmark.side < 0 else after
-        return np.where((after > 0) & ((before == 0) | (after - rows < rows - before)), after, before)
+        is_moving = self._moves(landmark)
+        known = self._by_chosen if is_moving else self._coded
+        if landmark not in known:
+            rows = np.arange(self._table.start, self._table.stop)
+            if is_moving and self._asked is not None:
+                sentences = self._spans(False)
+                rows = rows[np.isin(sentences[rows], sentences[self._asked])]
+            found = self._among(rows, landmark)
+            known[landmark] = np.zeros(len(self._table.words), np.intp)
+            known[landmark][rows] = np.where(found == landmarks.NOWHERE, 0, rows[found])
+        return known[landmark]
+
+    def _among(self, rows: Codes, landmark: Landmark) -> Codes:
+        target, barrier = search_for(landmark, self.coder.searches)
+        ask, spans = Answers(self, Positions(rows)), self._spans(landmark.in_clause)[rows]
+        fits = ask.passes(target)
+        if landmark.relation:
+            follow = landmarks.head if landmark.relation == "Head" else landmarks.child
+            return follow(self._head_distances()[rows], fits, spans)
+        return landmarks.nearest(landmark.side, fits, fits | ask.passes(barrier) if barrier else fits, spans)
+
+    def _head_distances(self) -> Codes:
+        """How far on each row's head is, or 0. A token without an id has its position for one."""
+        if "heads" not in self._coded:
+            ids, heads = (
+                np.array(
+                    [
+                        int(text) if text.isdecimal() and len(text) < 19 else 0
+                        for text in self._table.fields[name, 1]
+                    ]
+                )
+                for name in ("id", "head")
+            )
+            positions = np.arange(len(ids)) - np.flatnonzero(self.starts).take(self._spans(False) - 1) + 1
+            self._coded["heads"] = np.where(heads, heads - np.where(ids, ids, positions), 0)
+        return self._coded["heads"]
 
     def _spans(self, of_clauses: bool) -> Codes:
         """The number of each row's sentence, or of its clause. A mark is a clause by itself."""
@@ -237,29 +305,57 @@ class Answers:
     def __init__(self, arrays: FeatureArrays, positions: Positions) -> None:
         self._arrays, self._coder, self._rows = arrays, arrays.coder, positions.rows
         self._cells = {Source(CHOSEN, offset): tags for offset, tags in positions.candidates.items()}
-        self._cells |= {Source(CHOSEN_LEMMA, offset): each for offset, each in positions.lemmas.items()}
         self._values: dict[str, Codes] = {}
 
     def cells(self, source: Source) -> Codes:
         if source not in self._cells:
-            column = self._arrays.column(source.column, source.tagger)
-            self._cells[source] = column.take(self._rows + source.offset)
+            arrays, rows = self._arrays, self._rows
+            if source.landmark:
+                cells = arrays.at_landmark(source.landmark, source).take(rows)
+            elif source.is_chosen:
+                cells = arrays.around(rows, arrays.chosen[source.column], [source.offset])[source.offset]
+            else:
+                cells = arrays.column(source.column, source.tagger).take(rows + source.offset)
+            self._cells[source] = cells
         return self._cells[source]
 
     def _read(self, name: str) -> Codes:
         if name not in self._values:
-            coder, feature = self._coder, self._coder.features[name]
-            if feature.landmark:
-                cells = self._arrays.at_landmark(feature.landmark, feature.source).take(self._rows)
-            else:
-                cells = self.cells(feature.source)
-            self._values[name] = coder.lookup(name).take(cells)
+            # A column gets its numbers before they are looked up.
+            cells = self.cells(self._coder.features[name].source)
+            self._values[name] = self._coder.lookup(name).take(cells)
         return self._values[name]
 
     def __call__(self, question: Question) -> Codes:
         if isinstance(question, str):
             return self._read(question)
         name, operand = question
+        if isinstance(operand, AnyOf):
+            return np.array(np.any([*map(self.passes, operand.options)], 0), np.intp)
+        if isinstance(operand, Pattern):
+            return self._coder.matches(operand, self._read(name))
         if isinstance(operand, str):
             return np.equal(self._read(name), self._read(operand)).astype(np.intp)
         return np.array(np.isin(self._read(name), self._coder.values.codes(operand)), np.intp)
+
+    def passes(self, tests: Iterable[Test]) -> NDArray[np.bool_]:
+        """Whether all of some tests hold, at each position."""
+        passing = np.ones(len(self._rows), bool)
+        for name, operand, negated in tests:
+            if is_inclusive(name, operand):
+                self._read(name)
+                operand = widened(name, operand, self._coder.several())
+            passing &= self((name, operand)) != negated
+        return passing
+
+
+def widened(feature: str, operand: T, several: frozenset[str]) -> T | tuple[str, ...]:
+    """A test's values, with each of `several` that includes one of them.
+
+    >>> widened("PronType", ("Rel",), frozenset({"Int,Rel", "Dem,Int"}))
+    ('Rel', 'Int,Rel')
+    """
+    if not several or not isinstance(operand, tuple) or not is_inclusive(feature, operand):
+        return operand
+    including = (each for each in sorted(several) if not set(operand).isdisjoint(each.split(",")))
+    return tuple(dict.fromkeys([*operand, *including]))

@@ -12,16 +12,25 @@ from typing import Any, NamedTuple
 from ..tags.layers import LAYERS, TAG_LAYERS
 from ..tags.tagset import ABSENT, Tagset
 
-OFFSETS = {"Prev2_": -2, "Prev_": -1, "": 0, "Next_": 1, "Next2_": 2}
-#: How many tokens on each side a feature can see. `Next2_Last` looks at the start of a third.
-REACH = 3
+#: The nearest come first.
+OFFSETS = {"": 0} | {
+    f"{side}{n if n > 1 else ''}_": n * sign
+    for n in range(1, 10)
+    for side, sign in (("Prev", -1), ("Next", 1))
+}
+#: How many tokens on each side a feature can see. `Next9_Last` looks at the start of a tenth.
+REACH = 10
 #: The column that a feature of a tag reads where it has no tagger's number, as in `Prev_Case`.
 CHOSEN, CHOSEN_LEMMA = "chosen", "chosen_lemma"
+#: The start of the name of a column that holds one of an input's other columns or attributes.
+FIELD = "field:"
 SHAPES = ("lower", "title", "upper", "mixed", "number", "punctuation")
 YES_OR_NO = frozenset({"yes", "no"})
 
-_NAME = re.compile(r"(Prev2?_|Next2?_|)(?:Agree_(.+)|(.+)_([1-9][0-9]{0,2})|(.+))", re.S)
-_FAR = re.compile(r"(\w+)\[([^]]+)\]_(.+)_([1-9][0-9]{0,2})", re.S)
+_NAME = re.compile(r"(Prev[2-9]?_|Next[2-9]?_|)(?:Agree_(.+)|(.+)_([1-9][0-9]{0,2})|(.+))", re.S)
+_FAR = re.compile(r"((?:Clause)?(?:Prev|Next)|Clause)\[([^]]+)\]_(.+?)(?:_([1-9][0-9]{0,2}))?", re.S)
+_SEARCH = re.compile(r"(?:((\w+)\(.*\))|Head(?=_))(?:_([^()]+))?", re.S)
+_FIELD = re.compile(r"Deprel|Field\[([^]]+)\]")
 #: For each way to find a landmark: the side to search, or 0 for both, and whether it stops at punctuation.
 SEARCHES = {
     "Prev": (-1, False),
@@ -30,8 +39,27 @@ SEARCHES = {
     "ClauseNext": (1, True),
     "Clause": (0, True),
 }
+#: The ways to find one along the syntax.
+RELATIONS = ("Head", "Child")
+#: The prefixes that are worth suggesting.
+_NEAR = [prefix for prefix, offset in OFFSETS.items() if abs(offset) <= 2]
 
 Record = Mapping[str, str | None]
+
+
+class Landmark(NamedTuple):
+    """The nearest other token of some kind in the sentence."""
+
+    #: Whose tags `kind` is about, or 0 for the chosen ones.
+    tagger: int = 0
+    side: int = 0
+    in_clause: bool = False
+    #: Pairs of `POS` or an attribute and its value. `[N+Case:genitive]` has two.
+    kind: tuple[tuple[str, str], ...] = ()
+    #: In place of a kind: the name, such as `Prev(UPOS = ADP)`, under which a program lists its tests.
+    search: str = ""
+    #: In place of a side: one of `RELATIONS`.
+    relation: str = ""
 
 
 class Source(NamedTuple):
@@ -44,6 +72,8 @@ class Source(NamedTuple):
     column: str
     offset: int = 0
     tagger: int = 0
+    #: The token that a feature such as `Prev[V]_Case_2` reads, in place of the one at the offset.
+    landmark: Landmark | None = None
 
     @property
     def is_chosen(self) -> bool:
@@ -69,16 +99,6 @@ class Definition(NamedTuple):
     edge: str = ABSENT
 
 
-class Landmark(NamedTuple):
-    """The nearest other token in the sentence to which a tagger gave a certain kind of tag."""
-
-    tagger: int
-    side: int
-    in_clause: bool
-    #: Pairs of `POS` or an attribute and its value. `[N+Case:genitive]` has two.
-    kind: tuple[tuple[str, str], ...]
-
-
 class Feature(NamedTuple):
     name: str
     source: Source
@@ -87,8 +107,10 @@ class Feature(NamedTuple):
     definition: Definition
     #: The tagger that it names, or 0.
     tagger: int = 0
-    #: The token that a feature such as `Prev[V]_Case_2` reads. Only weighted rules and proposals test these.
-    landmark: Landmark | None = None
+
+    @property
+    def landmark(self) -> Landmark | None:
+        return self.source.landmark
 
     @property
     def agreement(self) -> bool:
@@ -98,7 +120,8 @@ class Feature(NamedTuple):
     @property
     def attribute(self) -> str | None:
         """The attribute that the tagset must have for this feature to exist."""
-        return None if self.source.column in ("word", "start") or self.base in OF_TAGGER else self.base
+        is_of_tags = self.source.column in ("tag", "tags", CHOSEN)
+        return self.base if is_of_tags and self.base not in OF_TAGGER else None
 
     @property
     def offset(self) -> int:
@@ -168,6 +191,9 @@ OF_TAGGER = {
     ),
 }
 _AGREEMENT = Definition("tags", _agree, "the taggers {agree} on {noun} for {token}", YES_OR_NO)
+_OF_FIELD = Definition(FIELD, lambda text, _: text, "the {noun} of {token}")
+#: A search that reads nothing, such as `Prev(UPOS = ADP)`.
+FOUND = Definition("word", lambda *_: "yes", "there {is} {token}", YES_OR_NO, "no")
 
 
 @lru_cache(maxsize=4096)
@@ -175,10 +201,12 @@ def parse_feature(name: str) -> Feature | None:
     """What a name means, whatever the tagset; None where it can name no feature.
 
     >>> parse_feature("Prev_Owner_Number_2")[1:3]
-    (Source(column='tag', offset=-1, tagger=2), 'Owner_Number')
+    (Source(column='tag', offset=-1, tagger=2, landmark=None), 'Owner_Number')
     """
     if far := _FAR.fullmatch(name):
         return _far_feature(name, *far.groups())
+    if far := _SEARCH.fullmatch(name):
+        return _searching_feature(name, *far.groups())
     match = _NAME.fullmatch(name)
     if not match:
         return None
@@ -189,6 +217,9 @@ def parse_feature(name: str) -> Feature | None:
     if plain in OF_TOKEN:
         definition = OF_TOKEN[plain]
         return Feature(name, Source(definition.column, offset + (plain == "Last")), plain, definition)
+    if field := _FIELD.fullmatch(base or plain):
+        source = Source(FIELD + (field[1] or "deprel"), offset, int(number or 1))
+        return Feature(name, source, base or plain, _OF_FIELD, int(number or 0))
     definition = OF_TAGGER.get(base or plain, _OF_TAG)
     if base:
         source = Source(definition.column, offset, 0 if definition.column == "tags" else int(number))
@@ -197,16 +228,36 @@ def parse_feature(name: str) -> Feature | None:
     return Feature(name, Source(column, offset), plain, definition) if column else None
 
 
-def _far_feature(name: str, search: str, kind: str, base: str, tagger: str) -> Feature | None:
-    near = parse_feature(f"Prev_{base}" if base in OF_TOKEN else f"Prev_{base}_{tagger}")
-    if search not in SEARCHES or not near or near.source.column not in ("word", "tag", "lemma"):
-        return None
+def _far_feature(name: str, direction: str, kind: str, base: str, tagger: str | None) -> Feature | None:
     terms = (term.rpartition(":") for term in kind.split("+"))
     landmark = Landmark(
-        int(tagger), *SEARCHES[search], tuple((part or "POS", value) for part, _, value in terms)
+        int(tagger or 0), *SEARCHES[direction], tuple((part or "POS", value) for part, _, value in terms)
     )
-    source = near.source._replace(offset=landmark.side or -1)
-    return near._replace(name=name, source=source, tagger=landmark.tagger, landmark=landmark)
+    feature = _at(landmark, name, f"{base}_{tagger}" if tagger and base not in OF_TOKEN else base)
+    return feature and feature._replace(tagger=landmark.tagger)
+
+
+def _searching_feature(
+    name: str, search: str | None, direction: str | None, reads: str | None
+) -> Feature | None:
+    direction = direction or "Head"
+    if direction in RELATIONS:
+        landmark = Landmark(search=search or "", relation=direction)
+    elif direction in SEARCHES:
+        landmark = Landmark(0, *SEARCHES[direction], search=search or "")
+    else:
+        return None
+    return _at(landmark, name, reads) if reads else Feature(name, Source("word", -1, 0, landmark), "", FOUND)
+
+
+def _at(landmark: Landmark, name: str, reads: str) -> Feature | None:
+    """A feature of a landmark's own cell. Its offset says only that the token can be missing."""
+    near = parse_feature(reads)
+    if not near or near.source.offset or near.source.column == "start":
+        return None
+    return near._replace(
+        name=name, source=near.source._replace(offset=landmark.side or -1, landmark=landmark)
+    )
 
 
 def by_source(names: Iterable[str]) -> dict[Source, list[Feature]]:
@@ -222,21 +273,17 @@ def by_source(names: Iterable[str]) -> dict[Source, list[Feature]]:
 
 def feature_names(tagset: Tagset, taggers: int = 2) -> Iterator[str]:
     """Every feature of a tagset, for suggestions and completion."""
-    for prefix in sorted(OFFSETS, key=len):
+    for prefix in _NEAR:
         for base in ("POS", *tagset.attributes, "Tag", *LAYERS):
             yield from (f"{prefix}{base}_{k}" for k in range(1, taggers + 1))
             yield f"{prefix}Agree_{base}"
-        yield from (prefix + base for base in OF_TOKEN)
+        yield from (prefix + base for base in (*OF_TOKEN, "Deprel"))
         yield from (f"{prefix}{base}_{k}" for base in ("Votes", "Majority") for k in range(1, taggers + 1))
 
 
 def chosen_names(tagset: Tagset) -> list[str]:
     """The features of the chosen tags, which rules that choose a tagger cannot test."""
-    return [
-        prefix + base
-        for prefix in sorted(OFFSETS, key=len)
-        for base in ("Tag", "POS", *tagset.attributes, *LAYERS)
-    ]
+    return [prefix + base for prefix in _NEAR for base in ("Tag", "POS", *tagset.attributes, *LAYERS)]
 
 
 def features_of_2009(tagset: Tagset, taggers: int = 2) -> list[str]:

@@ -8,6 +8,7 @@ from unicodedata import normalize
 from ..cache import Cache
 from ..corpus.abstention import Abstention
 from ..corpus.diff import Span, differences
+from ..corpus.readable import require_readable
 from ..corpus.spelling import fold
 from ..corpus.tokens import Tokens, TokenTable
 from ..engine.decide import Decided, Engine
@@ -92,6 +93,7 @@ class Merger:
     def __init__(self, program: Program) -> None:
         self.program = program
         self._stages: dict[int, tuple[Engine, Abstention, list[_Reader]]] = {}
+        self._checked: set[int] = set()
 
     def merge(self, taggers: Sequence[Sequence[Token]]) -> list[MergedToken]:
         """The first tagger's tokens, with the values that the rules decide."""
@@ -102,6 +104,11 @@ class Merger:
         if not first.words:
             return []
         table = TokenTable.from_lists([first, *(_paired(first, each, k) for k, each in enumerate(others, 2))])
+        if self.program.fields:
+            table.fields = {(name, k): _field(table, taggers, name, k) for name, k in self.program.fields}
+        if len(taggers) not in self._checked:
+            require_readable(self.program, table, [f"input {k + 1}" for k in range(len(taggers))])
+            self._checked.add(len(taggers))
         decided = engine.decide(abstention(table))
         sentence = _Sentence(self.program, engine, decided)
         merged = list(map(MergedToken, taggers[0]))
@@ -168,6 +175,19 @@ class _Reader:
     def _tag(self, layers: tuple[str | None, ...]) -> str:
         upos, feats, xpos = map(self._value, layers)
         return tag_of((upos, feats or NO_FEATS * (self._gives_feats and bool(upos or xpos)), xpos))
+
+
+def _field(table: TokenTable, taggers: Sequence[Sequence[Token]], name: str, number: int) -> list[str]:
+    """What one tagger's tokens have under some other key, such as `deprel` or `head`."""
+    tokens, edge = taggers[number - 1], [""] * table.start
+    if name != "id" and not any(name in token for token in tokens):
+        raise InputError(f'input {number}: a condition reads {name}, and its tokens have no key "{name}"')
+    if len(tokens) != len(table.rows):
+        raise InputError(
+            f"input {number}: a condition reads its {name}, so it must have the first input's tokens"
+        )
+    values = ("" if token.get(name) in (None, "_") else str(token[name]) for token in tokens)
+    return [*edge, *(normalize("NFC", value) for value in values), *edge]
 
 
 def _joined(feats: Mapping[str, str]) -> str:

@@ -1,7 +1,7 @@
 """What a tag becomes when a correction sets one of its parts."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from .layers import NO_FEATS, TAG_LAYERS, Layers, layers_of, pairs_of, tag_of
 from .tagset import ABSENT, UPOS_TAGS, ZERO, Tagset, TagTable, ud_tag, unpacked
@@ -27,20 +27,33 @@ class Retagger:
         # The file has one place for its tags, which holds UPOS and any features.
         return new.upos if tag in UPOS_TAGS else ud_tag(new[:2])
 
+    def together(self, tag: str, edits: Sequence[tuple[str, str]]) -> str:
+        """The tag with several parts set. A table need only have the result, and no tag on the way to it."""
+        table = self._tagset if isinstance(self._tagset, TagTable) else None
+        joint = {part: value for part, value in edits if table and part not in ("Tag", *TAG_LAYERS)}
+        # A whole layer comes first, lest it undo a change to one of its parts.
+        for part, value in sorted(edits, key=lambda edit: edit[0] not in ("Tag", *TAG_LAYERS)):
+            tag = tag if part in joint else self(tag, part, value)
+        xpos = layers_of(tag).xpos
+        if table and joint and xpos in table.tags:
+            xpos = self._nearest(table, {**table.describe(xpos), **joint}, joint) or xpos
+            return tag_of(layers_of(tag)._replace(xpos=xpos))
+        return tag
+
     def _in_table(self, table: TagTable, xpos: str, part: str, value: str) -> str:
         if xpos not in table.tags:
             return xpos
         if part in ("Tag", "XPOS"):
             return value if value in table.tags else xpos
-        return self._nearest(table, {**table.describe(xpos), part: value}, part) or xpos
+        return self._nearest(table, {**table.describe(xpos), part: value}, [part]) or xpos
 
-    def _nearest(self, table: TagTable, wanted: dict[str, str], part: str) -> str | None:
-        """The one tag that has the new value, contradicts no other, and gains or loses the fewest attributes.
+    def _nearest(self, table: TagTable, wanted: dict[str, str], parts: Collection[str]) -> str | None:
+        """The one tag that has the new values, contradicts none, and gains or loses the fewest attributes.
 
         An accusative noun may have an animacy that its nominative lacks, so an exact match may not exist.
         """
         pos = wanted["POS"]
-        tags = self._index(table, pos, part)[wanted[part]]
+        tags = set.intersection(*(self._index(table, pos, part)[wanted[part]] for part in parts))
         for name, value in wanted.items():
             having = self._index(table, pos, name)
             tags = tags & having[value] | tags & having[ABSENT]

@@ -106,7 +106,10 @@ def test_what_can_occur_is_not_blamed(head, conditions):
         (f"IF Word = a {ONE}IF Word = a AND Lemma_1 = b {ONE}{ELSE}", [("W003", 2)]),
         (f"IF Word = a {ONE}IF Word = b {ONE}IF Word IN {{a, b}} {ONE}{ELSE}", [("W003", 3)]),
         (f"IF First = yes {ONE}IF First = no {ONE}IF Word = a {ONE}{ELSE}", [("W003", 3)]),
-        (f"IF Word = a {ONE}", [("W005", 1)]),
+        (f"IF Word = a {ONE}", [("E023", 1)]),
+        ("IF Word = a THEN Tag = b", [("W005", 1)]),
+        ("IF Tag_2 = a THEN Tag = b", [("E023", 1)]),
+        ("ELSE UPOS = Majority", []),
         (f"SET A = {{a}}\n{ELSE}", [("W006", 1)]),
         (f"SET A = {{a b}}\nIF Word IN A {ONE}", [("E006", 1)]),
         ("Word = a => Tagger1 (1)\n\tWord = b => Tagger2 (1)\n\t\tLower = b => Tagger2 (1)", [("W001", 2)]),
@@ -144,7 +147,7 @@ def test_the_command_reports_everything_in_one_run(write, run):
 
 
 def test_warnings_fail_only_a_strict_check(write, run):
-    write("a.rules", f"IF Case_1 = dative {ONE}")
+    write("a.rules", "IF Case_1 = dative THEN Tag = Sd")
     assert "add a TAGSET line" in run("check", "a.rules").stderr
     run("check", "a.rules", "--strict", status=1)
     assert run("check", "a.rules", "--strict", "--ignore", "w005", "--json").stdout == "[]\n"

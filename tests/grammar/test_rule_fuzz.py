@@ -144,7 +144,7 @@ def survive(text, table, random):
         assert_located(error.diagnostics, rules.source)
         return "parsed"
     assert parse(printed).rules == rules.rules
-    if any(problem.code in ("E013", "E014") for problem in checked.diagnostics):
+    if any(problem.code in ("E013", "E014", "E022") for problem in checked.diagnostics):
         return "parsed"
     short = parse(format_rules(simplify(rules)))
     assert counter_example(rules, short, checked.tagset) is None and unmatched(rules, short) == ([], [])
@@ -161,7 +161,8 @@ def survive(text, table, random):
         # Only running settles that rules without a tagset need UD's values.
         assert errors or checked.tagset is None, error
         return "parsed"
-    assert not errors
+    # Only a merge of several inputs refuses a file without an ELSE.
+    assert all(error.code == "E023" for error in errors)
     program.module["decide"]({})
     describe_rules(rules, program.tagset, {})
     return "compiled"

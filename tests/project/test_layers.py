@@ -30,8 +30,8 @@ FOLDERS = {
 }
 LIBRARIES = {
     "grammar": {"lark"},
-    "runtime": {"lxml", "numpy", "distributed", "loky", "portalocker"},
-    "compiler": {"jinja2", "platformdirs"},
+    "runtime": {"lxml", "numpy", "distributed", "loky", "portalocker", "re2"},
+    "compiler": {"jinja2", "platformdirs", "re2"},
     "review": {"jinja2"},
     "learning": {"numpy", "scipy", "sklearn", "threadpoolctl"},
     "companions": {"numpy", "spacy"},

@@ -56,7 +56,8 @@ def test_memory_gives_what_files_give(write, tmp_path, seeds):
 def test_real_taggers(data, write, tmp_path):
     files = [data / f"ensembles/en_spacy/test/{name}.conllu.gz" for name in ("udpipe", "hmm", "udpipe")]
     taggers = [tokens(gzip.decompress(file.read_bytes()).decode())[:300] for file in files]
-    path = write("a.rules", RULES.replace("Tagger3\n", "Tagger2\n"))
+    # The second tagger has no XPOS to test.
+    path = write("a.rules", RULES.replace("Tagger3\n", "Tagger2\n").replace("XPOS_2", "XPOS_3"))
     metatag.merge([write(f"{k}.conllu", conllu(t)) for k, t in enumerate(taggers)], path, tmp_path / "out")
     merged = [*map(metatag.load(path).merge, zip(*taggers))]
     assert merged == tokens((tmp_path / "out").read_text("utf-8")) != taggers[0]

@@ -4,11 +4,22 @@ import re
 from itertools import product
 from typing import NamedTuple
 
-from metatag.grammar.nodes import DEFAULT_RULE, Correct, OtherFeature, Propose, Weigh
+from metatag.grammar.nodes import (
+    DEFAULT_RULE,
+    Correct,
+    Either,
+    OtherFeature,
+    Pattern,
+    Propose,
+    Removal,
+    Template,
+    Weigh,
+)
 from metatag.runtime.tags.layers import layers_of, tag_of
 from metatag.runtime.tags.retag import Retagger
 
-OFFSETS = {"Prev2_": -2, "Prev_": -1, "": 0, "Next_": 1, "Next2_": 2}
+OFFSETS = {"": 0, "Prev_": -1, "Next_": 1}
+OFFSETS |= {f"{side}{n}_": n * sign for n in range(2, 10) for side, sign in (("Prev", -1), ("Next", 1))}
 LAYERS = ["UPOS", "Feats", "XPOS"]
 
 
@@ -18,6 +29,8 @@ class Token(NamedTuple):
     tags: tuple
     lemmas: tuple = ()
     sentence: int = 0
+    #: The first input's other columns, such as `head` and `deprel`.
+    fields: dict | None = None
 
 
 def tokens_of(sentences):
@@ -36,17 +49,38 @@ def shape(word):
 class Features:
     """The features of one token of a text. `chosen` has the merged tag of each token, where rules see any."""
 
-    def __init__(self, tokens, index, tagset, chosen=None, lemmas=None):
+    def __init__(self, tokens, index, tagset, chosen=None, lemmas=None, before=None):
         self.tokens, self.index, self.tagset = tokens, index, tagset
         self.chosen, self.lemmas = chosen, lemmas
+        #: What searches see. Under weights, that is the choices' result and not the candidates.
+        self.before = before or chosen
+
+    def at(self, index):
+        return Features(self.tokens, index, self.tagset, self.before, self.lemmas)
+
+    def search(self, rules, search):
+        def test(terms):
+            return lambda at: bool(terms) and all(holds(rules, term, self.at(at)) for term in terms)
+
+        at = self.find(search.direction, test(search.target), test(search.barrier))
+        if not search.reads:
+            return yes(at is not None)
+        return "0" if at is None else self.at(at).get(rules.numbered(search.reads.text))
 
     def get(self, name, absent="0"):
-        if far := re.fullmatch(r"(Clause|)(Prev|Next|)\[(.*)]_(.*)_(\d)", name):
-            in_clause, side, kind, base, k = far.groups()
-            at = self.landmark(bool(in_clause), side, kind, int(k))
+        if far := re.fullmatch(r"(Prev|Next|Clause\w*)\[([^]]*)]_(.*?)(_\d)?", name):
+            direction, kind, base, k = far.groups("")
+            wanted = [term.split(":") if ":" in term else ("POS", term) for term in kind.split("+")]
+            at = self.find(
+                direction,
+                lambda at: all(value in self.at(at).get(part + k).split(",") for part, value in wanted),
+            )
             of_word = re.match("Word|Lower|Shape|Suffix|Prefix", base)
-            return absent if at is None else self.read(at, base if of_word else f"{base}_{k}")
-        prefix, rest = re.fullmatch(r"(Prev2?_|Next2?_|)(.*)", name).groups()
+            return absent if at is None else self.at(at).get(base if of_word else base + k)
+        if name.startswith("Head_"):
+            at = self.head(self.index)
+            return absent if at is None else self.at(at).get(name.removeprefix("Head_"))
+        prefix, rest = re.fullmatch(r"(Prev\d?_|Next\d?_|)(.*)", name).groups()
         at = self.index + OFFSETS[prefix]
         if rest in ("First", "Last"):
             return yes(
@@ -57,21 +91,36 @@ class Features:
     def sentence(self, at):
         return self.tokens[at].sentence if 0 <= at < len(self.tokens) else None
 
-    def landmark(self, in_clause, side, kind, k):
-        sides = {"Prev": [-1], "Next": [1]}.get(side, [-1, 1])
-        wanted = [term.split(":") if ":" in term else ("POS", term) for term in kind.split("+")]
-        for distance, direction in product(range(1, 40), sides):
-            at = self.index + direction * distance
-            if self.sentence(at) == self.sentence(self.index) and all(
-                self.read(at, f"{part}_{k}") == value for part, value in wanted
-            ):
-                between = self.tokens[min(at, self.index) : max(at, self.index) + 1]
-                if not in_clause or all(shape(token.word) != "punctuation" for token in between):
-                    return at
-        return None
+    def own_sentence(self):
+        return [at for at, token in enumerate(self.tokens) if token.sentence == self.sentence(self.index)]
+
+    def head(self, at):
+        number = int(self.tokens[at].fields["head"])
+        return self.own_sentence()[number - 1] if number else None
+
+    def find(self, direction, fits, stops=lambda at: False):
+        own = self.own_sentence()
+        if direction == "Head":
+            return next((at for at in own if at == self.head(self.index) and fits(at)), None)
+        if direction == "Child":
+            return next((at for at in own if self.head(at) == self.index and fits(at)), None)
+        found = []
+        for step in {"Prev": [-1], "Next": [1], "": [-1, 1]}[direction.removeprefix("Clause")]:
+            at = self.index
+            while (at := at + step) in own:
+                marks = "punctuation" in (shape(self.tokens[at].word), shape(self.tokens[self.index].word))
+                if marks and direction.startswith("Clause"):
+                    break
+                if fits(at):
+                    found.append(at)
+                if fits(at) or stops(at):
+                    break
+        return min(found, key=lambda at: abs(at - self.index), default=None)
 
     def read(self, at, name):
-        word, tags, lemmas, sentence = self.tokens[at]
+        word, tags, lemmas, sentence, fields = self.tokens[at]
+        if field := re.fullmatch(r"Deprel|Field\[(.*)]", name):
+            return fields[field[1] or "deprel"].replace("_", "") or "0"
         if name in ("Word", "Lower", "Shape"):
             return {"Word": word, "Lower": word.lower(), "Shape": shape(word)}[name]
         if re.fullmatch(r"(Suf|Pre)fix\d", name):
@@ -99,15 +148,26 @@ def yes(truth):
     return "yes" if truth else "no"
 
 
+def value_of(rules, name, features):
+    return (
+        features.search(rules, name.search) if name.search else features.get(rules.numbered(name.text), "0")
+    )
+
+
 def holds(rules, condition, features):
-    value = features.get(rules.numbered(condition.feature.text), "0")
+    if isinstance(condition, Either):
+        options = (all(holds(rules, term, features) for term in option) for option in condition.options)
+        return any(options) != condition.negated
+    value = value_of(rules, condition.feature, features)
+    if isinstance(condition.operand, Pattern):
+        return bool(re.search(condition.operand.text, value)) != condition.negated
     if isinstance(condition.operand, OtherFeature):
-        wanted = [features.get(rules.numbered(condition.operand.text), "0")]
+        wanted = [value_of(rules, condition.operand, features)]
     else:
         wanted = [each.text for each in rules.values(condition)]
         # A UD feature may have several values.
         if re.fullmatch(r"\w+(,\w+)+", value) and not re.search(
-            "Word|Lower|fix|Lemma", condition.feature.text
+            "Word|Lower|fix|Lemma", condition.feature.text.rpartition(")")[2]
         ):
             wanted += [value] * any(each in wanted for each in value.split(","))
     return (value in wanted) != condition.negated
@@ -171,10 +231,12 @@ def candidates(rules, features, tags, chosen):
     return list(dict.fromkeys([chosen, *tags, *sorted(proposed)]))
 
 
-def score(rules, tokens, tagset, first, tags):
+def score(rules, tokens, tagset, first, tags, before=None):
     """What the weights give the sentence that starts at `first`, if it gets these tags."""
     chosen = dict(enumerate(tags, first))
-    found = (holding(rules, Weigh, Features(tokens, index, tagset, chosen)) for index in chosen)
+    found = (
+        holding(rules, Weigh, Features(tokens, index, tagset, chosen, before=before)) for index in chosen
+    )
     return sum(rule.action.weight for each in found for rule in each)
 
 
@@ -182,30 +244,42 @@ def weighed(rules, tokens, tagset, chosen):
     result = []
     for sentence in dict.fromkeys(token.sentence for token in tokens):
         own = [index for index, token in enumerate(tokens) if token.sentence == sentence]
-        options = [candidates(rules, Features(tokens, n, tagset), tokens[n].tags, chosen[n]) for n in own]
+        options = [
+            candidates(rules, Features(tokens, n, tagset, before=chosen), tokens[n].tags, chosen[n])
+            for n in own
+        ]
         # Of equal scores, the first in this order wins.
         paths = (tags[::-1] for tags in product(*options[::-1]))
-        result += max(paths, key=lambda tags: score(rules, tokens, tagset, own[0], tags))
+        result += max(paths, key=lambda tags: score(rules, tokens, tagset, own[0], tags, chosen))
     return result
+
+
+def new_value(rules, rule, value, features):
+    if isinstance(value, Template):
+        [test] = [
+            c
+            for c in rule.conditions
+            if isinstance(getattr(c, "operand", None), Pattern) and "(" in c.operand.text
+        ]
+        return re.search(test.operand.text, value_of(rules, test.feature, features)).expand(value.text) or "0"
+    if isinstance(value, Removal):
+        return "0"
+    return value_of(rules, value, features) if isinstance(value, OtherFeature) else value.text
 
 
 def corrected(rules, tokens, tagset, tags, lemmas):
     retag = Retagger(tagset)
     for rule in (rule for rule in rules.rules if isinstance(rule.action, Correct)):
-        before, part, value = (tags, lemmas), rule.action.part.text, rule.action.value
-        tags, lemmas = tags.copy(), lemmas.copy()
+        before, tags, lemmas = (tags, lemmas), tags.copy(), lemmas.copy()
         for index in range(len(tokens)):
             features = Features(tokens, index, tagset, *before)
             if all(holds(rules, condition, features) for condition in rule.conditions):
-                new = (
-                    features.get(rules.numbered(value.text))
-                    if isinstance(value, OtherFeature)
-                    else value.text
-                )
-                if part != "Lemma":
-                    tags[index] = retag(tags[index], part, new)
-                elif new != "0":
-                    lemmas[index] = new
+                new = {
+                    edit.part.text: new_value(rules, rule, edit.value, features) for edit in rule.action.edits
+                }
+                if (lemma := new.pop("Lemma", "0")) != "0":
+                    lemmas[index] = lemma
+                tags[index] = retag.together(tags[index], list(new.items()))
     return tags, lemmas
 
 

@@ -1,0 +1,90 @@
+"""Give rules the other columns that they name, and refuse a test of what the inputs lack."""
+
+from collections.abc import Iterator, Sequence
+
+from ..cache import Cache, put, rows_where
+from ..errors import InputError
+from ..features.registry import FIELD, Feature, by_source
+from ..formats.columns.reader import ColumnReader
+from ..formats.fields import Cell, Field
+from ..formats.reader import XML, Reader
+from ..ir import Correction
+from ..program import Program
+from ..tags.layers import LAYERS, NO_FEATS, TAG_LAYERS
+from ..tags.tagset import TagTable, unpacked
+from .tokens import Tokens, TokenTable
+
+#: So many tokens without features show that a tagger gives none. Fewer may just have none.
+_TELLING = 200
+_OTHER_NAMES = {"deprel": ("dep_rel", "relation"), "head": ("head_token_id",), "id": ("token_id",)}
+
+
+class FieldReader:
+    """Lets the tables of a corpus read any column or attribute by name. Any gold reader comes last."""
+
+    def __init__(self, readers: Sequence[Reader]) -> None:
+        self._readers = readers
+        self._found: set[tuple[str, int]] = set()
+
+    def __call__(self, table: TokenTable) -> None:
+        inputs = [*table.said, *filter(None, [table.gold])]
+        table.fields = Cache(lambda key: self._read(*key, inputs[key[1] - 1].written))
+
+    def _read(self, name: str, tagger: int, written: list[bytes]) -> list[str]:
+        reader, values = self._readers[tagger - 1], [""] * len(written)
+        places = list(_places(reader, name))
+        for field in places:
+            if not any(values):
+                put(values, rows_where(written), reader.read(field, list(filter(None, written))))
+        has_column = bool(places) and reader.format != XML
+        # A tagger that does not parse leaves its columns for syntax blank. Heads can do without ids.
+        if any(values) or name == "id" or (has_column and name not in _OTHER_NAMES):
+            self._found.add((name, tagger))
+        if (name, tagger) not in self._found:
+            message = f"{reader.name}: a condition reads {name}, which its tokens lack"
+            if isinstance(reader, ColumnReader) and reader.named and not has_column:
+                message += f"; its columns are {', '.join(reader.named)}"
+            raise InputError(message)
+        return values
+
+
+def _places(reader: Reader, name: str) -> Iterator[Field]:
+    """Where a file may keep what has a name."""
+    for each in (name, *_OTHER_NAMES.get(name, ())):
+        if reader.format == XML:
+            yield Field(each)
+        elif isinstance(reader, ColumnReader) and each.lower() in reader.named:
+            yield Cell(reader.named[each.lower()].place, each, blanks=("_",))
+
+
+def require_readable(program: Program, table: TokenTable, names: Sequence[str]) -> None:
+    """Refuse rules that test a column or a layer which a text lacks, judged by its first table."""
+    for name, tagger in sorted(program.fields):
+        table.column(FIELD + name, tagger)
+    corrections = [rule.action for rule in program.corrections.rules] if program.corrections else []
+    written = {edit.part for each in corrections if isinstance(each, Correction) for edit in each.edits}
+    had = [_layers_in(tokens, table.rows) for tokens in [*table.said, *filter(None, [table.gold])]]
+    for source, features in by_source(program.features).items():
+        for feature in features if not source.column.startswith(FIELD) else ():
+            layer = _layer_of(feature, program)
+            if not layer or (source.is_chosen and feature.base in written):
+                continue
+            if not any(
+                layer in each
+                for each in ([had[source.tagger - 1]] if source.tagger else had[: len(table.said)])
+            ):
+                lacking = f"{names[source.tagger - 1]} has no" if source.tagger else "no input has"
+                raise InputError(f"{program.name}: the rules test {feature.name}, but {lacking} {layer}")
+
+
+def _layer_of(feature: Feature, program: Program) -> str | None:
+    if feature.attribute and not isinstance(program.tagset, TagTable):
+        return "Feats"
+    return feature.base if feature.base in LAYERS else None
+
+
+def _layers_in(tokens: Tokens, rows: range) -> set[str]:
+    tags = [unpacked(tag) for tag in set(tokens.tags[rows.start : rows.stop])]
+    had = {name for name, values in zip(TAG_LAYERS, zip(*tags)) if set(values) - {"", NO_FEATS}}
+    had |= {"Feats"} if len(rows) < _TELLING else set()
+    return had | {"Lemma"} if any(tokens.lemmas[rows.start : rows.stop]) else had
