@@ -1,4 +1,4 @@
-"""Where each format keeps a number's label and its probability: attributes, keys in MISC, or columns."""
+"""Read and write a number's label and its probability, without replacing anything of the file's own."""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from ...runtime.corpus.cursor import Cursor
 from ...runtime.errors import InputError
-from ...runtime.formats.columns.append import widenable, widened, with_headings
-from ...runtime.formats.columns.dialect import Dialect
-from ...runtime.formats.fields import Field, Keyed
-from ...runtime.formats.reader import CONLLU, XML
+from ...runtime.formats.added import AddedFields
+from ...runtime.formats.fields import Field
 from .mentions import Passage
 from .naive_bayes import Answer
 
@@ -31,20 +29,13 @@ class Marks:
         if names.label == names.probability or any(map(_BAD_NAME.fullmatch, names)):
             raise InputError("--label and --probability need two different names of ASCII letters and digits")
         self._cursor, self._reader, self._names = cursor, cursor.reader, names
-        #: The layout of a file to which columns are added. Other formats have fields to write to.
-        self._table: Dialect | None = None
-        self._fields: Sequence[Field] = [Field(name) for name in names]
-        self._columns = self._reader.named
-        if self._reader.format == CONLLU and "misc" in self._columns:
-            self._fields = [Keyed(self._columns["misc"].place, name) for name in names]
-        elif self._reader.format != XML:
-            self._table = widenable(self._reader, names.label)
+        self._added = AddedFields(self._reader, names)
         self._started = False
 
     def labels(self, passage: Passage) -> list[bool | None]:
         """For each mention, whether the file calls it a year."""
         name = self._names.label
-        field = self._columns.get(name.lower()) if self._table else self._fields[0]
+        field = self._reader.named.get(name.lower()) if self._added.table else self._added.fields[0]
         if not field:
             raise InputError(
                 f"{self._reader.name}: no column is named {name}; name the one with YEAR and NUM, as in "
@@ -63,18 +54,13 @@ class Marks:
         """The passage's text, with an answer on each mention."""
         rows = [mention.row for mention in passage.mentions]
         values = [("YEAR" if each.is_year else "NUM", f"{each.probability:.4f}") for each in answers]
-        gaps, tokens = passage.gaps.copy(), passage.tokens.copy()
-        if self._table:
-            cells = dict(zip(rows, values))
-            tokens = [widened(self._table, line, cells.get(row, "__")) for row, line in enumerate(tokens)]
-            if not self._started:
-                self._check_headings(self._table)
-                gaps[0] = with_headings(self._table, gaps[0], self._names)
-        elif rows:
+        gaps = passage.gaps.copy()
+        if not self._started:
+            self._check_headings()
+            gaps[0] = self._added.opening(gaps[0])
+        if not self._added.table:
             self._check_free(passage)
-            changes = dict(zip(self._fields, zip(*values)))
-            for row, token in zip(rows, self._reader.write([tokens[row] for row in rows], changes)):
-                tokens[row] = token
+        tokens = self._added.written(passage.tokens, rows, values)
         self._started = True
         return b"".join(map(bytes.__add__, gaps, tokens))
 
@@ -84,16 +70,17 @@ class Marks:
 
     def _check_free(self, passage: Passage) -> None:
         """Only a year tagger's own marks may be replaced."""
-        old = zip(passage.mentions, *(self._read(field, passage) for field in self._fields))
+        old = zip(passage.mentions, *(self._read(field, passage) for field in self._added.fields))
         for mention, label, probability in old:
             if label.lower() not in _LABELS:
                 raise self._taken(self._cursor.place(mention.row), "label")
             if probability and not label:
                 raise self._taken(self._cursor.place(mention.row), "probability")
 
-    def _check_headings(self, table: Dialect) -> None:
+    def _check_headings(self) -> None:
+        table = self._added.table
         for option, name in self._names._asdict().items():
-            if table.has_header and name.lower() in self._columns:
+            if table and name in self._added.taken_headings():
                 raise self._taken(f"{self._reader.name}:{table.opening.count(table.newline)}", option)
 
     def _taken(self, place: str, option: str) -> InputError:
