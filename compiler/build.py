@@ -42,12 +42,19 @@ def to_program(rules: RuleFile, table: TagTable | None = None, *, every_rule: bo
 
 
 def checked_to_program(
-    rules: RuleFile, tagset: Tagset | None, table: TagTable | None, every_rule: bool
+    rules: RuleFile,
+    tagset: Tagset | None,
+    table: TagTable | None,
+    every_rule: bool,
+    list_choices: bool = False,
 ) -> Program:
     """As `to_program`, for rules that `checked_tagset` has passed."""
     # A table that the program is given need not be written into its code and read back.
     source = generate(
-        prune(rules) if rules.is_tree and not every_rule else rules, tagset, carry_table=tagset is not table
+        prune(rules) if rules.is_tree and not every_rule else rules,
+        tagset,
+        carry_table=tagset is not table,
+        list_choices=list_choices,
     )
     try:
         program = Program(source, rules.path, table)

@@ -92,7 +92,7 @@ def explanations(
                 fired = {each.row for each in found if line in (None, lines[each.rule])}
                 fired.update(() if line else sentences.decided.answers)
                 rows = [row for row in rows if row in fired]
-            yield from (_explanation(sentences, rules, row, texts.names) for row in rows)
+            yield from (explain_row(sentences, rules, row, texts.names) for row in rows)
             if (
                 position is not None
                 and not texts.are_folders
@@ -101,7 +101,7 @@ def explanations(
                 return
 
 
-def _explanation(sentences: Sentences, rules: RuleSource, row: int, names: Sequence[str]) -> Explanation:
+def explain_row(sentences: Sentences, rules: RuleSource, row: int, names: Sequence[str]) -> Explanation:
     table = sentences.table
 
     def analysis(tokens: Tokens | Chosen, ignored: str = "") -> Analysis:

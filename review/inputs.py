@@ -79,7 +79,9 @@ class Inputs:
         if output and os.path.isfile(output) and self.are_folders:
             protect((path for pairing in pair_files(self._roots) for path in pairing.paths), output)
 
-    def decide(self, *programs: Program, lemmas: bool = False) -> Generator[list[Sentences], None, None]:
+    def decide(
+        self, *programs: Program, lemmas: bool = False, batch_size: int = 0
+    ) -> Generator[list[Sentences], None, None]:
         """The same sentences as each program decides them.
 
         Lemmas are read where the rules or the gold file have them, and always with `lemmas`.
@@ -91,21 +93,23 @@ class Inputs:
         if self.answers_path:
             self.answers = Answers(self.answers_path, self._roots, shared_tagset(programs))
         if self.are_folders:
-            yield from self._decide_folders(programs, lemmas)
+            yield from self._decide_folders(programs, lemmas, batch_size)
         else:
-            yield from self._decide_files(self._roots, programs, lemmas)
+            yield from self._decide_files(self._roots, programs, lemmas, batch_size)
         if self.answers:
             self.answers.check_spelling()
             self.summary.notes += self.answers.notes
 
-    def _decide_folders(self, programs: Sequence[Program], lemmas: bool) -> Iterator[list[Sentences]]:
+    def _decide_folders(
+        self, programs: Sequence[Program], lemmas: bool, batch_size: int
+    ) -> Iterator[list[Sentences]]:
         for pairing in pair_files(self._roots):
             if pairing.missing:
                 self.skipped.append(f"{pairing.relative}: it is missing from {', '.join(pairing.missing)}")
                 continue
             counted = self.summary.tokens
             try:
-                yield from self._decide_files(pairing.paths, programs, lemmas)
+                yield from self._decide_files(pairing.paths, programs, lemmas, batch_size)
             except (InputError, OSError) as error:
                 # Figures that hold a part of a file would mislead.
                 if self.summary.tokens > counted or isinstance(error, AnswerError):
@@ -115,7 +119,7 @@ class Inputs:
             raise InputError("\n  ".join([f"{self._roots[0]}: no file could be read", *self.skipped[:5]]))
 
     def _decide_files(
-        self, paths: Sequence[Pathname], programs: Sequence[Program], lemmas: bool
+        self, paths: Sequence[Pathname], programs: Sequence[Program], lemmas: bool, batch_size: int
     ) -> Iterator[list[Sentences]]:
         found = Summary()
         with Corpus(
@@ -141,7 +145,7 @@ class Inputs:
             self.names = tagger_names(corpus.names or known, len(corpus.taggers))
             vocabulary = None
             self.only_answers = bool(self.answers and not corpus.gold and not self._obey)
-            size = min(engine.batch_size for engine in engines)
+            size = batch_size or min(engine.batch_size for engine in engines)
             try:
                 for table in batches(corpus.chunks(extra, found.add_gap), size, bool(corpus.gold)):
                     decided = [engine(table) for engine in engines]

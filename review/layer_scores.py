@@ -96,6 +96,17 @@ class LayerScorer:
         if len(self._tags) + len(self._lemmas) > self._WAITING:
             self._count_waiting()
 
+    def revise(self, table: TokenTable, rows: Sequence[int], old: Chosen, new: Chosen) -> None:
+        """Count some rows, which were added with the old values, with the new ones instead."""
+        gold, inputs = table.gold, [*table.said, *table.votes]
+        for row in rows:
+            assert gold
+            for chosen, times in ((old, -1), (new, 1)):
+                self._tags[gold.tags[row], chosen.tags[row], *(each.tags[row] for each in inputs)] += times
+                if gold.lemmas and chosen.lemmas:
+                    said = (each.lemmas[row] for each in inputs)
+                    self._lemmas[gold.lemmas[row], chosen.lemmas[row], *said] += times
+
     def _count_waiting(self) -> None:
         kinds: Counter[tuple[str, tuple[str, ...]]] = Counter()
         for tags, times in self._tags.items():

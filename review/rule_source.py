@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 from ..compiler.build import checked_tagset, checked_to_program, to_program
 from ..compiler.load import is_module
@@ -26,7 +27,7 @@ from ..grammar.printer import format_statement
 from ..runtime.engine.reasons import Citation
 from ..runtime.errors import Pathname
 from ..runtime.program import Program, load_module
-from ..runtime.tags.tagset import Tagset, read_table
+from ..runtime.tags.tagset import Tagset, TagTable, read_table
 
 
 class RuleSource:
@@ -38,6 +39,13 @@ class RuleSource:
         self.source = None if is_module(rules) else read(rules)
         self._table = read_table(tagset) if tagset else None
         self._every_rule = every_rule
+
+    @classmethod
+    def from_source(cls, source: RuleFile, table: TagTable | None) -> Self:
+        """Rules that have been parsed already."""
+        rules = cls.__new__(cls)
+        rules.path, rules.source, rules._table, rules._every_rule = source.path, source, table, True
+        return rules
 
     @cached_property
     def program(self) -> Program:

@@ -208,10 +208,10 @@ def score_program(texts: Inputs, program: Program) -> Score:
     for (sentences,) in texts.decide(program):
         sentences.require_gold()
         scorer.add(sentences)
-    return _finished(scorer, texts)
+    return finished(scorer, texts)
 
 
-def _finished(scorer: Scorer, texts: Inputs) -> Score:
+def finished(scorer: Scorer, texts: Inputs) -> Score:
     score = scorer.result(texts.gold_name, texts)
     for tagger, alone in score_alone(texts).items():
         for layer, share in alone.layers.items():
@@ -250,4 +250,4 @@ def evaluate(
             agreement.add(sentences)
     if texts.only_answers:
         return AnswerScore(scorer.layers.result(), texts)
-    return _finished(scorer, texts) if has_gold else agreement.result(texts)
+    return finished(scorer, texts) if has_gold else agreement.result(texts)

@@ -104,12 +104,15 @@ class Sentences:
         #: By row, what a person answered.
         self.answers: Placed = {}
         self.taggers = range(1, len(table.taggers) + 1)
-        self.said = [vocabulary.whole.each(each.tags) for each in table.said]
         self._contexts: dict[tuple[int, int], Context] = {}
 
     @property
     def has_gold(self) -> bool:
         return self.table.gold is not None
+
+    @cached_property
+    def said(self) -> list[list[str]]:
+        return [self.vocabulary.whole.each(each.tags) for each in self.table.said]
 
     def require_gold(self) -> None:
         if not self.has_gold:
@@ -171,7 +174,7 @@ class Sentences:
             lemmas = [tag and lemma for tag, lemma in zip(tags, gold.lemmas)]
         return {"tag": tags, "lemma": lemmas}
 
-    @property
+    @cached_property
     def counted(self) -> list[str]:
         """For each row, a true value if the gold's layers are scored there."""
         if self.table.gold and self.vocabulary.has_ud_gold:

@@ -8,7 +8,7 @@ from ..runtime.engine.reasons import Reason, Weighing
 from ..runtime.features.registry import Record
 from .agreement import MERGED, Agreement
 from .asking.score import AnswerScore
-from .explain import Explanation
+from .explain import Analysis, Explanation
 from .rule_source import RuleSource
 from .score import Score, Tally
 from .wording import counted, in_context, indented, listed, percent, table
@@ -117,17 +117,27 @@ def format_agreement(agreement: Agreement) -> list[str]:
 
 
 def format_explanation(explanation: Explanation, rules: RuleSource) -> list[str]:
-    context, taggers, merged, gold, reasons, names = explanation
-    analyses = [*zip(names, taggers), ("Merged", merged), *([("Gold", gold)] if gold else [])]
-    layers = [name for name in _SHOWN_LAYERS if any(name in analysis.layers for _, analysis in analyses)]
+    analyses, layers = _analyses(explanation)
     has_layers = "UPOS" in layers or "Feats" in layers
     rows = [["", *layers, ""]] if has_layers else []
     for name, (tag, reading, lemma, ignored, values) in analyses:
         cells = [values.get(layer, "-") for layer in layers] if has_layers else [tag or "-", lemma]
         rows.append([name, *cells, f"{reading} (ignored: {ignored})".lstrip() if ignored else reading])
-    lines = table(rows)
-    lines += _not_asked(explanation, layers) if has_layers else _tag_not_asked(explanation)
-    for reason in reasons:
+    return [*in_context(explanation.context), *indented([*table(rows), *format_reasons(explanation, rules)])]
+
+
+def _analyses(explanation: Explanation) -> tuple[list[tuple[str, Analysis]], list[str]]:
+    """Each analysis under its name, and the layers that any of them has."""
+    analyses = [*zip(explanation.names, explanation.taggers), ("Merged", explanation.merged)]
+    analyses += [("Gold", explanation.gold)] if explanation.gold else []
+    return analyses, [name for name in _SHOWN_LAYERS if any(name in each.layers for _, each in analyses)]
+
+
+def format_reasons(explanation: Explanation, rules: RuleSource) -> list[str]:
+    names, (_, layers) = explanation.names, _analyses(explanation)
+    has_layers = "UPOS" in layers or "Feats" in layers
+    lines = _not_asked(explanation, layers) if has_layers else _tag_not_asked(explanation)
+    for reason in explanation.reasons:
         if reason.answered_in:
             lines.append(
                 f"An answer gives {next(iter(reason.layers))} {reason.answer}, in {reason.answered_in}"
@@ -141,7 +151,7 @@ def format_explanation(explanation: Explanation, rules: RuleSource) -> list[str]
         if reason.features:
             features = {_named(name, rules): value for name, value in reason.features.items()}
             lines.append(f"{'because' if reason.rule else 'which looked at'} {format_features(features)}")
-    return [*in_context(context), *indented(lines)]
+    return lines
 
 
 def _named(feature: str, rules: RuleSource) -> str:

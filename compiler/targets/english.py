@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from string import digits
 
 from ...grammar.nodes import (
     MAJORITY,
@@ -27,6 +28,21 @@ _NEXT_DOOR = {-1: "the previous token", 1: "the next token"}
 _NUMBERS = ("", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _BASES = {"POS": "part of speech", "Tag": "tag", "UPOS": "UPOS", "XPOS": "XPOS", "Feats": "features"}
 _BASES |= {"Tagger": "tag", "Deprel": "relation"}
+_IS = "is", "is not"
+#: The features whose values are said of the token itself, with the verb and its denial.
+_VERBS = {
+    "Shape": _IS,
+    "Suffix": ("ends in", "does not end in"),
+    "Prefix": ("begins with", "does not begin with"),
+}
+_SHAPES = {
+    "lower": "in lower case",
+    "title": "capitalised",
+    "upper": "in capitals",
+    "mixed": "in mixed case",
+    "number": "a number",
+    "punctuation": "punctuation",
+}
 #: A reading lists no more values than this.
 _LISTED = 12
 
@@ -73,9 +89,16 @@ class English:
         names = [self._value(feature, value) for value in values[:_LISTED]]
         if len(values) > _LISTED:
             names[-1] = f"any of {len(values) - _LISTED + 1:,} others"
+        subject, (verb, denial) = self._subject(name), _VERBS.get(feature.base.rstrip(digits), _IS)
+        if feature.base.rstrip(digits) in _VERBS:
+            subject = self._token(name)
         if not condition.negated:
-            return f"{self._subject(name)} is {_series(names, 'or')}"
-        return f"{self._subject(name)} is {'neither' if names[1:] else 'not'} {_series(names, 'nor')}"
+            return f"{subject} {verb} {_series(names, 'or')}"
+        return (
+            f"{subject} {verb} neither {_series(names, 'nor')}"
+            if names[1:]
+            else f"{subject} {denial} {names[0]}"
+        )
 
     def _all(self, terms: Terms) -> str:
         return " and ".join(map(self.condition, terms))
@@ -90,11 +113,13 @@ class English:
         return names[number - 1] if 0 < number <= len(names) else f"tagger {number}"
 
     def _value(self, feature: Feature, value: str) -> str:
+        if feature.base == "Shape":
+            return _SHAPES.get(value, "absent")
         if value == ABSENT and feature.source.column != "word":
             return "absent"
         if feature.base == "POS" and value in self._categories:
             return f"{self._categories[value]} ({value})"
-        return value if feature.attribute or feature.base in ("Shape", "Votes") else f"“{value}”"
+        return value if feature.attribute or feature.base == "Votes" else f"“{value}”"
 
     def action(self, action: Action) -> str:
         match action:

@@ -109,7 +109,7 @@ def generate(
         choices={
             entry: [*map(_as_data, own)]
             for entry, own in choices.items()
-            if (corrections or list_choices) and len(own) <= _MAX_LISTED
+            if list_choices or (corrections and len(own) <= _MAX_LISTED)
         },
         weights=compile_weights(rules),
         rules=list(zip(winners, lines)),

@@ -1,24 +1,21 @@
 """What the report's script knows of the rules. What many rules share is stored once, and cited by number."""
 
-from collections.abc import Hashable, Iterator, Mapping
+import re
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
 
 from ...compiler.targets.english import English
 from ...grammar.nodes import DEFAULT_RULE, Comment, Rule, RuleFile
 from ...grammar.printer import format_action, format_condition, format_share
 from ...runtime.engine.reasons import spell_out
+from ...runtime.tags.layers import LAYERS
 from ...runtime.tags.tagset import Tagset
-from ..rule_stats import Example, RuleRecord
+from ..rule_stats import Example, Profile, RuleRecord
 
 T = TypeVar("T", bound=Hashable)
-#: The script's name for the kind of rule that sets each target.
-_KINDS = {
-    "Tagger": "choice",
-    "Lemma": "choice",
-    "Tag": "correction",
-    "Score": "weight",
-    "Candidates": "weight",
-}
+#: The script's name for the kind of rule that sets each target. Any other is a choice.
+_KINDS = {"Tag": "correction", "Score": "weight", "Candidates": "weight"}
+_LISTED_KINDS = 30
 
 
 class _Numbered(dict[T, int]):
@@ -26,12 +23,16 @@ class _Numbered(dict[T, int]):
         return self.setdefault(key, len(self))
 
 
-def describe_rules(rules: RuleFile, tagset: Tagset, records: Mapping[int, RuleRecord]) -> dict[str, Any]:
+def describe(
+    rules: RuleFile, tagset: Tagset, found: Profile, shorten: Callable[[str], str]
+) -> dict[str, Any]:
     """Each rule is its line, conditions, action, share and comment, then its record if it has fired."""
+    records = found.rules
     english = {weighs: English(rules, tagset, weighs) for weighs in (False, True)}
     conditions: dict[tuple[str, bool], tuple[int, str]] = {}
     actions: dict[str, tuple[int, str, str]] = {}
     examples: _Numbered[Example] = _Numbered()
+    words: _Numbered[str] = _Numbered()
     # The rules of a tree share their parents' conditions.
     numbers: dict[int, int] = {}
     listed = [*_commented(rules), *[(DEFAULT_RULE, "")] * (len(rules.rules) in records)]
@@ -40,7 +41,7 @@ def describe_rules(rules: RuleFile, tagset: Tagset, records: Mapping[int, RuleRe
         # The default that a tree ends with is not written in its file, so it cannot be an unused rule.
         if not rule.span.line and index not in records:
             continue
-        kind = _KINDS[rule.action.target]
+        kind = _KINDS.get(rule.action.target, "choice")
         weighs = kind == "weight"
         for condition in rule.conditions:
             if id(condition) not in numbers:
@@ -50,18 +51,44 @@ def describe_rules(rules: RuleFile, tagset: Tagset, records: Mapping[int, RuleRe
         if (action := format_action(rule.action)) not in actions:
             actions[action] = len(actions), english[weighs].action(rule.action), kind
         tests = [numbers[id(condition)] for condition in rule.conditions]
-        record = [_describe_record(records[index], examples)] if index in records else []
+        record = [_describe_record(records[index], examples, words)] if index in records else []
         described.append([rule.span.line, tests, actions[action][0], format_share(rule), comment, *record])
     files: _Numbered[str] = _Numbered()
+    kinds = _describe_kinds(found, tagset, files)
     tags = {tag for each in examples for tag in (*each.answers, str(each.winner), each.gold, each.runner_up)}
+    tags.update(
+        tag for *_, tokens in kinds for *_, said, merged, gold in tokens for tag in (*said, merged, gold)
+    )
+    # The search finds a rule by what the tags in it mean.
+    tags.update(re.findall(r"[^\s{},\"]+", " ".join([*(text for text, _ in conditions), *actions])))
     return {
         "conditions": [[text, reading] for (text, _), (_, reading) in conditions.items()],
         "actions": [[text, reading, kind] for text, (_, reading, kind) in actions.items()],
         "rules": described,
+        "isTree": rules.is_tree,
+        "hasWeights": any(kind == "weight" for *_, kind in actions.values()),
+        "kinds": kinds,
         "examples": [[files[file], *place, *facts] for (file, *place), *facts in examples],
-        "files": list(files),
+        "files": list(map(shorten, files)),
+        "words": list(words),
         "tags": [[tag, reading] for tag in sorted(tags) if (reading := spell_out(tagset, tag))],
     }
+
+
+def _describe_kinds(found: Profile, tagset: Tagset, files: _Numbered[str]) -> list[list[Any]]:
+    """Each is its feature, its title, its count, how many of those all taggers make, and some tokens."""
+    if not found.kinds:
+        return []
+    return [
+        [
+            kind.feature,
+            kind.title(tagset, bool(found.score)),
+            sample.seen,
+            found.kinds.agreed[kind],
+            [[files[file], *place, *values] for (file, *place), *values in sample.examples],
+        ]
+        for kind, sample in found.kinds.largest(_LISTED_KINDS)
+    ]
 
 
 def _commented(rules: RuleFile) -> Iterator[tuple[Rule, str]]:
@@ -75,11 +102,20 @@ def _commented(rules: RuleFile) -> Iterator[tuple[Rule, str]]:
         above = statement.lines if isinstance(statement, Comment) and not statement.detached else ()
 
 
-def _describe_record(record: RuleRecord, examples: _Numbered[Example]) -> list[object]:
-    """The harm, how often each tagger was right, and for each outcome its count and then its examples."""
+def _describe_record(record: RuleRecord, examples: _Numbered[Example], words: _Numbered[str]) -> list[object]:
+    """The harm and its edit; each outcome with its count and examples; and each word with its count."""
     outcomes = {
         name: [sample.seen, *(examples[each] for each in sample.examples)]
         for name, sample in record.outcomes.items()
         if sample.seen
     }
-    return [record.harm, sorted(record.if_named.items()), outcomes]
+    edit = None
+    if record.harm:
+        gain = record.edits[record.best_edit]
+        edit = record.best_edit, [(layer, gain[layer]) for layer in LAYERS if gain[layer]]
+    return [
+        record.harm,
+        edit,
+        outcomes,
+        [n for word, times in record.words.items() for n in (words[word], times)],
+    ]

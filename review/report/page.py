@@ -1,8 +1,11 @@
 """The report: one HTML file that holds its own style, script and data, and fetches nothing."""
 
+import os
+import re
 from base64 import b64encode
-from collections import Counter
+from collections.abc import Callable, Iterable
 from hashlib import sha256
+from itertools import count
 from math import ceil, floor
 from pathlib import Path
 
@@ -16,9 +19,9 @@ from ..rule_source import RuleSource
 from ..rule_stats import Profile, profile
 from ..score import Score
 from ..wording import counted, percent
-from .data import describe_rules
+from .data import describe
 
-_TEMPLATES = Path(__file__).parent / "templates"
+TEMPLATES = Path(__file__).parent / "templates"
 
 
 def write_report(rules: RuleSource, named: Inputs, output: Pathname | None = None) -> Profile:
@@ -28,10 +31,12 @@ def write_report(rules: RuleSource, named: Inputs, output: Pathname | None = Non
     named.protect(output)
     texts = named if named.inputs else None
     with open_output(output) as file:
-        found = profile(texts, rules.program) if texts else Profile({}, {}, Counter(), None)
+        found = profile(texts, rules.program) if texts else Profile()
         tagset = rules.program.tagset if texts else rules.checked_tagset or Tagset()
-        data = describe_rules(rules.source, tagset, found.rules)
-        script = (_TEMPLATES / "report.js").read_text("utf-8")
+        shorten = _shortener([*named.inputs, *filter(None, [named.gold])], rules.files)
+        data = describe(rules.source, tagset, found, shorten)
+        data |= {"hasTexts": bool(texts), "hasGold": bool(found.score), "names": named.names}
+        script = _joined("common.js", "report.js")
         page = (
             _environment()
             .get_template("report.html")
@@ -40,13 +45,13 @@ def write_report(rules: RuleSource, named: Inputs, output: Pathname | None = Non
                 texts=texts,
                 score=found.score,
                 ticks=found.score and _ticks(found.score),
-                wins=found.wins,
+                found=found,
+                names=named.names,
+                shorten=shorten,
                 kinds={kind for *_, kind in data["actions"]},
-                outcomes=found.outcomes,
                 harms=[record.harm for record in found.rules.values() if record.harm],
-                unused=len(data["rules"]) - len(found.rules),
-                data=data | {"hasTexts": bool(texts), "hasGold": bool(found.score)},
-                style=(_TEMPLATES / "report.css").read_text("utf-8"),
+                data=data,
+                style=_joined("common.css", "report.css"),
                 script=script,
                 script_hash=b64encode(sha256(script.encode()).digest()).decode(),
             )
@@ -55,11 +60,28 @@ def write_report(rules: RuleSource, named: Inputs, output: Pathname | None = Non
     return found
 
 
+def _joined(*names: str) -> str:
+    return "\n".join((TEMPLATES / name).read_text("utf-8") for name in names)
+
+
+def _shortener(inputs: Iterable[Pathname], others: Iterable[Pathname]) -> Callable[[Pathname], str]:
+    """A page is passed around, so it has no more of a path than tells one input from the others."""
+    parts = {os.fspath(path).rstrip(os.sep): Path(os.path.abspath(path)).parts for path in inputs}
+    short = {os.fspath(path): Path(path).name for path in others}
+    for path, own in parts.items():
+        rivals = set(parts.values()) - {own}
+        size = next(n for n in count(1) if all(other[-n:] != own[-n:] for other in rivals))
+        short[path] = "/".join(own[-size:])
+    long = sorted((path for path in short if os.sep in path), key=len, reverse=True)
+    pattern = re.compile("|".join(map(re.escape, long)) or "(?!)")
+    return lambda text: pattern.sub(lambda found: short[found[0]], os.fspath(text))
+
+
 def _ticks(score: Score) -> range:
     """Round percentages that span the accuracy chart."""
     tags = score.tags
     counts = [tags.correct, tags.best_possible, *tags.taggers.values()]
-    shares = [*(count / tags.words for count in counts), *(score.interval or ())]
+    shares = [*(each / tags.words for each in counts), *(score.interval or ())]
     low, high = max(100 * min(shares) - 0.5, 0), min(100 * max(shares) + 0.5, 100)
     step = next(step for step in (1, 2, 5, 10, 25) if high - low <= 4 * step)
     return range(step * floor(low / step), step * ceil(high / step) + 1, step)
@@ -67,11 +89,10 @@ def _ticks(score: Score) -> range:
 
 def _environment() -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES), autoescape=True, trim_blocks=True, undefined=StrictUndefined
+        loader=FileSystemLoader(TEMPLATES), autoescape=True, trim_blocks=True, undefined=StrictUndefined
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters |= {"percent": percent, "counted": counted, "number": "{:,}".format}
-    environment.filters["basename"] = lambda path: Path(path).name or str(path)
     return environment
 
 

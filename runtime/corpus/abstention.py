@@ -88,6 +88,16 @@ class Abstention:
             votes[k] = votes[k]._replace(tags=tags, lemmas=lemmas)
         return table.seen_as(seen, votes)
 
+    def check_again(self, table: TokenTable, earlier: "Abstention") -> None:
+        """Check the rules against a table that was marked for earlier ones, under the same tagset."""
+        is_new = self._program.module.get("PROFILE") != earlier._program.module.get("PROFILE")
+        if is_new and not self._order.is_done:
+            self._order.require_kinds(table)
+            self._order.require_habits(table)
+        if not table.before:
+            self._samples = earlier._samples
+            self._judge()
+
     def _own(self, said: Tokens, witnessed: frozenset[str]) -> Tokens:
         """What a tagger has to give."""
         if witnessed:

@@ -71,6 +71,11 @@ class Decided:
     def lemmas(self) -> Choices:
         return self.disputes.lemmas
 
+    @property
+    def changed(self) -> int:
+        """How many tokens weights or corrections changed."""
+        return len({*self.changes, *(each.row for each in self.corrections)})
+
     def take_lemmas(self, donors: Iterable[tuple[int, int]]) -> None:
         """Give each row a tagger's lemma. Where that has none, the first tagger's stays."""
         said, own = self.table.answers("lemma"), self.table.taggers[0].lemmas
@@ -93,6 +98,8 @@ class Engine:
     Without `moves_lemmas`, only `Lemma` rules change a lemma.
     """
 
+    back_ends_class = BackEnds
+
     def __init__(
         self,
         program: Program,
@@ -105,7 +112,7 @@ class Engine:
         self._program, self._moves_lemmas = program, moves_lemmas
         program.require_taggers(len(marks))
         describer = shared_describer(program.tagset, None if legacy else ABSENT)
-        self._back_ends = BackEnds(describer, spell, back_end, program.searches)
+        self._back_ends = self.back_ends_class(describer, spell, back_end, program.searches)
         self._chooser = Chooser(
             program, self._back_ends, marks, moves_lemmas and not program.lemma_follows_tag
         )
@@ -246,6 +253,7 @@ class CorpusEngine(Engine):
         super().__init__(program, spell, marks, legacy, back_end, corpus.taggers[0].moves_lemmas)
         program.require_default(len(readers))
         self.names = program.tagger_names(corpus.names, [reader.name for reader in readers])
+        self.corpus = corpus
         self.abstention = Abstention(program, [reader.name for reader in readers], spell, marks, legacy)
         self._read_fields = FieldReader([*readers, *([corpus.gold.reader] if corpus.gold else [])])
         self._inputs = [reader.name for reader in readers]
@@ -260,6 +268,14 @@ class CorpusEngine(Engine):
     def __call__(self, table: TokenTable) -> Decided:
         seen = self.abstention(table)
         self._read_fields(seen)
-        if not table.before:
+        return self._decide_seen(seen)
+
+    def decide_again(self, seen: TokenTable, earlier: "CorpusEngine") -> Decided:
+        """Decide a table that an engine for other rules, under the same tagset, has decided before."""
+        self.abstention.check_again(seen, earlier.abstention)
+        return self._decide_seen(seen)
+
+    def _decide_seen(self, seen: TokenTable) -> Decided:
+        if not seen.before:
             require_readable(self._program, seen, self._inputs)
         return self.decide(seen)

@@ -76,7 +76,7 @@ def merge(
                 write(data)
             summary.tokens += stop - start
             summary.wins.update(decided.winners.values())
-            summary.changed += len({*decided.changes, *(each.row for each in decided.corrections)})
+            summary.changed += decided.changed
         if answers:
             answers.finish(summary.tokens)
         for data in reader.restore(reader.tail):

@@ -1,8 +1,6 @@
-import os
-import shutil
+import re
 
 import pytest
-from playwright.sync_api import sync_playwright
 from review_cases import EXAMPLE, JUDGED, PAIR, RULES, TABLE, THREE, lemma_case
 
 from metatag.compiler.targets.english import English
@@ -14,16 +12,6 @@ from metatag.review.score import score_program
 from metatag.runtime.tags.tagset import read_table
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        assert os.environ.get("CI") != "true", "Chromium is not on PATH"
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-
-
 @pytest.fixture
 def report(browser, run, tmp_path):
     """Open a report while offline. The test fails if the page has an error, or asks for anything."""
@@ -31,7 +19,7 @@ def report(browser, run, tmp_path):
     path = tmp_path / "report.html"
     page.on("pageerror", lambda error: problems.append(error))
     page.on("console", lambda message: problems.append(message.text))
-    page.on("request", lambda request: request.url == path.as_uri() or problems.append(request.url))
+    page.on("request", lambda request: request.url.startswith(path.as_uri()) or problems.append(request.url))
 
     def report(*arguments):
         run("report", *arguments, "-o", path)
@@ -70,7 +58,7 @@ def test_harmful_and_unused_rules_are_one_click_away(report):
     assert "never fired" in page.inner_text("#detail")
     page.click("text=1 harmful rule")
     assert column(page, 1) == ["24"]
-    assert "Tagger2 is right on 3 of them. Naming it would gain 2 words." in page.inner_text("#detail")
+    assert "Naming Tagger2 would gain 2 words." in page.inner_text("#detail")
 
 
 def test_searching_and_sorting(report):
@@ -96,6 +84,7 @@ def test_the_published_tree(report, jos, tmp_path):
     assert len(column(page, 1)) == 200
     page.click("[data-view=tree]")
     nodes = page.locator("#tree .node:visible code")
+    assert not page.locator("#tree > details > .node .unused").count()
     assert nodes.count() == 4
     nodes.first.click()
     assert nodes.nth(1).inner_text() == "Next_Definiteness_2 = 0"
@@ -131,7 +120,7 @@ def test_lemma_rules_and_three_taggers(report, write):
     assert "Take tagger 2’s lemma where this token is “je”." in page.inner_text("#detail")
     assert "Tagger2 biti (taken)" in page.inner_text("#detail")
     page = report(write("a.tg3", THREE), "--rules", EXAMPLE / "majority.rules")
-    assert "Tagger3 is right on 3 of them" in page.inner_text("#detail")
+    assert "Naming Tagger3 would gain 1 word." in page.inner_text("#detail")
 
 
 def test_gaps_are_said(report, write):
@@ -183,7 +172,9 @@ def test_a_rule_s_harm_is_what_naming_the_other_tagger_gains(jos, write):
         ('POS_1 NOT IN {N, ","}', "tagger 1’s part of speech for this token is neither noun (N) nor “,”"),
         ("Agree_Case != yes", "the taggers do not agree on case for this token"),
         ("Word != @Prev2_Word", "this token differs from the token two back"),
-        ("Suffix2 != ja", "the 2-letter ending of this token is not “ja”"),
+        ("Suffix2 != ja", "this token does not end in “ja”"),
+        ("Shape = title", "this token is capitalised"),
+        ("Prev_Shape NOT IN {upper, number}", "the previous token is neither in capitals nor a number"),
         ("Next_Last = yes", "the next token is the last of its sentence"),
         ("Majority_3 = no", "tagger 3 is not in the majority on this token"),
         ("Votes_1 = 2", "the number of votes for tagger 1’s tag on this token is 2"),
@@ -235,3 +226,120 @@ def test_weighted_rules(report, write):
     page.click("#list tbody tr >> nth=3")
     shown = page.inner_text("#detail")
     assert "Lower a candidate tag’s score by 0.5" in shown and "never decided a word alone" in shown
+
+
+CORRECTED = """
+IF Word = a THEN Tagger = Tagger1
+ELSE Tagger = Tagger2
+IF Word = a AND Tag = Vv THEN Tag = Nn (90 % of 20)
+IF Word = b THEN Tag = Aa
+IF Word = c THEN Tag = Aa
+"""
+#: The choice on "a" is wrong but is corrected; no tagger has "b" right; and the last rule breaks "c".
+CORRECTED_TEXT = "a\tNn\tVv\tNn\nb\tAa\tNn\tVv\nc\tNn\tVv\tNn\nd\tAa\tNn\tVv\ne\tAa\tVv\tVv\n"
+
+
+def test_corrections_are_labelled_and_counted_as_merge_counts_them(report, write, run):
+    corpus, rules = write("a.tg3", CORRECTED_TEXT), write("a.rules", CORRECTED)
+    page = report(corpus, "--rules", rules)
+    lines = [" ".join(line.split()) for line in page.locator("#outcomes .line").all_inner_texts()]
+    assert lines == [
+        "Right; a tagger right 1",
+        "Right; no tagger right 1",
+        "Wrong; a tagger right 1",
+        "Wrong; no tagger right 1",
+    ]
+    merged = run("merge", corpus, "--rules", rules, "-o", "out.tg3").stderr
+    assert re.findall(r"(?:wins|then changed) +(\d+)", merged) == ["1", "3", "3"]
+    assert "1 by Tagger1, 3 by Tagger2. Corrections then changed 3 tokens." in page.inner_text("#outcomes")
+    assert column(page, 6) == ["", "", "", "", "1"]
+    assert page.locator("#list .badge.correction").count() == 3
+    page.click("#list tbody tr >> nth=2")
+    assert "(90 % of 20) in its text is how often it was right when it was learned" in page.inner_text(
+        "#detail"
+    )
+    page.click("#kinds > summary")
+    kinds = [" ".join(text.split()) for text in page.locator("#kinds details > summary").all_inner_texts()]
+    assert kinds == ["XPOS: Vv for Aathe taggers agree on 1 2", "XPOS: Aa for Nn 1"]
+
+
+def test_the_search_takes_whole_words_and_knows_every_word_that_a_rule_fired_on(report, write):
+    rules = (
+        "IF POS_1 = A THEN Tagger = Tagger1\nIF Next_Word = je THEN Tagger = Tagger1\nELSE Tagger = Tagger2\n"
+    )
+    text = "lep\tSl\tAgpmsn\tSl\non\tSl\tSa\tSl\nje\tSl\tSa\tSl\n" + "".join(
+        f"w{n}\tSl\tSa\tSl\n" for n in range(200)
+    )
+    rules += "IF Word = zzz THEN Tag = Ncmsg\n"
+    page = report(write("a.tg3", text), "--rules", write("a.rules", rules), "--tagset", TABLE)
+    page.fill("#search", "je")
+    assert page.locator("#list .badge:not(.harmful)").all_inner_texts() == [
+        "only mentions “je”",
+        "1× on “je”",
+    ]
+    for query, lines in {"genitive": ["4"], "adjective": ["1"], "w199": ["3"], "adj": []}.items():
+        page.fill("#search", query)
+        assert column(page, 1) == lines
+
+
+def test_the_address_holds_what_is_shown(report, write):
+    page = report(*JUDGED, "--rules", RULES)
+    page.click("#list tbody tr >> nth=1")
+    link = page.url
+    page.fill("#search", "dual")
+    page.click("[data-view=tree]")
+    page.reload()
+    assert page.input_value("#search") == "dual" and page.is_visible("#tree")
+    assert page.inner_text("#detail h2").startswith("Line 29") and "rule=" not in page.url
+    page.go_back()
+    page.go_back()
+    assert (page.url, page.input_value("#search")) == (link, "")
+    assert page.inner_text("#detail h2") == "Line 17"
+    page.goto(f"{link}&q=dual&filter=unused")
+    assert page.inner_text("#list [aria-current] td") == "17"
+    page.goto(f"{link.partition('#')[0]}#line-24")
+    assert page.inner_text("#detail h2").startswith("Line 24")
+
+    text = RULES.read_text("utf-8").replace("TAGSET tagset.tbl", "")
+    for edited, shown in (
+        (f"\n{text}", "Line 18"),
+        (text.replace("POS_1 = A", "POS_1 = P"), "changed or removed"),
+    ):
+        report(*JUDGED, "--rules", write("b.rules", edited), "--tagset", TABLE).goto(link)
+        assert shown in page.inner_text("#detail")
+
+
+def test_a_tree_by_keyboard(report, write):
+    tree = "POS_1 = S => Tagger2 (0.9)\n\tCase_1 = accusative => Tagger1 (0.9)\nPOS_1 = V => Tagger1 (0.9)\n"
+    page = report(write("a.tg3", "v\tSl\tSa\tSl\n"), "--rules", write("a.txt", tree), "--tagset", TABLE)
+    assert page.inner_text("#unused") == "1 unused rule"
+    page.click("[data-view=tree]")
+    page.focus("#tree summary")
+    for key, line, visible in [
+        ("Left", 2, 2),
+        ("Down", 3, 2),
+        ("Up", 1, 2),
+        ("Right", 1, 3),
+        ("Right", 2, 3),
+    ]:
+        page.keyboard.press(f"Arrow{key}")
+        assert page.inner_text("#detail h2").startswith(f"Line {line}")
+        assert page.locator("#tree .node:visible").count() == visible
+    page.keyboard.press("Tab")
+    assert page.evaluate("document.activeElement.id") == "detail"
+    assert "Preposition Case=locative" in page.inner_text("#detail")
+
+
+def test_a_phone_shows_every_column(report):
+    page = report(*JUDGED, "--rules", RULES)
+    page.set_viewport_size({"width": 390, "height": 800})
+    for box in ("html", "#scroller"):
+        assert page.eval_on_selector(box, "(box) => box.scrollWidth <= box.clientWidth")
+
+
+def test_the_page_holds_no_local_path(run, write, tmp_path):
+    text = PAIR[1].read_text("utf-8").replace('<w lemma="juha" msd="Ncfsa">juho</w>', "")
+    inputs = write("one/a.xml", PAIR[0].read_bytes()), write("two/a.xml", text)
+    page = run("report", *inputs, *JUDGED[2:], "--rules", RULES).stdout
+    assert "two/a.xml" in page
+    assert tmp_path.name not in page and str(EXAMPLE) not in page

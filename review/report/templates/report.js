@@ -1,6 +1,3 @@
-"use strict";
-// Text from rules and corpora reaches the page only through `element`, which never parses it as markup.
-
 const data = JSON.parse(document.getElementById("data").textContent);
 const readings = new Map(data.tags);
 const PAGE = 100;
@@ -26,8 +23,8 @@ const KINDS = {
 
 const rules = data.rules.map(([line, conditions, actionId, share, comment, record], order) => {
   const [action, reading, kind] = data.actions[actionId];
-  const [harm, ifNamed, outcomes] = record ?? [0, [], {}];
-  const rule = { order, line, conditions, action, reading, kind, comment, harm, ifNamed, fired: 0, counts: {}, examples: {} };
+  const [harm, edit, outcomes, words] = record ?? [0, null, {}, []];
+  const rule = { order, line, conditions, action, reading, kind, share, comment, harm, edit, words, fired: 0, below: 0, counts: {}, examples: {} };
   for (const [outcome, [count, ...examples]] of Object.entries(outcomes)) {
     rule.fired += count;
     rule.counts[outcome] = count;
@@ -39,11 +36,33 @@ const rules = data.rules.map(([line, conditions, actionId, share, comment, recor
   return rule;
 });
 
+// A node of a tree is at work wherever one below it decides.
+if (data.isTree) {
+  const nodes = new Map(rules.map((rule) => [rule.conditions.join(), rule]));
+  for (const { conditions, fired } of rules.filter((rule) => rule.fired)) {
+    for (let depth = 1; depth < conditions.length; depth++) {
+      const above = nodes.get(conditions.slice(0, depth).join());
+      if (above) above.below += fired;
+    }
+  }
+}
+
+// A link names a rule by what it says, since in a later report its line may hold another.
+const linked = new Map();
+for (const rule of rules) {
+  const text = [...rule.conditions.map((id) => data.conditions[id][0]), rule.action].join("\n");
+  let hash = 0;
+  for (let index = 0; index < text.length; index++) hash = (hash * 131 + text.charCodeAt(index)) % 68719476731;
+  rule.id = hash.toString(36);
+  while (linked.has(rule.id)) rule.id += "-";
+  linked.set(rule.id, rule);
+}
+
 const FILTERS = {
   all: () => true,
-  used: (rule) => rule.fired > 0,
+  used: (rule) => rule.fired + rule.below > 0,
   harmful: (rule) => rule.harm > 0,
-  unused: (rule) => rule.fired === 0,
+  unused: (rule) => rule.fired + rule.below === 0,
 };
 
 const COLUMNS = [
@@ -66,30 +85,24 @@ const COLUMNS = [
     name: "Harm",
     key: (rule) => rule.harm,
     cell: (rule) => (rule.harm ? element("b", { className: "loss" }, number(rule.harm)) : ""),
-    hint: "The words that naming another tagger, or dropping a correction or a weight, would gain",
+    hint: "What naming another tagger, or dropping a correction or a weight, would gain",
   },
 ].filter(Boolean);
 
-const state = { view: "list", filter: "all", column: COLUMNS[0], rising: true, shown: PAGE, chosen: null };
+/** The column that the list is sorted by until another is picked. A long list has the busiest rules first. */
+const FIRST_COLUMN = data.hasTexts && rules.length > PAGE ? COLUMNS[2] : COLUMNS[0];
+/** What is on show. All but the last two come from the address. */
+const state = { view: "list", filter: "all", column: FIRST_COLUMN, rising: true, query: "", chosen: null, shown: PAGE, key: null };
 /** The rule that each row and each node on show stands for. */
 const ruleOf = new WeakMap();
 
 // Small pieces
 
-function element(name, properties, ...children) {
-  const made = Object.assign(document.createElement(name), properties);
-  for (const child of children.flat(Infinity)) if (child || child === 0) made.append(child);
-  return made;
-}
-
-function byId(id) { return document.getElementById(id); }
-function faint(text) { return element("span", { className: "faint" }, text); }
 function keyword(text) { return element("span", { className: "keyword" }, text); }
-function number(count) { return count.toLocaleString("en"); }
-function counted(count, noun) { return `${number(count)} ${noun}${count === 1 ? "" : "s"}`; }
 function percent(part, whole) { return `${Math.round((100 * part) / whole)} %`; }
 function badge(kind, text = kind) { return element("span", { className: `badge ${kind}` }, text); }
-function badgeOf(rule) { return rule.harm ? badge("harmful") : data.hasTexts && !rule.fired && badge("unused"); }
+function badgeOf(rule) { return rule.harm ? badge("harmful") : data.hasTexts && FILTERS.unused(rule) && badge("unused"); }
+function badgesOf(rule) { return [rule.kind === "correction" && badge("correction"), badgeOf(rule), searchBadges(rule)]; }
 
 /** The text with no more than so many of a set's values. */
 function shortened(text, most) {
@@ -113,28 +126,62 @@ function ruleText(rule, outcome, [between, last], most = SHOWN_VALUES) {
 
 // Searching
 
-function searchText(rule) {
-  const words = Object.values(rule.examples).flatMap((examples) => examples.map((example) => example[3]));
-  const parts = [rule.conditions.map((id) => data.conditions[id]), rule.outcome, rule.reading, rule.comment, words];
-  return parts.flat(2).join("\n").toLowerCase();
+function wordsOf(text) {
+  const words = text.toLowerCase().match(/[\p{L}\p{M}\p{N}_-]+/gu) ?? [];
+  return words.flatMap((word) => (word.includes("_") ? [word, ...word.split("_")] : word));
 }
 
-/** The rules that pass the filter and hold every term. `Case_1 = dative` is one term, and a number is a line. */
+/** The words of a test or an action, and of what its tags mean. `N` means "noun (N)" in its reading. */
+function mentionedIn([text, reading]) {
+  const bare = text.replace(/ (NOT |IN |OR |AND |MATCHES )+/g, " ");
+  const meanings = /Tag(?!ger)|XPOS|Candidates/.test(text) ? bare.split(/[\s{},"]+/).map((tag) => readings.get(tag) ?? "") : [];
+  const categories = text.includes("POS") ? (reading.match(/\p{L}+(?= \(\S\))/gu) ?? []) : [];
+  return wordsOf([bare, ...meanings, ...categories].join(" "));
+}
+
+function mentions(rule, term) {
+  const parts = [...rule.conditions.map((id) => data.conditions[id]), (rule.own ??= [rule.action, rule.reading])];
+  const isIn = (part) => {
+    // A whole test does not find one that ends alike, as `Prev_Case_1 = …` does.
+    if (term.includes(" ")) return ` ${part[0].toLowerCase().replace(/[()"]/g, "")} `.includes(` ${term} `);
+    return (part.words ??= new Set(mentionedIn(part))).has(term);
+  };
+  return parts.some(isIn) || wordsOf(rule.comment).includes(term);
+}
+
+const wordNumbers = new Map(data.words.map((word, index) => [word, index]));
+
+function timesOn({ words }, term) {
+  const wanted = wordNumbers.get(term);
+  if (wanted !== undefined) for (let index = 0; index < words.length; index += 2) if (words[index] === wanted) return words[index + 1];
+  return 0;
+}
+
+/** `Case_1 = dative` is one term. */
+function termsOf(query) {
+  const joined = query.normalize().trim().toLowerCase().replace(/(?<=\S)\s*(!?=)\s*(?=\S)/g, "\0$1\0");
+  return joined.split(/\s+/).filter(Boolean).map((term) => term.replaceAll("\0", " ").replace(/"(.+)"$/, "$1"));
+}
+
+/** A term finds a rule by a whole word that it fired on or that it mentions, or by its line. */
 function matchingRules() {
-  const query = byId("search").value.normalize().trim().toLowerCase().replace(/\s*(!?=)\s*/g, "\0$1\0");
-  const terms = query.split(/\s+/).filter(Boolean).map((term) => {
-    if (/^\d+$/.test(term)) return (rule) => rule.line === Number(term);
-    // A whole test starts a line, so that `Case_1 = …` does not find `Prev_Case_1 = …`.
-    const text = (/^[^\0]+\0/.test(term) ? "\n" : "") + term.replaceAll("\0", " ").trim();
-    return (rule) => (rule.searchText ??= `\n${searchText(rule)}`).includes(text);
+  const terms = termsOf(state.query);
+  const finds = (rule, term) => String(rule.line) === term || timesOn(rule, term) || mentions(rule, term);
+  return rules.filter((rule) => FILTERS[state.filter](rule) && terms.every((term) => finds(rule, term)));
+}
+
+/** For each term that is a word of the text: whether the rule fired on it, or only mentions it. */
+function searchBadges(rule) {
+  return termsOf(state.query).filter((term) => wordNumbers.has(term) && String(rule.line) !== term).map((term) => {
+    const times = timesOn(rule, term);
+    return times ? badge("found", `${number(times)}× on “${term}”`) : badge("mention", `only mentions “${term}”`);
   });
-  return rules.filter((rule) => FILTERS[state.filter](rule) && terms.every((holds) => holds(rule)));
 }
 
 // The list
 
 function ruleCell(rule) {
-  return [element("code", {}, ruleText(rule, rule.action, [" ", " "])), badgeOf(rule)];
+  return [element("code", {}, ruleText(rule, rule.action, [" ", " "])), badgesOf(rule)];
 }
 
 function sorted(matching) {
@@ -143,9 +190,16 @@ function sorted(matching) {
   return [...matching].sort((a, b) => (key(a) === null) - (key(b) === null) || sign * (key(a) - key(b)));
 }
 
+/** The rule that the address names must be on show. */
+function showAtLeast(index) {
+  while (address.read().rule && state.shown <= index) state.shown *= 2;
+}
+
 function drawList(matching) {
+  showAtLeast(matching.indexOf(state.chosen));
   const rows = matching.slice(0, state.shown).map((rule) => {
-    const row = element("tr", { tabIndex: 0 }, COLUMNS.map(({ cell }) => element("td", {}, cell(rule))));
+    const row = element("tr", { tabIndex: -1 }, COLUMNS.map(({ cell }) => element("td", {}, cell(rule))));
+    COLUMNS.forEach(({ name }, index) => (row.cells[index].dataset.name = name));
     ruleOf.set(row, rule);
     return row;
   });
@@ -185,30 +239,47 @@ function drawNode(node, open) {
   const harmfulBelow = node.harmful - (rule?.harm > 0);
   const label = element(
     children.length ? "summary" : "div",
-    { className: "node", tabIndex: 0 },
+    { className: "node", tabIndex: -1 },
     element("code", {}, node.conditions[0] === null ? keyword("ELSE") : tests(node.conditions, " ")),
-    rule && [faint(`→ ${shortened(rule.action.replace("Tagger = ", ""), SHOWN_VALUES)}`), node.fired && !rule.harm ? null : badgeOf(rule)],
+    rule && [faint(`→ ${shortened(rule.action.replace("Tagger = ", ""), SHOWN_VALUES)}`), badgesOf(rule)],
     harmfulBelow > 0 && badge("harmful", `${number(harmfulBelow)} harmful below`),
     node.fired > 0 && element("span", { className: "faint total", title: "In this branch" }, counted(node.fired, "decision")),
   );
   if (rule) ruleOf.set(label, rule);
   if (!children.length) return label;
-  const details = element("details", { open }, label);
-  const fill = () => {
-    if (details.children.length > 1) return;
-    details.append(element("div", {}, children.map((child) => drawNode(child, open))));
-    markChosen();
+  const details = element("details", {}, label);
+  details.holds = (wanted) => holds({ children }, wanted);
+  details.unfold = () => {
+    if (details.children.length === 1) details.append(element("div", {}, children.map((child) => drawNode(child, open))));
+    details.open = true;
   };
-  if (open) fill();
-  else label.addEventListener("click", fill);
+  label.onclick = (event) => {
+    event.preventDefault();
+    if (details.open) details.open = false;
+    else details.unfold();
+  };
+  if (open) details.unfold();
   return details;
+}
+
+function holds(node, rule) {
+  return node.rule === rule || node.children.some((child) => holds(child, rule));
 }
 
 function drawTree(matching) {
   const { children } = buildTree(matching);
+  showAtLeast(children.findIndex((node) => holds(node, state.chosen)));
   const nodes = children.slice(0, state.shown).map((node) => drawNode(node, matching.length <= PAGE));
   byId("tree").replaceChildren(...nodes);
   return children.length;
+}
+
+function unfoldTo(rule) {
+  let details = byId("tree");
+  while ((details = [...details.children].find((each) => each.holds?.(rule)))) {
+    details.unfold();
+    details = details.lastChild;
+  }
 }
 
 // One rule
@@ -226,86 +297,94 @@ function drawReading(rule) {
 }
 
 function drawRecord(rule) {
+  if (!rule.fired && rule.below) return element("p", {}, `The nodes below it made all ${counted(rule.below, "decision")} in its branch.`);
   if (!rule.fired) return element("p", {}, KINDS[rule.kind].idle);
   const fired = `${rule.kind === "weight" ? "Decisive" : "Fired"} ${counted(rule.fired, "time")}`;
   if (!rule.judged) return element("p", {}, `${fired}.`);
   const parts = ["right", "wrong", "hopeless", "unjudged"].map((outcome) =>
     element("i", { className: outcome, style: `flex: ${rule.counts[outcome] ?? 0}`, title: KINDS[rule.kind].outcomes[outcome] }),
   );
-  const [best, right] = rule.ifNamed.find(([, count]) => count === rule.right + rule.harm) ?? [];
-  const remedy = rule.kind !== "choice"
-    ? `${number(right ?? 0)} of them ${rule.kind === "weight" ? "are right without it" : "were right before"}. Dropping it`
-    : `Tagger${best} is right on ${number(right ?? 0)} of them. Naming it`;
   return [
     element("p", {}, `${fired}; right on ${number(rule.right)} of ${counted(rule.judged, "word")} (${percent(rule.right, rule.judged)}).`),
     element("div", { className: "meter" }, parts),
-    rule.harm > 0 && element("p", { className: "verdict" }, `${remedy} would gain ${counted(rule.harm, "word")}.`),
+    rule.harm > 0 && element("p", { className: "verdict" }, verdict(rule)),
   ];
 }
 
-function drawExample(rule, [file, token, before, word, after, answers, winner, gold, runnerUp]) {
-  const answer = (label, value, taken) => {
-    const code = element("code", { className: gold ? (value === gold ? "gain" : "loss") : "" }, value || "–");
-    if (readings.has(value)) code.title = readings.get(value);
-    return element("span", { className: taken ? "taken" : "" }, `${label} `, code, taken && label.startsWith("Tagger") && " (taken)");
-  };
+function verdict({ edit: [tagger, gains], harm }) {
+  const remedy = tagger ? `Naming ${data.names[tagger - 1]}` : "Dropping it";
+  if (data.hasWeights) return `By its own decisions, ${remedy[0].toLowerCase()}${remedy.slice(1)} gains ${counted(harm, "word")}. Other rules may change that.`;
+  const ofTags = gains.filter(([layer]) => layer !== "Lemma");
+  if (ofTags.length <= 1) return `${remedy} would gain ${counted(harm, ofTags.length ? "word" : "lemma")}.`;
+  return `${remedy} would ${ofTags.map(([layer, count]) => `${count > 0 ? "gain" : "lose"} ${number(Math.abs(count))} in ${layer}`).join(", ")}.`;
+}
+
+function drawToken([file, token, before, word, after], values, gold) {
   const place = `${data.files.length > 1 ? `${data.files[file]}, ` : ""}token ${number(token)}`;
-  return element(
-    "div",
-    { className: "example" },
-    element("p", { dir: "auto" }, before, " ", element("mark", {}, word), " ", after),
-    element(
-      "p",
-      { className: "answers" },
-      answers.map((value, index) => answer(`Tagger${index + 1}`, value, index + 1 === winner)),
-      typeof winner === "string" && answer(runnerUp ? "Winner" : "Corrected to", winner, true),
-      runnerUp && answer("Runner-up", runnerUp, false),
-      gold && answer("Gold", gold, false),
-      element("span", {}, place),
-    ),
-  );
+  const sentence = element("p", { dir: "auto" }, before, " ", element("mark", {}, word), " ", after);
+  return element("div", { className: "example" }, sentence, drawValues(values, gold, readings, place));
+}
+
+function drawExample(example) {
+  const [answers, winner, gold, runnerUp] = example.slice(5);
+  const values = answers.map((value, index) => [data.names[index], value, index + 1 === winner, index + 1 === winner && " (taken)"]);
+  if (typeof winner === "string") values.push([runnerUp ? "Winner" : "Corrected to", winner, true]);
+  if (runnerUp) values.push(["Runner-up", runnerUp]);
+  return drawToken(example, values, gold);
+}
+
+function drawKind([feature, title, count, agreed, tokens]) {
+  const meter = element("span", { className: "meter" }, element("i", { className: "won", style: `width: ${(100 * count) / data.kinds[0][2]}%` }));
+  const note = agreed > 0 && data.names.length > 1 && element("small", {}, `the taggers agree on ${number(agreed)}`);
+  const examples = tokens.map((token) => {
+    const [said, merged, gold] = token.slice(5);
+    return drawToken(token, [...said.map((value, index) => [data.names[index], value]), ["Merged", merged, true]], gold);
+  });
+  return element("details", {}, element("summary", {}, element("span", {}, faint(`${feature}: `), title, note), meter, element("b", {}, number(count))), examples);
 }
 
 function drawDetail(rule) {
   const examples = Object.entries(rule.examples).map(([outcome, kept]) => {
     const total = rule.counts[outcome];
     const count = kept.length < total ? `${kept.length} of ${number(total)}` : total;
-    return [element("h3", {}, `${KINDS[rule.kind].outcomes[outcome]} (${count})`), kept.map((example) => drawExample(rule, example))];
+    return [element("h3", {}, `${KINDS[rule.kind].outcomes[outcome]} (${count})`), kept.map(drawExample)];
   });
   return element(
     "div",
     {},
-    element("h2", {}, rule.line ? `Line ${rule.line}` : "The default", badgeOf(rule)),
+    element("h2", {}, rule.line ? `Line ${rule.line}` : "The default", badgesOf(rule)),
     data.hasTexts && element("div", { className: "record" }, drawRecord(rule)),
     element("pre", {}, rule.comment && faint(`${rule.comment}\n`), ruleText(rule, rule.outcome, ["\n   ", "\n"], Infinity)),
     drawReading(rule),
+    rule.share && element("p", { className: "faint share" }, `The ${rule.share.trim()} in its text is how often it was right when it was learned. That was not measured here.`),
     examples,
   );
 }
 
-function choose(rule) {
-  state.chosen = rule;
-  byId("detail").replaceChildren(rule ? drawDetail(rule) : faint("No rule is chosen."));
-  byId("detail").scrollTop = 0;
-  markChosen();
+function items() {
+  return [...byId(state.view).querySelectorAll("tbody tr, .node")];
 }
 
-function markChosen() {
-  for (const item of document.querySelectorAll("#list tbody tr, .node")) {
-    item.ariaCurrent = ruleOf.get(item) === state.chosen ? "true" : null;
-  }
+/** Only one item is a stop for the Tab key, so that the next Tab reaches the rule's detail. */
+function drawChosen(isGone) {
+  const { chosen } = state;
+  const missing = isGone ? "The rule that this link names is not in this report. It has been changed or removed." : "No rule is chosen.";
+  byId("detail").replaceChildren(chosen ? drawDetail(chosen) : element("p", { className: isGone ? "verdict" : "faint" }, missing));
+  byId("detail").scrollTop = 0;
+  const own = items().find((item) => ruleOf.get(item) === chosen && item.checkVisibility());
+  for (const item of items()) Object.assign(item, { ariaCurrent: item === own ? "true" : null, tabIndex: -1 });
+  const stop = own ?? items()[0];
+  if (stop) stop.tabIndex = 0;
+  return own;
 }
 
 // Putting it together
 
-function update(changes) {
-  Object.assign(state, { shown: PAGE }, changes);
-  const matching = matchingRules();
-  const ordered = sorted(matching);
+function drawRules(matching) {
   const isList = state.view === "list";
   byId("list").hidden = !isList;
   byId("tree").hidden = isList;
-  if (isList) drawList(ordered);
+  if (isList) drawList(sorted(matching));
   const lines = isList ? matching.length : drawTree(matching);
   byId("more").hidden = lines <= state.shown;
   byId("empty").hidden = matching.length > 0;
@@ -314,52 +393,97 @@ function update(changes) {
   for (const button of document.querySelectorAll(".choices button")) {
     button.ariaPressed = button.dataset.view === state.view || button.dataset.filter === state.filter;
   }
-  if (state.shown === PAGE) byId("scroller").scrollTop = 0;
-  choose(matching.includes(state.chosen) ? state.chosen : (ordered[0] ?? null));
+}
+
+/** Earlier reports linked to a line, as in `#line-24`. */
+function linkedRule() {
+  const line = /^#line-(\d+)$/.exec(location.hash)?.[1];
+  const { rule: id } = address.read();
+  return { isNamed: Boolean(line || id), rule: line ? rules.find((rule) => rule.line === Number(line)) : linked.get(id) };
+}
+
+/** Show what the address says. With no rule named, that is the most harmful one, or else the busiest. */
+function show() {
+  const { view, filter, sort, q = "" } = address.read();
+  const column = COLUMNS.find(({ name }) => name === sort?.replace(/^-/, ""));
+  Object.assign(state, {
+    view: view === "tree" ? "tree" : "list",
+    filter: data.hasTexts && Object.hasOwn(FILTERS, filter) ? filter : "all",
+    column: column ?? FIRST_COLUMN,
+    rising: column ? sort[0] !== "-" : Boolean(FIRST_COLUMN.rising),
+    query: q,
+  });
+  if (byId("search").value !== q) byId("search").value = q;
+  const matching = matchingRules();
+  const { isNamed, rule } = linkedRule();
+  if (rule && !matching.includes(rule)) return address.go({ filter: null, q: null }, { replace: true });
+  if (rule && !address.read().rule) history.replaceState(null, "", `#rule=${rule.id}`);
+  const foremost = (best, each) => (best && (each.harm - best.harm || each.fired - best.fired) <= 0 ? best : each);
+  state.chosen = isNamed ? rule : matching.reduce(foremost, null);
+
+  const key = JSON.stringify([view, filter, sort, q]);
+  const isDrawn = key === state.key && (!rule || state.view === "tree" || items().some((item) => ruleOf.get(item) === rule));
+  if (!isDrawn) {
+    Object.assign(state, { key, shown: PAGE });
+    drawRules(matching);
+    byId("scroller").scrollTop = 0;
+  }
+  if (rule && state.view === "tree") unfoldTo(rule);
+  const item = drawChosen(isNamed && !rule);
+  if (rule) item?.scrollIntoView({ block: "nearest" });
 }
 
 function setFilter(filter, button) {
-  if (button.closest("#summary")) {
-    byId("search").value = "";
-    byId("browser").scrollIntoView({ block: "nearest" });
-  }
-  const worstFirst = filter === "harmful" && { column: COLUMNS.at(-1), rising: false, chosen: null };
-  update({ filter, ...worstFirst });
+  const isShortcut = button.closest("#summary");
+  address.go({ filter, rule: null, ...(isShortcut && { q: null }), ...(filter === "harmful" && { sort: "-Harm" }) });
+  if (isShortcut) byId("browser").scrollIntoView({ block: "nearest" });
 }
 
-function pick(item) {
+function pick(item, replace) {
   const rule = ruleOf.get(item);
-  if (!rule) return;
-  choose(rule);
-  history.replaceState(null, "", `#line-${rule.line}`);
+  if (rule) address.go({ rule: rule.id }, { replace });
 }
 
-function linkedRule() {
-  return rules.find((rule) => location.hash === `#line-${rule.line}`);
+/** The item that an arrow key leads to. In the tree, the right and left ones also unfold and fold. */
+function neighbour(item, key) {
+  const visible = items().filter((each) => each.checkVisibility());
+  const details = item.matches("summary") && item.parentElement;
+  const step = (by) => visible[visible.indexOf(item) + by];
+  if (key === "ArrowRight" && details && !details.open) details.unfold();
+  else if (key === "ArrowLeft" && details?.open) details.open = false;
+  else if (key === "ArrowRight") return details && step(1);
+  else if (key === "ArrowLeft") return (details || item).parentElement.closest("details")?.firstChild;
+  else return { ArrowDown: step(1), ArrowUp: step(-1), Home: visible[0], End: visible.at(-1) }[key];
 }
 
 for (const column of COLUMNS) {
-  const onclick = () => update({ column, rising: column === state.column ? !state.rising : !!column.rising });
+  const onclick = () => address.go({ sort: ((column === state.column ? !state.rising : column.rising) ? "" : "-") + column.name });
   column.header = element("th", { scope: "col" }, element("button", { onclick, title: column.hint ?? "" }, column.name));
   byId("list").tHead.rows[0].append(column.header);
 }
 for (const button of document.querySelectorAll("[data-view], [data-filter]")) {
   const { view, filter } = button.dataset;
-  button.onclick = () => (view ? update({ view }) : setFilter(filter, button));
+  button.onclick = () => (view ? address.go({ view }) : setFilter(filter, button));
 }
-byId("search").oninput = () => update({});
-byId("more").onclick = () => update({ shown: 2 * state.shown });
-byId("scroller").addEventListener("focusin", (event) => pick(event.target));
+// Back undoes a whole search, and not each of its letters.
+byId("search").oninput = ({ target }) => address.go({ q: target.value, rule: null }, { replace: Boolean(state.query && target.value) });
+byId("more").onclick = () => {
+  state.shown *= 2;
+  drawRules(matchingRules());
+  drawChosen(linkedRule().isNamed && !state.chosen);
+};
+byId("scroller").addEventListener("click", ({ target }) => pick(target.closest("tbody tr, .node"), false));
 byId("scroller").addEventListener("keydown", (event) => {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!step) return;
-  const items = [...byId(state.view).querySelectorAll("[tabindex]")].filter((item) => item.checkVisibility());
-  items[items.indexOf(event.target) + step]?.focus();
+  const { key, target } = event;
+  if (!target.matches("tbody tr, .node") || event.altKey || !/^(Arrow|Home|End|Enter)/.test(key)) return;
   event.preventDefault();
+  const next = key === "Enter" ? target : neighbour(target, key);
+  if (!next) return;
+  pick(next, true);
+  (key === "Enter" ? byId("detail") : next).focus();
 });
-addEventListener("hashchange", () => choose(linkedRule() ?? state.chosen));
-
-// The page opens on the rule that most needs a look: the most harmful, or else the busiest.
-const foremost = rules.reduce((best, rule) => (best && (rule.harm - best.harm || rule.fired - best.fired) <= 0 ? best : rule), null);
-const busiestFirst = data.hasTexts && rules.length > PAGE && { column: COLUMNS[2], rising: false };
-update({ chosen: linkedRule() ?? foremost, ...busiestFirst });
+byId("detail").addEventListener("keydown", ({ key }) => key === "Escape" && items().find((item) => item.tabIndex === 0)?.focus());
+if (data.hasTexts) byId("unused").textContent = counted(rules.filter(FILTERS.unused).length, "unused rule");
+document.querySelector("#kinds > div")?.append(...data.kinds.map(drawKind));
+address.onChange(show);
+show();

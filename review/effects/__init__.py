@@ -1,0 +1,1 @@
+"""What rules do to a corpus, worked out once for the report and the workbench."""

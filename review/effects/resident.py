@@ -1,0 +1,231 @@
+"""A corpus that stays in memory, so that edited rules are run and scored on it at once."""
+
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import deepcopy
+from functools import cached_property
+from itertools import accumulate, compress
+from typing import NamedTuple
+
+from ...compiler.build import checked_to_program
+from ...runtime.answers.spelling import Spelling
+from ...runtime.engine.decide import CorpusEngine
+from ...runtime.program import Program
+from ...runtime.tags.layers import LAYERS
+from ...runtime.tags.tagset import TagTable
+from ..inputs import Inputs
+from ..layer_scores import LayerScore, LayerScorer
+from ..rule_source import RuleSource
+from ..sentences import Sentences
+from .kinds import Classifier, Kind, differing
+from .tokens import gold_in, merged_in
+from .what_if import Gain, WhatIf
+
+#: One in so many of the sentences with gold is held back: the last ones.
+HELD_BACK = 5
+#: The tokens in a batch. Between two batches, a newer edit can stop the work on an older one.
+_BATCH, _WEIGHED_BATCH = 40_000, 8_000
+
+#: Called now and then. It raises an exception to stop the work.
+Pause = Callable[[], None]
+
+
+def go_on() -> None:
+    pass
+
+
+class Change(NamedTuple):
+    token: int
+    layer: str
+    #: One of `compare.KINDS`.
+    outcome: str
+    old: str
+
+
+class ResidentCorpus:
+    """The texts as rules under one tagset see them. Their tokens are numbered from 0, over all files."""
+
+    def __init__(self, texts: Inputs, rules: RuleSource) -> None:
+        self.texts, self.tagset = texts, rules.program.tagset
+        size = _WEIGHED_BATCH if rules.program.weights else _BATCH
+        self.batches = [each for (each,) in texts.decide(rules.program, lemmas=True, batch_size=size)]
+        self.notes, self.names, self.gold_tokens = texts.notes(), texts.names, texts.gold_tokens
+        #: The number of each batch's first token, and then the number of tokens.
+        self.offsets = [0, *accumulate(len(batch.table.rows) for batch in self.batches)]
+        self.classifier = Classifier(self.tagset)
+        #: The first token of the part that is held back.
+        self.held_back = self._held_back()
+        self.first = Run(self, rules, self.batches)
+
+    def _held_back(self) -> int:
+        """Answers alone are too few to spare any."""
+        if self.texts.only_answers:
+            return self.offsets[-1]
+        starts = [
+            offset + rows.start - batch.table.start
+            for offset, batch in zip(self.offsets, self.batches)
+            if batch.has_gold
+            for rows in batch.table.sentences
+            if any(batch.counted[rows.start : rows.stop])
+        ]
+        return starts[-(len(starts) // HELD_BACK)] if len(starts) >= HELD_BACK else self.offsets[-1]
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        """What tells a mistyped tag from those of this text."""
+        spelling = Spelling(self.tagset)
+        for batch in self.batches:
+            spelling.add(batch.table)
+        return spelling
+
+    def suits(self, program: Program) -> bool:
+        """Whether rules can run on what was read. If not, the texts must be read again."""
+        return program.tagset == self.tagset
+
+    def run(self, rules: RuleSource, pause: Pause = go_on) -> "Run":
+        program, batches = rules.program, []
+        engines: dict[CorpusEngine, CorpusEngine] = {}
+        for read in self.batches:
+            pause()
+            if read.engine not in engines:
+                engines[read.engine] = CorpusEngine(read.engine.corpus, program)
+            engine = engines[read.engine]
+            batch = Sentences(read.vocabulary, program, engine, engine.decide_again(read.table, read.engine))
+            batch.answers, batch.gold, batch.counted = read.answers, read.gold, read.counted
+            batches.append(batch)
+        return Run(self, rules, batches)
+
+
+class Run:
+    """What one state of the rules makes of a resident corpus. Each view is worked out on demand."""
+
+    def __init__(self, corpus: ResidentCorpus, rules: RuleSource, batches: list[Sentences]) -> None:
+        self.corpus, self.rules, self.batches = corpus, rules, batches
+        self._gains: dict[int, Gain] | None = None
+
+    def place(self, token: int) -> tuple[Sentences, int]:
+        """A token's sentences and its row there."""
+        index = bisect(self.corpus.offsets, token) - 1
+        return self.batches[index], token - self.corpus.offsets[index] + self.batches[index].table.start
+
+    def numbered(self) -> Iterator[tuple[Sentences, int]]:
+        """Each batch, with what to add to a row to get its token's number."""
+        return (
+            (batch, offset - batch.table.start) for batch, offset in zip(self.batches, self.corpus.offsets)
+        )
+
+    def not_held_back(self, tokens: Sequence[int]) -> list[int]:
+        """Those of some tokens that may be shown with their gold values."""
+
+        def is_held_back(token: int) -> bool:
+            batch, row = self.place(token)
+            return bool(batch.counted[row])
+
+        start = self.corpus.held_back
+        return [token for token in tokens if token < start or not is_held_back(token)]
+
+    def _changed(self, other: "Run") -> list[list[int]]:
+        """For each batch, the rows in which the merged values differ."""
+        changed = []
+        for new, old in zip(self.batches, other.batches):
+            one, another = new.decided.chosen, old.decided.chosen
+            columns = (one.tags, another.tags), (one.lemmas, another.lemmas)
+            changed.append(sorted({row for a, b in columns if a != b for row in differing(new, a, b)}))
+        return changed
+
+    @cached_property
+    def _scorers(self) -> tuple[LayerScorer, LayerScorer]:
+        """Those of all the text, and of the part held back. Only the first run counts every token."""
+        first, held_back = self.corpus.first, self.corpus.held_back
+        if self is first:
+            whole, held = (LayerScorer(self.batches[0].vocabulary.has_ud_gold) for _ in range(2))
+            for batch, shift in self.numbered():
+                if batch.has_gold:
+                    whole.add(batch.table, batch.decided.chosen, batch.counted)
+                    if (start := held_back - shift) < batch.table.stop:
+                        flags = [""] * start + batch.counted[max(start, 0) :]
+                        held.add(batch.table, batch.decided.chosen, flags)
+            whole.result(), held.result()
+            return whole, held
+        whole, held = deepcopy(first._scorers)
+        for (batch, shift), old, rows in zip(self.numbered(), first.batches, self._changed(first)):
+            rows = list(compress(rows, map(batch.counted.__getitem__, rows))) if batch.has_gold else []
+            for scorer, start in ((whole, 0), (held, held_back - shift)):
+                own = [row for row in rows if row >= start]
+                scorer.revise(batch.table, own, old.decided.chosen, batch.decided.chosen)
+        return whole, held
+
+    @cached_property
+    def scores(self) -> dict[str, LayerScore]:
+        """Each layer's score, as `eval` gives it."""
+        return self._scorers[0].result(self.corpus.gold_tokens)
+
+    @cached_property
+    def held_back_scores(self) -> dict[str, tuple[int, int]]:
+        """For each layer, how many values that are held back are right, and how many there are."""
+        held = self._scorers[1]
+        return {
+            layer: (score.merged.correct, held.paired if held.as_udeval else score.merged.gold)
+            for layer, score in held.result().items()
+        }
+
+    def changes(self, earlier: "Run") -> list[Change]:
+        """Each value that differs from an earlier run's, in the text's order."""
+        found = []
+        for (new, shift), old, rows in zip(self.numbered(), earlier.batches, self._changed(earlier)):
+            for row in rows:
+                for layer in LAYERS:
+                    before, after = merged_in(old, layer, row), merged_in(new, layer, row)
+                    if before != after:
+                        gold = gold_in(new, layer, row)
+                        outcome = {after: "fixed", before: "broken"}.get(gold, "still wrong")
+                        found.append(Change(row + shift, layer, outcome if gold else "unjudged", before))
+        return found
+
+    @cached_property
+    def fired(self) -> dict[int, list[int]]:
+        """By a rule's index, the tokens on which it fired or, if it is a weight, was decisive."""
+        found: defaultdict[int, set[int]] = defaultdict(set)
+        for batch, shift in self.numbered():
+            for decision in batch.decisive:
+                found[decision.rule].add(decision.row + shift)
+        return {rule: sorted(tokens) for rule, tokens in found.items()}
+
+    def gains(self, pause: Pause = go_on) -> dict[int, Gain] | None:
+        """By a rule's index, what would be lost without it. None without gold, or beside weights."""
+        rules = self.rules
+        if self._gains is None and self.scores and rules.source and not rules.program.weights:
+            table = rules.program.tagset if isinstance(rules.program.tagset, TagTable) else None
+            listed = checked_to_program(rules.source, rules.checked_tagset, table, True, list_choices=True)
+            gains: defaultdict[int, Gain] = defaultdict(Counter)
+            for batch in self.batches:
+                what_if = WhatIf(batch.engine.corpus, listed)
+                places = what_if.dropping_choices(batch)
+                places.update(what_if.dropping_corrections(batch))
+                for edit, gain in what_if.gains(batch, places):
+                    pause()
+                    gains[edit.rule].subtract(gain)
+            self._gains = dict(gains)
+        return self._gains
+
+    @cached_property
+    def errors(self) -> dict[Kind, list[int]]:
+        """The tokens of each kind of error, the largest kind first."""
+        return self._by_kind(self.corpus.classifier.errors)
+
+    @cached_property
+    def disagreements(self) -> dict[Kind, list[int]]:
+        return self._by_kind(self.corpus.classifier.disagreements)
+
+    def _by_kind(self, classify: Callable[[Sentences], dict[Kind, list[int]]]) -> dict[Kind, list[int]]:
+        found: defaultdict[Kind, list[int]] = defaultdict(list)
+        for batch, shift in self.numbered():
+            for kind, rows in classify(batch).items():
+                found[kind] += (row + shift for row in rows)
+        return dict(sorted(found.items(), key=lambda item: (-len(item[1]), item[0])))
+
+    def agreed(self, kind: Kind, tokens: Iterable[int]) -> int:
+        """How many of these errors all the taggers make."""
+        places = map(self.place, tokens)
+        return sum(self.corpus.classifier.agreed(batch, kind, [row]) for batch, row in places)
