@@ -61,12 +61,16 @@ def shuffled_pair(folder: Path, tokens: int, ids: bool = True, drop: float = 0, 
                 file.write("<s>\n")
                 for row, number in zip(order.choice(sentences), numbers):
                     is_new = new and not number % new and row[0].isalpha()
-                    word = row[0] + str(number).translate(_LETTERS) if is_new else row[0]
+                    word = new_word(row[0], number) if is_new else row[0]
                     if column == 2 or dropping.random() >= drop:
                         file.write(tei_token(word, row[column], f' xml:id="t{number}"' if ids else ""))
                 file.write("</s>\n")
             file.write("</p></body></text></TEI>\n")
     return paths
+
+
+def new_word(word: str, number: int) -> str:
+    return word + str(number).translate(_LETTERS)
 
 
 def tei_token(word: str, tag: str, identifier: str = "") -> str:
