@@ -41,6 +41,21 @@ def _compiled(expression: str) -> Any:
     return re2.compile(expression, options)
 
 
+def matching_together(patterns: Sequence[Pattern]) -> Callable[[str], list[int] | None]:
+    """A function from a value to the indices of the patterns that are found in it, if any are."""
+    import re2
+
+    together = re2.Set.SearchSet(patterns[0].compiled.options)
+    try:
+        for pattern in patterns:
+            together.Add(pattern.expression)
+        together.Compile()
+    except re2.error:
+        # They are too large for one automaton.
+        return lambda value: [index for index, pattern in enumerate(patterns) if pattern.found_in(value)]
+    return cast("Callable[[str], list[int] | None]", together.Match)
+
+
 @dataclass(frozen=True, slots=True)
 class AnyOf:
     """Holds where all the tests of one option do."""
@@ -210,13 +225,20 @@ def moves(landmark: Landmark, searches: Mapping[str, Search]) -> bool:
     return any(source.is_chosen for source in by_source(inner))
 
 
-def features_of(asked: Iterable[Question | Test]) -> list[str]:
-    """The features that some questions or tests read, each once, in order."""
+def _parts(asked: Iterable[Question | Test]) -> Iterator[Operand]:
     tests = (
         Test(each, (), False) if isinstance(each, str) else Test(each[0], each[1], False) for each in asked
     )
-    parts = (part for test in plain_tests(tests) for part in test[:2])
-    return list(dict.fromkeys(part for part in parts if isinstance(part, str)))
+    return (part for test in plain_tests(tests) for part in test[:2])
+
+
+def features_of(asked: Iterable[Question | Test]) -> list[str]:
+    """The features that some questions or tests read, each once, in order."""
+    return list(dict.fromkeys(part for part in _parts(asked) if isinstance(part, str)))
+
+
+def patterns_of(asked: Iterable[Question | Test]) -> list[Pattern]:
+    return [part for part in _parts(asked) if isinstance(part, Pattern)]
 
 
 class Table(NamedTuple):

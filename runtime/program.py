@@ -18,7 +18,6 @@ from .ir import (
     Search,
     Table,
     features_of,
-    moves,
     read_operand,
     read_tests,
     with_inner,
@@ -55,11 +54,13 @@ class RuleList:
         #: The number that stands for none of the rules.
         self.no_rule = no_rule
         sources = by_source(features)
-        #: The offsets at which the rules see chosen values, and whether they see some anywhere in a sentence.
+        #: The offsets at which the rules see chosen values.
         self.offsets = sorted(
             {source.offset for source in sources if source.is_chosen and not source.landmark}
         )
-        self.sees_far = any(s.landmark and (s.is_chosen or moves(s.landmark, searches)) for s in sources)
+        far = by_source(with_inner([f.name for s in sources if s.landmark for f in sources[s]], searches))
+        #: The parts of chosen values that they may see anywhere in a sentence, such as `UPOS` and `Case`.
+        self.seen_far = tuple(sorted({f.base for source in far if source.is_chosen for f in far[source]}))
         self.sees_lemmas = any(s.column == CHOSEN_LEMMA for s in by_source(with_inner(features, searches)))
 
 

@@ -75,6 +75,17 @@ class _Skipping(BackEnds):
             found.update(zip(again, self.tables.first_match(rules, table, again, chosen, later)))
         return [found[row] for row in rows]
 
+    def matches(
+        self,
+        rules: RuleList,
+        table: TokenTable,
+        rows: Sequence[int],
+        chosen: Chosen,
+        since: Sequence[int] | None = None,
+    ) -> dict[int, int]:
+        found = self.first_match(rules, table, rows, chosen, since)
+        return {row: rule for row, rule in zip(rows, found) if rule != rules.no_rule}
+
 
 class WhatIf(CorpusEngine):
     """Tries edits of a program that has no weights. Only choices that its module lists can be dropped."""

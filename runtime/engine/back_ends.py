@@ -52,10 +52,26 @@ class BackEnds:
 
         Corrections see the `chosen` tags, and in each row only those from its `since` on are tried.
         """
+        back_end = self.tables if self._in_tables(rules, table, chosen) else self._dispatch
+        return back_end.first_match(rules, table, rows, chosen, since)
+
+    def matches(
+        self,
+        rules: RuleList,
+        table: TokenTable,
+        rows: Sequence[int],
+        chosen: Chosen,
+        since: Sequence[int] | None = None,
+    ) -> dict[int, int]:
+        """As `first_match`, but by row, and only for the rows in which some rule holds."""
+        if self._in_tables(rules, table, chosen):
+            return self.tables.matches(rules, table, rows, chosen, since)
+        found = self._dispatch.first_match(rules, table, rows, chosen, since)
+        return {row: rule for row, rule in zip(rows, found) if rule != rules.no_rule}
+
+    def _in_tables(self, rules: RuleList, table: TokenTable, chosen: Chosen | None) -> bool:
         if not rules.function or not rules.rules:
-            in_tables = not rules.function
-        elif self._wanted == "auto":
-            in_tables = len(table.rows) >= _MIN_TOKENS and bool(chosen or len(rules.rules) >= _MIN_CHOICES)
-        else:
-            in_tables = self._wanted == "tables"
-        return (self.tables if in_tables else self._dispatch).first_match(rules, table, rows, chosen, since)
+            return not rules.function
+        if self._wanted == "auto":
+            return len(table.rows) >= _MIN_TOKENS and bool(chosen or len(rules.rules) >= _MIN_CHOICES)
+        return self._wanted == "tables"

@@ -7,12 +7,12 @@ a round for each of its matches, so it is cut into segments that go ahead on the
 
 from bisect import bisect, bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise, repeat
-from operator import attrgetter, ne
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
-from ..cache import Cache, picker, rows_where
+from ..cache import Cache
 from ..corpus.tokens import TokenTable
 from ..ir import Correction
 from ..program import RuleList
@@ -52,11 +52,11 @@ class Corrector:
 
     def __call__(self, table: TokenTable, chosen: Chosen) -> list[Change]:
         """Correct the chosen tags, and return the changes, rule by rule."""
-        waiting = dict(self._matches(table, chosen, table.rows))
+        waiting = self._back_ends.matches(self._rules, table, table.rows, chosen)
         cuts = [
             (one + other) // 2
             for one, other in pairwise(waiting)
-            if other - one > _QUIET * (self._reach or 1) and not self._rules.sees_far
+            if other - one > _QUIET * (self._reach or 1) and not self._rules.seen_far
         ]
         made: list[Change] = []
         # Seldom, one change leads to the next until another segment sees it. Then only sentences are safe.
@@ -67,20 +67,11 @@ class Corrector:
             self._rounds(table, chosen, waiting, [], made)
         return sorted(made, key=attrgetter("rule", "row"))
 
-    def _matches(
-        self, table: TokenTable, chosen: Chosen, rows: Sequence[int], since: Sequence[int] | None = None
-    ) -> Iterator[tuple[int, int]]:
-        """Each of the rows in which some rule holds, with the first such rule."""
-        found = self._back_ends.first_match(self._rules, table, rows, chosen, since)
-        hits = picker(rows_where(map(ne, found, repeat(self._rules.no_rule))))
-        return zip(hits(rows), hits(found))
-
     def _rounds(
         self, table: TokenTable, chosen: Chosen, waiting: dict[int, int], cuts: list[int], made: list[Change]
     ) -> bool:
         """`waiting` has each row's next rule. False where a change came within sight of a cut."""
-        around = range(-self._reach, self._reach + 1)
-        unsafe = {cut + offset for cut in cuts for offset in around[:-1]}
+        unsafe = {cut + offset for cut in cuts for offset in range(-self._reach, self._reach)}
         while waiting:
             sentence = table.sentence_numbers
             segments = {row: sentence[row] + bisect(cuts, row) for row in waiting}
@@ -92,21 +83,25 @@ class Corrector:
             rows = [change.row for change in changes]
             if not unsafe.isdisjoint(rows):
                 return False
+            before = self._seen_far(table, chosen, rows)
             for row, _, _, new, target in changes:
                 chosen.column(target).put([row], [new])
             made += changes
-            seen = ((row + offset, row, rule) for row, rule, *_ in changes for offset in around)
-            if self._rules.sees_far:
-                changed = {sentence[row]: (row, rule) for row, rule, *_ in changes}
-                spans = (
-                    (range(bisect_left(sentence, n), bisect(sentence, n)), each)
-                    for n, each in changed.items()
-                )
-                seen = ((near, *each) for span, each in spans for near in span)
-            tried = matches | {near: rule for near, row, rule in seen if sentence[near] == sentence[row]}
-            waiting = {row: rule for row, rule in waiting.items() if row not in tried}
-            waiting.update(self._matches(table, chosen, list(tried), [rule + 1 for rule in tried.values()]))
+            # From which rule on each row is tried again.
+            since = {row: rule + 1 for row, rule in matches.items()}
+            for row, old, now in zip(rows, before, self._seen_far(table, chosen, rows)):
+                first, stop = bisect_left(sentence, sentence[row]), bisect(sentence, sentence[row])
+                if old == now:
+                    first, stop = max(first, row - self._reach), min(stop, row + self._reach + 1)
+                since |= dict.fromkeys(range(first, stop), matches[row] + 1)
+            waiting = {row: rule for row, rule in waiting.items() if row not in since}
+            waiting.update(self._back_ends.matches(self._rules, table, [*since], chosen, [*since.values()]))
         return True
+
+    def _seen_far(self, table: TokenTable, chosen: Chosen, rows: list[int]) -> Sequence[object]:
+        """What rules may see of each row from anywhere in its sentence."""
+        parts = self._rules.seen_far
+        return [*zip(*self._back_ends.records(parts)(table, rows, chosen))] if parts else [()] * len(rows)
 
     def _changes(self, table: TokenTable, chosen: Chosen, matches: dict[int, int]) -> list[Change]:
         by_action: defaultdict[Correction, list[int]] = defaultdict(list)

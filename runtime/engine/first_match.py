@@ -5,15 +5,15 @@ for every answer a bit for each rule that the answer leaves possible. A position
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
-from itertools import chain
+from functools import partial, reduce
+from itertools import chain, filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..features.arrays import Answers, Coder, Codes, PerCell
-from ..features.registry import Feature, by_source
-from ..ir import Question, Test
+from ..features.registry import FOUND, Source
+from ..ir import AnyOf, Pattern, Question, Test, features_of
 
 #: For each position or answer, one item of some 64-bit words, which is gathered in one go. Bit n is rule n.
 Bits = NDArray[np.void]
@@ -43,11 +43,24 @@ class FirstMatch:
                 asked[question][index] = _both(earlier, (answers, negated))
         # A mask is as long as its highest answer's number, so those with most answers are numbered last.
         self._masks = {q: self._mask(asked[q]) for q in sorted(asked, key=lambda q: len(asked[q]))}
-        joinable = [q for q in asked if isinstance(q, str) and len(rules) <= _MAX_JOINED]
-        self._apart = [question for question in asked if question not in joinable]
+        #: Each costly question, and the rules that ask it.
+        self._costly = {
+            question: self._pack([sum(1 << index for index in tests)]).view(_WORD)
+            for question, tests in asked.items()
+            if _is_costly(question, coder)
+        }
+        self._apart: list[Question] = []
+        joinable: dict[Source, list[Question]] = {}
+        for cheap in filterfalse(self._costly.__contains__, asked):
+            compares_features = not isinstance(cheap, str) and isinstance(cheap[1], str)
+            if compares_features or len(rules) > _MAX_JOINED:
+                self._apart.append(cheap)
+            else:
+                [name] = features_of([cheap])
+                joinable.setdefault(coder.features[name].source, []).append(cheap)
         self._joined = {
-            source: PerCell(coder.cells[source.column], partial(_join, coder, self._masks, features))
-            for source, features in by_source(joinable).items()
+            source: PerCell(coder.cells[source.column], partial(_join, coder, self._masks, questions))
+            for source, questions in joinable.items()
         }
 
     def _mask(self, tests: dict[int, _Passing]) -> Bits:
@@ -70,7 +83,26 @@ class FirstMatch:
         """For each position, the first rule from its `since` on that holds, or else the number of rules."""
         joined = ((ask.cells(source), mask()) for source, mask in self._joined.items())
         apart = ((ask(question), self._masks[question]) for question in self._apart)
-        return _lowest(_through(chain([(since, self._onward)], joined, apart)))
+        bits = _through(chain([(since, self._onward)], joined, apart))
+        for question, asking in self._costly.items():
+            if len(live := _having(bits, asking)):
+                bits.put(live, _through([(live, bits), (ask.only(live)(question), self._masks[question])]))
+        return _lowest(bits)
+
+
+def _is_costly(question: Question, coder: Coder) -> bool:
+    """Whether it is best asked last, and only where a rule that asks it is still possible."""
+    if not isinstance(question, str) and isinstance(question[1], AnyOf):
+        return True
+    features = map(coder.features.__getitem__, features_of([question]))
+    return any(f.landmark and (f.definition is FOUND or coder.moves(f.landmark)) for f in features)
+
+
+def _having(bits: Bits, wanted: NDArray[np.uint64]) -> Codes:
+    """The positions that have any of some bits."""
+    words = bits.view(_WORD).reshape(-1, len(wanted))
+    shared = reduce(np.bitwise_or, (words[:, index] & wanted[index] for index in wanted.nonzero()[0]))
+    return np.flatnonzero(shared != 0)
 
 
 def _through(masks: Iterable[tuple[Codes, Bits]]) -> Bits:
@@ -83,8 +115,15 @@ def _through(masks: Iterable[tuple[Codes, Bits]]) -> Bits:
     return bits
 
 
-def _join(coder: Coder, masks: Mapping[Question, Bits], features: list[Feature], cells: slice) -> Bits:
-    return _through((coder.lookup(feature.name)[cells], masks[feature.name]) for feature in features)
+def _join(coder: Coder, masks: Mapping[Question, Bits], questions: list[Question], cells: slice) -> Bits:
+    def answers(question: Question) -> Codes:
+        if isinstance(question, str):
+            return coder.lookup(question)[cells]
+        name, pattern = question
+        assert isinstance(pattern, Pattern)
+        return coder.patterns.matches(pattern, answers(name))
+
+    return _through((answers(question), masks[question]) for question in questions)
 
 
 def _both(one: _Passing, other: _Passing) -> _Passing:

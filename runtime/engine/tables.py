@@ -1,12 +1,13 @@
 """The back end that holds rules as arrays, and runs them on all the rows of a table at once."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
 from ..cache import picker
 from ..corpus.tokens import Spell, TokenTable
-from ..features.arrays import MAX_CELLS, Answers, Coder, Codes, FeatureArrays, Positions, widened
+from ..features.arrays import MAX_CELLS, Answers, Coder, Codes, FeatureArrays, Positions, as_codes, widened
 from ..features.describe import Describer
 from ..features.registry import CHOSEN, CHOSEN_LEMMA, Landmark, by_source
 from ..ir import Search, Test, with_inner
@@ -56,7 +57,7 @@ class Tables:
         sources = by_source(names)
         arrays = self.seeing(table, chosen, any(source.column == CHOSEN_LEMMA for source in sources), at)
         arrays.coder.add(names)
-        return {s.landmark: arrays.find(s.landmark).take(at).tolist() for s in sources if s.landmark}
+        return {s.landmark: arrays.find(s.landmark, at).tolist() for s in sources if s.landmark}
 
     def codes(self, table: TokenTable, chosen: Chosen, name: str = "tag") -> Codes:
         """The number of each row's chosen "tag" or "lemma"."""
@@ -88,17 +89,42 @@ class Tables:
         chosen: Chosen | None = None,
         since: Sequence[int] | None = None,
     ) -> list[int]:
+        found: list[int] = self._first_match(rules, table, _array(rows), chosen, since).tolist()
+        return found
+
+    def matches(
+        self,
+        rules: RuleList,
+        table: TokenTable,
+        rows: Sequence[int],
+        chosen: Chosen,
+        since: Sequence[int] | None,
+    ) -> dict[int, int]:
+        found = self._first_match(rules, table, at := _array(rows), chosen, since)
+        hits = found != rules.no_rule
+        return dict(zip(at[hits].tolist(), found[hits].tolist()))
+
+    def _first_match(
+        self,
+        rules: RuleList,
+        table: TokenTable,
+        at: Codes,
+        chosen: Chosen | None,
+        since: Sequence[int] | None,
+    ) -> Codes:
         several = self.several(table, chosen)
         if (rules, several) not in self._matchers:
-            self._coder.add(rules.features)
             tests = [
                 [Test(f, widened(f, each, several), n) for f, each, n in rule.guards] for rule in rules.rules
             ]
+            self._coder.add(chain(rules.features, *tests))
             numbers = np.array([*(rule.number for rule in rules.rules), rules.no_rule])
             self._matchers[rules, several] = FirstMatch(tests, self._coder), numbers
         match, numbers = self._matchers[rules, several]
-        at = np.arange(rows.start, rows.stop) if isinstance(rows, range) else np.fromiter(rows, np.intp)
         ask = Answers(self.seeing(table, chosen, rules.sees_lemmas, at), Positions(at))
-        first = numbers.searchsorted(np.fromiter(since, np.intp)) if since else np.zeros_like(at)
-        found: list[int] = numbers.take(match(ask, first)).tolist()
-        return found
+        first = numbers.searchsorted(_array(since)) if since else np.zeros_like(at)
+        return numbers.take(match(ask, first))
+
+
+def _array(numbers: Sequence[int]) -> Codes:
+    return np.arange(numbers.start, numbers.stop) if isinstance(numbers, range) else as_codes(numbers)

@@ -1,8 +1,8 @@
 """Features as arrays of numbers, for many tokens at once. The values are the registry's."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from functools import partial
+from functools import partial, reduce
 from itertools import chain
 from struct import pack
 from typing import Any, NamedTuple, Self, TypeVar
@@ -21,12 +21,14 @@ from ..ir import (
     features_of,
     is_inclusive,
     moves,
+    patterns_of,
     search_for,
     with_inner,
 )
 from . import landmarks
 from .describe import Describer
-from .registry import CHOSEN, CHOSEN_LEMMA, Feature, Landmark, Source, by_source
+from .patterns import Patterns
+from .registry import CHOSEN, CHOSEN_LEMMA, FOUND, Feature, Landmark, Source, by_source
 
 Codes = NDArray[np.intp]
 T = TypeVar("T")
@@ -50,9 +52,12 @@ class Numbering(dict[Any, int]):
         return self[item]
 
     def codes(self, items: Iterable[Any]) -> Codes:
-        # numpy itself takes twice as long to read Python's integers.
-        numbers = [*map(self.__getitem__, items)]
-        return np.frombuffer(bytearray(pack(f"{len(numbers)}n", *numbers)), np.intp)
+        return as_codes([*map(self.__getitem__, items)])
+
+
+def as_codes(numbers: Sequence[int]) -> Codes:
+    # numpy itself takes twice as long to read Python's integers.
+    return np.frombuffer(bytearray(pack(f"{len(numbers)}n", *numbers)), np.intp)
 
 
 class PerCell:
@@ -100,8 +105,8 @@ class Coder:
         self.features: dict[str, Feature] = {}
         #: The searches that features name. A name means the same in every program.
         self.searches: dict[str, Search] = {}
-        #: For each pattern and each value: 1 where it matches, 0 where not, and -1 until it is tried.
-        self._matched: dict[Pattern, NDArray[np.int8]] = {}
+        self._moving: dict[Landmark, bool] = {}
+        self.patterns = Patterns(self.values.named)
         self._several, self._scanned = frozenset[str](), 0
         #: For each way to read a cell: a table of values, and its row there.
         self._lookups: dict[tuple[str, str, int], tuple[PerCell, int]] = {}
@@ -110,13 +115,15 @@ class Coder:
         """How many cells it remembers."""
         return sum(len(cells) for column, cells in self.cells.items() if column not in (CHOSEN, CHOSEN_LEMMA))
 
-    def add(self, questions: Iterable[Question]) -> None:
+    def add(self, questions: Iterable[Question | Test]) -> None:
         """Get ready for some questions. The features of one column are worked out together."""
-        names = with_inner(["POS", *features_of(questions)], self.searches)
+        asked = list(questions)
+        names = with_inner(["POS", *features_of(asked)], self.searches)
+        self.patterns.add(patterns_of(chain(asked, *chain(*self.searches.values()))))
         new: dict[str, dict[tuple[str, str, int], Feature]] = {}
         for feature in chain(*by_source(names).values()):
             self.features[feature.name] = feature
-            if (reading := _reading(feature)) not in self._lookups:
+            if feature.definition is not FOUND and (reading := _reading(feature)) not in self._lookups:
                 new.setdefault(reading[0], {})[reading] = feature
         for column, readings in new.items():
             self.cells.setdefault(column, Numbering([EDGE]))
@@ -132,14 +139,10 @@ class Coder:
         self._scanned = len(self.tags)
         return self._several
 
-    def matches(self, pattern: Pattern, values: Codes) -> Codes:
-        """Whether a pattern matches each of some values. It is tried only once on each."""
-        known = self._matched.get(pattern, np.empty(0, np.int8))
-        if len(known) < len(self.values):
-            known = self._matched[pattern] = np.append(known, np.full(len(self.values), -1, np.int8))
-        new = np.unique(values[known.take(values) < 0])
-        known[new] = [*map(pattern.found_in, picker(new.tolist())(self.values.named))]
-        return known.take(values).astype(np.intp)
+    def moves(self, landmark: Landmark) -> bool:
+        if landmark not in self._moving:
+            self._moving[landmark] = moves(landmark, self.searches)
+        return self._moving[landmark]
 
     def lookup(self, name: str) -> Codes:
         """A feature's value for each cell that has a number."""
@@ -173,11 +176,12 @@ class FeatureArrays:
         self.chosen: Mapping[str, Codes] = {}
         self._by_chosen: dict[object, Codes] = {}
         self._asked: Codes | None = None
+        self._sentences: Answers | None = None
 
     def seeing(self, chosen: Mapping[str, Codes], rows: Codes | None = None) -> Self:
         """The same arrays with some chosen values, for questions at some rows, or at any."""
         view = copy(self)
-        view.chosen, view._by_chosen, view._asked = chosen, {}, rows
+        view.chosen, view._by_chosen, view._asked, view._sentences = chosen, {}, rows, None
         return view
 
     def column(self, name: str, tagger: int = 0) -> Codes:
@@ -234,42 +238,47 @@ class FeatureArrays:
             seen[offset] = np.where(sentences.take(near) == own, chosen.take(near), NO_CELL)
         return seen
 
-    def at_landmark(self, landmark: Landmark, source: Source) -> Codes:
-        """For each row, a source's cell at its landmark."""
-        known = self._by_chosen if source.is_chosen or self._moves(landmark) else self._coded
-        if source not in known:
-            cells = (
-                self.chosen[source.column] if source.is_chosen else self.column(source.column, source.tagger)
-            )
-            rows = self.find(landmark)
-            known[source] = np.where(rows, cells.take(rows), NO_CELL)
-        return known[source]
+    def at_landmark(self, landmark: Landmark, source: Source, rows: Codes) -> Codes:
+        """A source's cell at the landmark of each of some rows."""
+        cells = self.chosen[source.column] if source.is_chosen else self.column(source.column, source.tagger)
+        found = self.find(landmark, rows)
+        return np.where(found, cells.take(found), NO_CELL)
 
-    def _moves(self, landmark: Landmark) -> bool:
-        return bool(self.chosen) and moves(landmark, self.coder.searches)
-
-    def find(self, landmark: Landmark) -> Codes:
-        """For each row, the row of its landmark. Row 0, which is never a part of a batch, stands for none."""
-        is_moving = self._moves(landmark)
+    def find(self, landmark: Landmark, rows: Codes) -> Codes:
+        """The row of each one's landmark. Row 0, which is never a part of a batch, stands for none."""
+        is_moving = bool(self.chosen) and self.coder.moves(landmark)
+        if is_moving and self._asked is not None:
+            ask = self._sentences = self._sentences or self._ask_sentences(self._asked)
+            return self._among(ask, landmark, ask.rows.searchsorted(rows))
         known = self._by_chosen if is_moving else self._coded
         if landmark not in known:
-            rows = np.arange(self._table.start, self._table.stop)
-            if is_moving and self._asked is not None:
-                sentences = self._spans(False)
-                rows = rows[np.isin(sentences[rows], sentences[self._asked])]
-            found = self._among(rows, landmark)
+            every = np.arange(self._table.start, self._table.stop)
+            found = self._among(Answers(self, Positions(every)), landmark, np.arange(len(every)))
             known[landmark] = np.zeros(len(self._table.words), np.intp)
-            known[landmark][rows] = np.where(found == landmarks.NOWHERE, 0, rows[found])
-        return known[landmark]
+            known[landmark][every] = found
+        return known[landmark].take(rows)
 
-    def _among(self, rows: Codes, landmark: Landmark) -> Codes:
+    def _ask_sentences(self, rows: Codes) -> "Answers":
+        """For questions about all the sentences in which some rows lie."""
+        sentences, start = self._spans(False), self._table.start
+        is_asked = np.zeros(sentences[-1] + 1, bool)
+        is_asked[sentences.take(rows)] = True
+        whole = np.flatnonzero(is_asked.take(sentences[start : self._table.stop])) + start
+        # A view that held itself would live until a collection.
+        return Answers(self.seeing(self.chosen, rows), Positions(whole))
+
+    def _among(self, ask: "Answers", landmark: Landmark, wanted: Codes) -> Codes:
+        """The landmarks of the `wanted` ones among the positions of some whole sentences."""
         target, barrier = search_for(landmark, self.coder.searches)
-        ask, spans = Answers(self, Positions(rows)), self._spans(landmark.in_clause)[rows]
-        fits = ask.passes(target)
+        rows, fits = ask.rows, ask.passes(target)
+        spans = self._spans(landmark.in_clause).take(rows)
         if landmark.relation:
             follow = landmarks.head if landmark.relation == "Head" else landmarks.child
-            return follow(self._head_distances()[rows], fits, spans)
-        return landmarks.nearest(landmark.side, fits, fits | ask.passes(barrier) if barrier else fits, spans)
+            found = follow(self._head_distances()[rows], fits, spans).take(wanted)
+        else:
+            stops = fits | ask.passes(barrier) if barrier else fits
+            found = landmarks.nearest(landmark.side, fits, stops, spans, wanted)
+        return np.where(found == landmarks.NOWHERE, 0, rows.take(found))
 
     def _head_distances(self) -> Codes:
         """How far on each row's head is, or 0. A token without an id has its position for one."""
@@ -303,15 +312,20 @@ class Answers:
     """Gives the number of a question's answer at each position."""
 
     def __init__(self, arrays: FeatureArrays, positions: Positions) -> None:
-        self._arrays, self._coder, self._rows = arrays, arrays.coder, positions.rows
+        self._arrays, self._coder, self.rows = arrays, arrays.coder, positions.rows
         self._cells = {Source(CHOSEN, offset): tags for offset, tags in positions.candidates.items()}
         self._values: dict[str, Codes] = {}
+        self._passing: dict[Test, NDArray[np.bool_]] = {}
+
+    def only(self, indices: Codes) -> "Answers":
+        """For questions at some of the positions, which must be without candidates."""
+        return Answers(self._arrays, Positions(self.rows.take(indices)))
 
     def cells(self, source: Source) -> Codes:
         if source not in self._cells:
-            arrays, rows = self._arrays, self._rows
+            arrays, rows = self._arrays, self.rows
             if source.landmark:
-                cells = arrays.at_landmark(source.landmark, source).take(rows)
+                cells = arrays.at_landmark(source.landmark, source, rows)
             elif source.is_chosen:
                 cells = arrays.around(rows, arrays.chosen[source.column], [source.offset])[source.offset]
             else:
@@ -321,9 +335,13 @@ class Answers:
 
     def _read(self, name: str) -> Codes:
         if name not in self._values:
-            # A column gets its numbers before they are looked up.
-            cells = self.cells(self._coder.features[name].source)
-            self._values[name] = self._coder.lookup(name).take(cells)
+            feature = self._coder.features[name]
+            if feature.landmark and feature.definition is FOUND:
+                self._values[name] = np.sign(self._arrays.find(feature.landmark, self.rows))
+            else:
+                # A column gets its numbers before they are looked up.
+                cells = self.cells(feature.source)
+                self._values[name] = self._coder.lookup(name).take(cells)
         return self._values[name]
 
     def __call__(self, question: Question) -> Codes:
@@ -333,20 +351,30 @@ class Answers:
         if isinstance(operand, AnyOf):
             return np.array(np.any([*map(self.passes, operand.options)], 0), np.intp)
         if isinstance(operand, Pattern):
-            return self._coder.matches(operand, self._read(name))
+            return self._coder.patterns.matches(operand, self._read(name))
         if isinstance(operand, str):
             return np.equal(self._read(name), self._read(operand)).astype(np.intp)
-        return np.array(np.isin(self._read(name), self._coder.values.codes(operand)), np.intp)
+        return self._is_among(name, operand).astype(np.intp)
+
+    def _is_among(self, name: str, values: tuple[str, ...]) -> NDArray[np.bool_]:
+        read, codes = self._read(name), [self._coder.values[value] for value in values]
+        # The last item serves every higher number.
+        is_named = np.zeros(max(codes, default=0) + 2, bool)
+        is_named[codes] = True
+        return is_named.take(read, mode="clip")
 
     def passes(self, tests: Iterable[Test]) -> NDArray[np.bool_]:
         """Whether all of some tests hold, at each position."""
-        passing = np.ones(len(self._rows), bool)
-        for name, operand, negated in tests:
+        return reduce(np.logical_and, map(self._holds, tests), np.ones(len(self.rows), bool))
+
+    def _holds(self, test: Test) -> NDArray[np.bool_]:
+        if test not in self._passing:
+            name, operand, negated = test
             if is_inclusive(name, operand):
                 self._read(name)
                 operand = widened(name, operand, self._coder.several())
-            passing &= self((name, operand)) != negated
-        return passing
+            self._passing[test] = self((name, operand)) != negated
+        return self._passing[test]
 
 
 def widened(feature: str, operand: T, several: frozenset[str]) -> T | tuple[str, ...]:

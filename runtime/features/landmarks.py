@@ -13,22 +13,23 @@ Indices = NDArray[np.intp]
 NOWHERE = -1
 
 
-def nearest(side: int, fits: Flags, stops: Flags, spans: Indices) -> Indices:
-    """The nearest token of the same span that `stops` the search, if it `fits`. Side 0 is either side.
+def nearest(side: int, fits: Flags, stops: Flags, spans: Indices, own: Indices) -> Indices:
+    """For only the `own` tokens: the nearest of the same span that `stops` the search, if it `fits`.
+
+    Side 0 is either side.
 
     >>> fits, stops = np.array([1, 0, 0, 0], bool), np.array([1, 0, 1, 0], bool)
-    >>> nearest(-1, fits, stops, np.zeros(4, np.intp)).tolist()
+    >>> nearest(-1, fits, stops, np.zeros(4, np.intp), np.arange(4)).tolist()
     [-1, 0, 0, -1]
     """
     if not side:
-        before, after = nearest(-1, fits, stops, spans), nearest(1, fits, stops, spans)
-        own = np.arange(len(fits))
+        before, after = nearest(-1, fits, stops, spans, own), nearest(1, fits, stops, spans, own)
         is_nearer = (after != NOWHERE) & ((before == NOWHERE) | (after - own < own - before))
         return np.where(is_nearer, after, before)
     # The first token's search to the left and the last one's to the right both end on the appended item.
-    places, so_far = np.append(np.flatnonzero(stops), NOWHERE), stops.cumsum()
-    found = places[so_far if side > 0 else so_far - stops - 1]
-    return np.where(fits[found] & (spans[found] == spans), found, NOWHERE)
+    places, so_far = np.concatenate([stops.nonzero()[0], [NOWHERE]]), stops.cumsum().take(own)
+    found = places.take(so_far if side > 0 else so_far - stops.take(own) - 1)
+    return np.where(fits.take(found) & (spans.take(found) == spans.take(own)), found, NOWHERE)
 
 
 def head(distances: Indices, fits: Flags, spans: Indices) -> Indices:
