@@ -61,7 +61,7 @@ def explain_syntax(error: UnexpectedInput, source: str, above: int) -> tuple[Dia
     assert isinstance(error, UnexpectedToken | UnexpectedCharacters) and error.interactive_parser
     parser = error.interactive_parser
     accepted = parser.accepts()  # type: ignore[no-untyped-call]
-    if "$END" in accepted and "_OR" in accepted:
+    if not accepted or {"$END", "_OR"} <= accepted:
         # A lone condition may end here.
         accepted = {"$END"}
     elif "$END" in accepted:

@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..compiler.analysis.equivalence import Difference, Unproved, counter_example, unmatched
+from ..compiler.analysis.equivalence import (
+    Difference,
+    Unproved,
+    counter_example,
+    fall_back_otherwise,
+    unmatched,
+)
 from ..compiler.analysis.regions import TooHard
 from ..grammar.nodes import Rule
 from ..grammar.printer import format_statement
@@ -33,6 +39,12 @@ class Diff(Reviewed):
     #: Why the choices could be proved neither the same nor different, if so.
     unproved: str = ""
 
+    @property
+    def fall_back_otherwise(self) -> bool:
+        """Whether their ELSE rules differ. Those decide a layer that the winner lacks."""
+        old, new = self.old.source, self.new.source
+        return bool(old and new and fall_back_otherwise(old, new))
+
     def to_json(self) -> dict[str, Any]:
         example = None
         if found := self.counter_example:
@@ -49,6 +61,7 @@ class Diff(Reviewed):
             "unmatched": only,
             "too_hard": self.too_hard,
             "unproved": self.unproved,
+            "fall_back_otherwise": self.fall_back_otherwise,
         }
 
 

@@ -8,6 +8,7 @@ from typing import Self
 
 from ..compiler.build import checked_tagset, checked_to_program, to_program
 from ..compiler.load import is_module
+from ..compiler.lower import Lowering
 from ..compiler.origin import source_name
 from ..compiler.tagsets import named_tables
 from ..grammar.comments import without_comments
@@ -82,10 +83,11 @@ class RuleSource:
         bare = replace(rule, comments=(), conditions=without_comments(rule.conditions))
         if isinstance(rule.action, Weigh):
             return Citation(_in_brief(bare), ())
-        features = [name.text for condition in rule.conditions for name in condition.features]
-        if isinstance(rule.action, Correct) and isinstance(rule.action.value, OtherFeature):
-            features.append(rule.action.value.text)
-        return Citation(format_statement(bare), tuple(dict.fromkeys(map(self.source.numbered, features))))
+        names = [name for condition in rule.conditions for name in condition.features]
+        if isinstance(rule.action, Correct):
+            names += (edit.value for edit in rule.action.edits if isinstance(edit.value, OtherFeature))
+        features = dict.fromkeys(map(Lowering(self.source).feature, names))
+        return Citation(format_statement(bare, self.source.taggers), tuple(features))
 
 
 def first_tagger(tagset: Pathname | None = None) -> Program:

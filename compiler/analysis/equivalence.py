@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import chain, count
 from typing import NamedTuple
 
-from ...grammar.nodes import DEFAULT_TAGGER, TARGETS, Choose, Correct, Rule, RuleFile, Target
+from ...grammar.nodes import DEFAULT_RULE, DEFAULT_TAGGER, TARGETS, Choose, Correct, Rule, RuleFile, Target
 from ...runtime import ir
 from ...runtime.tags.tagset import ABSENT, Tagset
 from ..checks.weights import is_final, is_weighted
@@ -88,13 +88,18 @@ def counter_example(old: RuleFile, new: RuleFile, tagset: Tagset | None = None) 
         return search(("Tagger", "Lemma"), RuleFile.choosing)
     if found := search(TARGETS[1:], in_turn):
         return found
-    fallbacks = [_fallbacks(file) for file in (old, new)]
-    if is_layered(old) != is_layered(new) or fallbacks[0] != fallbacks[1] or search(TARGETS, listed_apart):
+    if is_layered(old) != is_layered(new) or fall_back_otherwise(old, new) or search(TARGETS, listed_apart):
         raise Unproved("they choose the same taggers, but may fall back on others where one lacks a layer")
     return None
 
 
-def _fallbacks(file: RuleFile) -> dict[str, object]:
+def fall_back_otherwise(old: RuleFile, new: RuleFile) -> bool:
+    """Whether a layer that the winner lacks may come from another tagger in one file than in the other."""
+    first, second = ({"Tagger": _winner(DEFAULT_RULE)} | _fallbacks(file) for file in (old, new))
+    return first != second or (is_layered(old) and _fallbacks(old) != _fallbacks(new))
+
+
+def _fallbacks(file: RuleFile) -> dict[str, tuple[int, frozenset[object]]]:
     """Each list's ELSE, which also decides where a winner lacks the layer."""
     rules = reversed(file.rules)
     return {r.action.target: _winner(r) for r in rules if isinstance(r.action, Choose) and not r.conditions}

@@ -70,7 +70,7 @@ def _idle_corrections(
         changing = [replace(rule, conditions=(*rule.conditions, change)) for change in changes]
         if problem := _impossibility(regions, rule, impossible.culprits(box)):
             yield problem
-        elif all(is_empty(regions.box(each)) for each in changing):
+        elif not is_empty(box) and all(is_empty(regions.box(each)) for each in changing):
             message = f"this correction changes nothing: {action.part.text} has this value already"
             yield Diagnostic("W011", action.span, message)
 
@@ -126,9 +126,12 @@ class _Reachability:
         try:
             if self._index.escape(box, before(number), max(STEPS // len(self._rules), 2)) is not None:
                 return None
+            case = self._index.escape(box, 0, STEPS // SHORT)
         except TooHard:
             return None
-        catching = members(self._index.holding(example(box) or {}, before(number)))
+        if case is None:
+            return None
+        catching = members(self._index.holding(example(case) or {}, before(number)))
         first = next(catching)
         alone = not unsettled(box, self._index.boxes[first])
         line = self._rules[first].span.line

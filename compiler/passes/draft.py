@@ -27,7 +27,8 @@ class Draft:
         self.winners = list(zip(actions, ranks(file, target)))
         #: Where a winner lacks a layer, the ELSE decides it, even if no case is left for it otherwise.
         self.otherwise = next((n for n, rule in enumerate(self.rules) if not rule.conditions), None)
-        self._is_layered = is_layered(file)
+        #: A file that leaves the default unsaid may be given one.
+        self._may_add_else = target == "Tagger" and self.otherwise is None and not is_layered(file)
         self._index = Index([*map(regions.box, self.rules), {}])
         self._live = before(len(self.winners))
         self._scored = sum(1 << n for n, rule in enumerate(self.rules) if rule.confidence is not None)
@@ -47,7 +48,7 @@ class Draft:
 
     def needs_a_condition(self, number: int) -> bool:
         """Whether the rule is down to one test, without which it would be an ELSE that means otherwise."""
-        if self.otherwise is None and not self._is_layered:
+        if self._may_add_else:
             return False
         last = -1 if self.otherwise is None else self.otherwise
         return len(self.box(number)) == 1 and self.winners[number] != self.winners[last]

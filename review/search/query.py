@@ -23,7 +23,7 @@ from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
 #: In place of a tagger's number, as in `Case_gold`.
 GOLD = "gold"
 #: No text holds a NUL, so this correction always has something to change. It is never applied.
-_MARK = Correct(Text("XPOS"), Text("\0"))
+_MARK = Correct(Text("Tag"), Text("\0"))
 
 
 class Matches(NamedTuple):

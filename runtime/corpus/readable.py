@@ -67,7 +67,7 @@ def require_readable(program: Program, table: TokenTable, names: Sequence[str]) 
     for source, features in by_source(program.features).items():
         for feature in features if not source.column.startswith(FIELD) else ():
             layer = _layer_of(feature, program)
-            if not layer or (source.is_chosen and feature.base in written):
+            if not layer or (source.is_chosen and feature.name in written):
                 continue
             if not any(
                 layer in each

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..features.registry import Record, by_source
+from ..features.registry import Record, by_source, shown_name
 from ..program import Program
 from ..tags.layers import TAG_LAYERS, by_layer, layers_of, shown
 from ..tags.tagset import Tagset, TagTable
@@ -164,7 +164,8 @@ def reason(
     if citation:
         features = engine.read(citation.features, decided, row, correction)
     text = citation.text if citation else None
-    return Reason(target, winner, answer, line, text, dict(features), values)
+    shown = {shown_name(name): value for name, value in features.items()}
+    return Reason(target, winner, answer, line, text, shown, values)
 
 
 def answer_reasons(decided: Decided, row: int) -> list[Reason]:

@@ -260,6 +260,11 @@ def _at(landmark: Landmark, name: str, reads: str) -> Feature | None:
     )
 
 
+def shown_name(name: str) -> str:
+    """Without the digest that tells a search from its like in a file with other sets or names."""
+    return re.sub(r" #[0-9a-f]{10}(?=\)[^()]*$)", "", name)
+
+
 def by_source(names: Iterable[str]) -> dict[Source, list[Feature]]:
     """The named features, grouped in the order of their first appearance."""
     groups: dict[Source, list[Feature]] = {}

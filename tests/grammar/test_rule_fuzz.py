@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
+import language_cases
 import pytest
 from rule_cases import TABLE, random_rules, random_tree
 
@@ -39,7 +40,8 @@ VALUES = (
 )
 MARKS = """IF AND THEN ELSE SET TAG TAGSET NOT IN of UD Tagger Tagger1 Tagger999 Majority Lemma Score
     Candidates = != += => == @ { } ( ) , % # " ' \\ “ ” „ ‘ ’ [ ] _ - + . −1 0 1e9 100 (0.5)
-    (1) Agree_ Prev_"""
+    (1) Agree_ Prev_ OR MATCHES BARRIER REMOVE TAGGERS Vote UPOS XPOS Feats : Prev( Head( Head_ )_Case
+    Field[misc] Deprel \\1 \\w * | ^ (?i) one _two"""
 PIECES = [
     *MARKS.split(),
     *("\n", "\n\n", "\n\t", "\t", "  ", "\r", "\r\n", "\0", "\x0c", "\x1c", "\x85", "\xa0", "\u2028"),
@@ -72,6 +74,11 @@ def grammatical_rules(random):
     return "\n".join(
         [lines[0], *(re.sub(r" (?=[A-Z{@=!])", lambda _: pick(gaps), each) for each in lines[1:])]
     )
+
+
+def whole_language(random):
+    text = language_cases.random_rules(random, weighted=random.random() < 0.2)
+    return re.sub(r" (?=AND|or|and|THEN|BARRIER)", lambda _: random.choice([" "] * 12 + [" # note\n"]), text)
 
 
 def grammatical_tree(random):
@@ -147,7 +154,8 @@ def survive(text, table, random):
     if any(problem.code in ("E013", "E014", "E022") for problem in checked.diagnostics):
         return "parsed"
     short = parse(format_rules(simplify(rules)))
-    assert counter_example(rules, short, checked.tagset) is None and unmatched(rules, short) == ([], [])
+    assert counter_example(rules, short, checked.tagset) is None
+    assert unmatched(rules, short) == ([], [])
     try:
         tree = format_tree(rules)
     except RuleError as error:
@@ -184,7 +192,7 @@ def deadline():
 
 def case(seed, tree):
     random = Random(seed)
-    makers = [grammatical_tree, random_tree] if tree else [grammatical_rules, random_rules]
+    makers = [grammatical_tree, random_tree] if tree else [grammatical_rules, random_rules, whole_language]
     text = random.choice([*makers, lambda random: excerpt(random, tree)])(random)
     return mutated(random, text), random.choice([None, known_table()]), random
 
