@@ -4,13 +4,15 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate, compress
 from typing import NamedTuple
 
 from ...compiler.build import checked_to_program
 from ...runtime.answers.spelling import Spelling
-from ...runtime.engine.decide import CorpusEngine
+from ...runtime.cache import picker
+from ...runtime.engine.choices import Choices, Disputes
+from ...runtime.engine.decide import CorpusEngine, Decided
 from ...runtime.program import Program
 from ...runtime.tags.layers import LAYERS
 from ...runtime.tags.tagset import TagTable
@@ -19,6 +21,7 @@ from ..layer_scores import LayerScore, LayerScorer
 from ..rule_source import RuleSource
 from ..sentences import Sentences
 from .kinds import Classifier, Kind, differing
+from .reach import Reach, is_local
 from .tokens import gold_in, merged_in
 from .what_if import Gain, WhatIf
 
@@ -80,28 +83,58 @@ class ResidentCorpus:
         return spelling
 
     def suits(self, program: Program) -> bool:
-        """Whether rules can run on what was read. If not, the texts must be read again."""
-        return program.tagset == self.tagset
+        """Whether rules have the table, or the lack of one, that the texts were read under."""
+        read, wanted = (getattr(each, "tags", None) for each in (self.tagset, program.tagset))
+        return read is wanted or read == wanted
 
     def run(self, rules: RuleSource, pause: Pause = go_on) -> "Run":
-        program, batches = rules.program, []
-        engines: dict[CorpusEngine, CorpusEngine] = {}
+        batches = []
+        for read, engine in self._engines(rules.program, pause):
+            batches.append(_again(read, rules.program, engine, engine.decide_again(read.table, read.engine)))
+        return Run(self, rules, batches)
+
+    def preview(self, rules: RuleSource, earlier: "Run", pause: Pause = go_on) -> "Run":
+        """As `run`, but quicker after a small edit. It may then have only merged values, and no reasons."""
+        if not is_local(earlier.rules, rules):
+            return self.run(rules, pause)
+        reach, batches = Reach(earlier.rules.program, rules.program), []
+        for (read, engine), old in zip(self._engines(rules.program, pause), earlier.batches):
+            # Even where no row is reached, the engine checks the rules against the text.
+            rows = reach.rows(old) or [*read.sentence(read.table.start)]
+            new = engine.decide_again(read.table, read.engine, rows).chosen
+            merged = Decided(read.table, Disputes([], [], [], Choices()))
+            for name in ("tag", "lemma"):
+                if column := merged.chosen.column(name):
+                    column[:] = old.decided.chosen.column(name)
+                    column.put(rows, picker(rows)(new.column(name)))
+            batches.append(_again(read, rules.program, engine, merged))
+        return Run(self, rules, batches, is_preview=True)
+
+    def _engines(self, program: Program, pause: Pause) -> Iterator[tuple[Sentences, CorpusEngine]]:
+        """Each batch as it was read, with an engine for its file."""
+        engine_for = lru_cache(maxsize=1)(partial(CorpusEngine, program=program))
         for read in self.batches:
             pause()
-            if read.engine not in engines:
-                engines[read.engine] = CorpusEngine(read.engine.corpus, program)
-            engine = engines[read.engine]
-            batch = Sentences(read.vocabulary, program, engine, engine.decide_again(read.table, read.engine))
-            batch.answers, batch.gold, batch.counted = read.answers, read.gold, read.counted
-            batches.append(batch)
-        return Run(self, rules, batches)
+            yield read, engine_for(read.engine.corpus)
+
+
+def _again(read: Sentences, program: Program, engine: CorpusEngine, decided: Decided) -> Sentences:
+    """The same sentences under other rules. What the gold says need not be worked out anew."""
+    batch = Sentences(read.vocabulary, program, engine, decided)
+    batch.answers, batch.gold, batch.counted = read.answers, read.gold, read.counted
+    return batch
 
 
 class Run:
     """What one state of the rules makes of a resident corpus. Each view is worked out on demand."""
 
-    def __init__(self, corpus: ResidentCorpus, rules: RuleSource, batches: list[Sentences]) -> None:
+    def __init__(
+        self, corpus: ResidentCorpus, rules: RuleSource, batches: list[Sentences], is_preview: bool = False
+    ) -> None:
         self.corpus, self.rules, self.batches = corpus, rules, batches
+        #: A preview gives only scores and changes.
+        self.is_preview = is_preview
+        self._differences: tuple[Run, list[list[int]]] | None = None
         self._gains: dict[int, Gain] | None = None
 
     def place(self, token: int) -> tuple[Sentences, int]:
@@ -127,11 +160,15 @@ class Run:
 
     def _changed(self, other: "Run") -> list[list[int]]:
         """For each batch, the rows in which the merged values differ."""
+        if self._differences and self._differences[0] is other:
+            return self._differences[1]
         changed = []
         for new, old in zip(self.batches, other.batches):
             one, another = new.decided.chosen, old.decided.chosen
             columns = (one.tags, another.tags), (one.lemmas, another.lemmas)
             changed.append(sorted({row for a, b in columns if a != b for row in differing(new, a, b)}))
+        if other is self.corpus.first:
+            self._differences = other, changed
         return changed
 
     @cached_property
@@ -197,10 +234,15 @@ class Run:
         rules = self.rules
         if self._gains is None and self.scores and rules.source and not rules.program.weights:
             table = rules.program.tagset if isinstance(rules.program.tagset, TagTable) else None
-            listed = checked_to_program(rules.source, rules.checked_tagset, table, True, list_choices=True)
+            listed = rules.program
+            if not all(each.rules for each in listed.choices.values()):
+                listed = checked_to_program(
+                    rules.source, rules.checked_tagset, table, True, list_choices=True
+                )
             gains: defaultdict[int, Gain] = defaultdict(Counter)
+            what_if_for = lru_cache(maxsize=1)(partial(WhatIf, program=listed))
             for batch in self.batches:
-                what_if = WhatIf(batch.engine.corpus, listed)
+                what_if = what_if_for(batch.engine.corpus)
                 places = what_if.dropping_choices(batch)
                 places.update(what_if.dropping_corrections(batch))
                 for edit, gain in what_if.gains(batch, places):

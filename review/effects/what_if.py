@@ -6,6 +6,7 @@ mislead. No sentence sees another's merged values, so one run tries a different 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ...runtime.corpus.inputs import Corpus
@@ -52,7 +53,7 @@ def firings(decided: Decided) -> Iterator[tuple[int, int, str]]:
 
 
 class _Skipping(BackEnds):
-    """In each row of `skipped`, passes over one rule. Corrections are tried in no other row."""
+    """In each row of `skipped`, passes over one rule."""
 
     skipped: Mapping[int, int] = {}
 
@@ -64,13 +65,8 @@ class _Skipping(BackEnds):
         chosen: Chosen | None = None,
         since: Sequence[int] | None = None,
     ) -> list[int]:
-        found = dict.fromkeys(rows, rules.no_rule)
-        asked = [row for row in rows if row in self.skipped] if chosen else rows
-        if since:
-            since = [first for row, first in zip(rows, since) if row in self.skipped]
-        if asked:
-            found.update(zip(asked, super().first_match(rules, table, asked, chosen, since)))
-        if again := [row for row in asked if found[row] == self.skipped.get(row)]:
+        found = dict(zip(rows, super().first_match(rules, table, rows, chosen, since)))
+        if again := [row for row in rows if found[row] == self.skipped.get(row)]:
             later = [found[row] + 1 for row in again]
             found.update(zip(again, self.tables.first_match(rules, table, again, chosen, later)))
         return [found[row] for row in rows]
@@ -143,16 +139,18 @@ class WhatIf(CorpusEngine):
                     scope = table.sentences[table.sentence_numbers[row] - table.sentence_numbers[table.start]]
                 waiting[scope][edit] = None
         while trial := {scope: edits.popitem()[0] for scope, edits in waiting.items() if edits}:
-            self._back_ends.skipped, self._set = {}, {}
+            skipped: dict[int, int] = {}
+            self._back_ends.skipped, self._set = skipped, {}
             for scope, edit in trial.items():
-                self._back_ends.skipped |= dict.fromkeys(scope, edit.rule if edit.tagger == DROPPED else -1)
+                if edit.tagger == DROPPED:
+                    skipped |= dict.fromkeys(scope, edit.rule)
                 self._set |= {row: places[edit][row] for row in scope if places[edit].get(row)}
-            after = self.decide(table).chosen
+            after = self.decide(table, sorted(chain(*trial))).chosen
             for scope, edit in trial.items():
                 yield edit, _gain(sentences, scope, before, after)
 
-    def _choose(self, table: TokenTable) -> Decided:
-        decided = super()._choose(table)
+    def _choose(self, table: TokenTable, only: Sequence[int] | None = None) -> Decided:
+        decided = super()._choose(table, only)
         tags, lemmas = decided.chosen.tags, decided.chosen.lemmas
         for row, values in self._set.items():
             tags.put([row], [tag_of(map(values.get, TAG_LAYERS, layers_of(tags[row])))])

@@ -157,11 +157,11 @@ class Chooser:
     def _chain(self, target: str, rule: int) -> list[int]:
         return list(dict.fromkeys([rule, self._program.otherwise.get(target, rule)]))
 
-    def __call__(self, table: TokenTable) -> Disputes:
+    def __call__(self, table: TokenTable, only: Sequence[int] | None = None) -> Disputes:
         tags, lemmas = table.answers("tag"), table.answers("lemma")
         asks_lemmas = lemmas[0] and (self.whole_lemmas or "Lemma" in self._program.choices)
-        lemma_rows = _differing(lemmas, table) if asks_lemmas else []
-        rows = _differing(tags, table)
+        lemma_rows = _differing(lemmas, table, only) if asks_lemmas else []
+        rows = _differing(tags, table, only)
         disputes = self._disputes.each(zip(*map(picker(rows), tags)))
         if lemma_rows or not all(map(attrgetter("is_open"), disputes)):
             rows = sorted({*compress(rows, map(attrgetter("is_open"), disputes)), *lemma_rows})
@@ -181,7 +181,9 @@ class Chooser:
         return Disputes(rows, disputes, fired, Choices(*zip(*won)))
 
 
-def _differing(columns: list[list[str]], table: TokenTable) -> list[int]:
+def _differing(columns: list[list[str]], table: TokenTable, only: Sequence[int] | None) -> list[int]:
+    if only:
+        return [row for row, values in zip(only, zip(*map(picker(only), columns))) if len({*values}) > 1]
     first, *others = columns
     differs = [map(ne, first, other) for other in others]
     rows = rows_where(differs[0] if len(differs) == 1 else map(any, zip(*differs)))

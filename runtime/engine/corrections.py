@@ -50,9 +50,9 @@ class Corrector:
             lambda edit: retag.together(*edit)
         )
 
-    def __call__(self, table: TokenTable, chosen: Chosen) -> list[Change]:
+    def __call__(self, table: TokenTable, chosen: Chosen, only: Sequence[int] | None = None) -> list[Change]:
         """Correct the chosen tags, and return the changes, rule by rule."""
-        waiting = self._back_ends.matches(self._rules, table, table.rows, chosen)
+        waiting = self._back_ends.matches(self._rules, table, only or table.rows, chosen)
         cuts = [
             (one + other) // 2
             for one, other in pairwise(waiting)

@@ -15,7 +15,7 @@ from ..features.registry import Record
 from ..ir import Correction, features_of
 from ..program import Program
 from ..tags.layers import LAYERS, TAG_LAYERS, overlay
-from ..tags.retag import Retagger
+from ..tags.retag import shared_retagger
 from ..tags.tagset import ABSENT, TagTable
 from .back_ends import BackEnd, BackEnds
 from .choices import Choices, Chooser, Disputes
@@ -119,7 +119,7 @@ class Engine:
         self._corrector = self._weigher = None
         if program.corrections:
             self._corrector = Corrector(
-                program.corrections, self._back_ends, Retagger(program.tagset), marks[0]
+                program.corrections, self._back_ends, shared_retagger(program.tagset), marks[0]
             )
         if program.weights:
             from .weights import Weigher
@@ -143,15 +143,16 @@ class Engine:
         reads_lemmas = "Lemma" in self._program.choices or any("lemma" in column for column in columns)
         return {name for name, needed in (("starts", "start" in columns), ("lemmas", reads_lemmas)) if needed}
 
-    def decide(self, table: TokenTable) -> Decided:
-        decided = self._choose(table)
+    def decide(self, table: TokenTable, only: Sequence[int] | None = None) -> Decided:
+        """Where there are no weights, `only` may list the rows to decide, which must be whole sentences."""
+        decided = self._choose(table, only)
         chosen = decided.chosen
         if self._weigher:
             changed = self._weigher(table, chosen, self._pinned(decided))
             chosen.tags.put(list(changed), changed.values())
             decided.changes = {row: changed[row] for row in self.find_donors(decided, changed)}
         if self._corrector:
-            decided.corrections = made = self._corrector(table, chosen)
+            decided.corrections = made = self._corrector(table, chosen, only)
             decided.donors = decided.winners.copy()
             decided.own_lemmas.update(each.row for each in made if each.target == "lemma")
             tagged = {each.row for each in made if each.target == "tag"}
@@ -159,8 +160,8 @@ class Engine:
             decided.changes |= {row: chosen.tags[row] for row in sorted(tagged)}
         return decided
 
-    def _choose(self, table: TokenTable) -> Decided:
-        decided = Decided(table, self._chooser(table))
+    def _choose(self, table: TokenTable, only: Sequence[int] | None = None) -> Decided:
+        decided = Decided(table, self._chooser(table, only))
         rows, rules, winners = decided.lemmas
         if rows:
             decided.take_lemmas(compress(zip(rows, winners), winners))
@@ -270,12 +271,14 @@ class CorpusEngine(Engine):
         self._read_fields(seen)
         return self._decide_seen(seen)
 
-    def decide_again(self, seen: TokenTable, earlier: "CorpusEngine") -> Decided:
+    def decide_again(
+        self, seen: TokenTable, earlier: "CorpusEngine", only: Sequence[int] | None = None
+    ) -> Decided:
         """Decide a table that an engine for other rules, under the same tagset, has decided before."""
         self.abstention.check_again(seen, earlier.abstention)
-        return self._decide_seen(seen)
+        return self._decide_seen(seen, only)
 
-    def _decide_seen(self, seen: TokenTable) -> Decided:
+    def _decide_seen(self, seen: TokenTable, only: Sequence[int] | None = None) -> Decided:
         if not seen.before:
             require_readable(self._program, seen, self._inputs)
-        return self.decide(seen)
+        return self.decide(seen, only)

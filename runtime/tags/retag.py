@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 
 from .layers import NO_FEATS, TAG_LAYERS, Layers, layers_of, pairs_of, tag_of
 from .tagset import ABSENT, UPOS_TAGS, ZERO, Tagset, TagTable, ud_tag, unpacked
@@ -69,6 +70,10 @@ class Retagger:
             for tag in table.tags if name == "POS" else self._index(table, pos, "POS")[pos]:
                 index[table.describe(tag).get(name, ABSENT)].add(tag)
         return self._indexes[pos, name]
+
+
+#: One for all the engines under a tagset, which then need not each index its table.
+shared_retagger = lru_cache(maxsize=2)(Retagger)
 
 
 def _without_table(old: Layers, part: str, value: str) -> Layers:

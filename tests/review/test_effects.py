@@ -7,6 +7,7 @@ import pytest
 
 from metatag import diff, evaluate
 from metatag.grammar.diagnostics import RuleError
+from metatag.grammar.parser import parse
 from metatag.review.effects.edited import EditedRules
 from metatag.review.effects.kinds import Kind
 from metatag.review.effects.resident import ResidentCorpus
@@ -120,3 +121,35 @@ def test_a_table_is_read_again_only_when_its_rows_change():
         _ = compile_text(
             f"{TABLE.replace('Vv', 'Vm')}IF Case_1 = dative THEN Tagger = Tagger1\n{DEFAULT}"
         ).program
+
+
+def test_a_preview_gives_the_values_of_a_whole_run(seeds, write, monkeypatch):
+    monkeypatch.setattr("metatag.review.effects.resident._BATCH", 100)
+    for seed in seeds(3):
+        rng = random.Random(seed)
+        files, compile_text = random_files(rng, write), EditedRules("a.rules", None)
+        rules = [*(random_rule(rng) for _ in range(10)), "IF Word = c AND Prev_Lemma = x THEN Lemma = @Word"]
+        corpus = ResidentCorpus(Inputs(files[:3], files[3]), compile_text("\n\n".join([*rules, DEFAULT])))
+        earlier, previews = corpus.first, 0
+        for _ in range(12):
+            index = rng.randrange(len(rules))
+            rules[index : index + rng.randint(0, 1)] = rng.choice(
+                [[random_rule(rng)], [rng.choice(rules)], []]
+            )
+            text = "\n\n".join([*rules, DEFAULT])
+            preview = corpus.preview(compile_text(text), earlier)
+            earlier = corpus.run(EditedRules("a.rules", None)(text))
+            assert preview.changes(earlier) == [] and preview.scores == earlier.scores, (seed, text)
+            previews += preview.is_preview
+        assert previews
+
+
+def test_paragraphs_are_read_as_the_whole_text_is():
+    compile_text = EditedRules("a.rules", None)
+    text = "# One\n\nTAGGERS one, two\n\nIF Word = a\n\n# Why\nTHEN UPOS = two\n\n"
+    text += f"IF Word = b\nTHEN XPOS = two\n\n{DEFAULT}"
+    for edited in (text, text.replace("\n\n# Why", ""), "\n\n" + text.replace("\n\n# Why", "")):
+        rules, whole = compile_text(edited).source.rules, parse(edited).rules
+        assert rules == whole and [rule.span for rule in rules] == [rule.span for rule in whole]
+    with pytest.raises(RuleError, match=r"a\.rules:3:4:"):
+        compile_text(f"{DEFAULT}\n\nIF UPOS_9x = a THEN XPOS = Tagger1")
