@@ -13,7 +13,7 @@ from ..runtime.formats.reader import Options
 from ..runtime.merge.files import merge as merge_files
 from ..runtime.merge.gaps import listing_gaps
 from ..runtime.merge.summary import Summary
-from ..runtime.output import protect
+from ..runtime.output import is_stream, protect
 from ..runtime.program import Program
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ class Step(NamedTuple):
 
 
 _Progress = Callable[[Step], object]
+#: No smaller file has enough tokens for two parts.
+_LARGE = 2_000_000
 
 
 def merge(
@@ -88,6 +90,8 @@ def merge(
         settings |= {"jobs": jobs, "resume": resume, "scheduler": scheduler}
         work = FolderMerge(paths, program, output, gaps=gaps, trace=trace, tracing=tracing, **settings)
         summary = _total(work, progress)
+    elif not (gaps or trace or answers) and (done := _in_parts(paths, program, output, jobs, settings)):
+        summary = done
     else:
         with ExitStack() as stack:
             for log in filter(None, (gaps, trace)):
@@ -97,6 +101,23 @@ def merge(
             summary = merge_files(paths, program, output, on_gap=on_gap, on_batch=on_batch, **settings)
     summary.notes += [*stale_notes(program), *(given.notes if given else ())]
     return summary
+
+
+def _in_parts(
+    paths: list[Pathname],
+    program: Program,
+    output: Pathname | None,
+    jobs: int | None,
+    settings: dict[str, Any],
+) -> Summary | None:
+    """A merge in parts may have to start again, which only files allow."""
+    if not output or is_stream(output) or jobs == 1 or "-" in paths or not all(map(os.path.isfile, paths)):
+        return None
+    if os.path.getsize(paths[0]) < _LARGE:
+        return None
+    from ..runtime.merge.parts import merge_in_parts
+
+    return merge_in_parts(paths, program, output, jobs, **settings)
 
 
 def _traced(rules: Pathname, tagset: Pathname | None) -> tuple[Program, "Tracing"]:

@@ -18,9 +18,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="refuse inputs whose words differ")
     parser.add_argument("--gaps", metavar="FILE", help="list every place where the words differ")
     parser.add_argument("--trace", metavar="FILE", help="record every decision and its reason, as JSON lines")
+    parser.add_argument("--jobs", type=natural, metavar="N", help="how many cores to use (default: all)")
     add_reading(parser)
     folders = parser.add_argument_group("folders")
-    folders.add_argument("--jobs", type=natural, metavar="N", help="files at a time (default: all cores)")
     folders.add_argument("--resume", action="store_true", help="skip the files that are already up to date")
     folders.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
 

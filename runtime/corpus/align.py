@@ -6,7 +6,7 @@ both sides, which is the mark of a text out of step, `realign` judges the whole 
 Each gap is reported, so nothing shifts silently.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from itertools import compress, count
 from operator import ne
@@ -16,7 +16,7 @@ from ..cache import Cache, rows_where
 from ..errors import InputError
 from .cursor import Cursor
 from .diff import SMALL, Span, common_prefix, differences, small_gap
-from .gaps import SHOWN, Gap
+from .gaps import SHOWN, Gap, Report
 from .realign import MAX_FORMULA, Text, realign
 from .spelling import fold, same_text
 from .tokens import Tokens
@@ -70,6 +70,9 @@ class _Side:
             self.unpaired[key] = start
         return left
 
+    def has_left(self, keys: list[tuple[bytes, bytes, bytes]], now: int) -> bool:
+        return any(key in self.unpaired and self.unpaired[key] >= now - WINDOW for key in keys)
+
     def text(self, start: int, size: int) -> Text:
         words = self.folded_words(start, size)
         reader, gaps = self.cursor.reader, self.cursor.gaps(start, start + len(words))
@@ -90,9 +93,7 @@ class _Side:
 class Aligner:
     """Edits the other cursor's buffer until it runs parallel to the first's."""
 
-    def __init__(
-        self, first: Cursor, other: Cursor, mode: Mode, report: Callable[[Callable[[], Gap]], None]
-    ) -> None:
+    def __init__(self, first: Cursor, other: Cursor, mode: Mode, report: Report) -> None:
         self._ours = _Side(first)
         self._theirs = _Side(other)
         self._mode = mode
@@ -132,11 +133,17 @@ class Aligner:
             names = f"{self._ours.cursor.reader.name} and {self._theirs.cursor.reader.name}"
             raise InputError(f"{names} hold different texts: most of their words do not pair up")
 
+    def _number(self, gap: Span) -> int:
+        return gap.start + 1
+
+    def _announce(self, gap: Span) -> None:
+        self._report(self._number(gap), partial(self._describe, gap))
+
     def _describe(self, gap: Span) -> Gap:
         ours, theirs = gap.sizes
         places = self._ours.place(gap.start), self._theirs.place(gap.their_start)
         tokens = self._ours.shown(gap.start, ours), self._theirs.shown(gap.their_start, theirs)
-        return Gap(gap.start + 1, places, tokens, gap.sizes)
+        return Gap(self._number(gap), places, tokens, gap.sizes)
 
     def _settle(self, stop: int) -> None:
         """Make the pairing final up to our token `stop`."""
@@ -145,14 +152,14 @@ class Aligner:
         del self._gaps[: len(final)]
         i, j = self._settled
         for gap, unrelated in final:
-            self._report(partial(self._describe, gap))
+            self._announce(gap)
             self._unrelated += unrelated
             start, i, their_start, j = gap
             other.replace(their_start - other.position, j - other.position, i - start)
         ahead = max(stop - i, 0)
         self._settled = i + ahead, j + ahead
         for side, settled in zip((self._ours, self._theirs), self._settled):
-            side.unpaired = {key: place for key, place in side.unpaired.items() if place >= settled}
+            side.unpaired = {key: place for key, place in side.unpaired.items() if place >= settled - WINDOW}
 
     def _follow(self, stop: int) -> None:
         """Pair the tokens up to our token `stop`, or to the end of both inputs."""
@@ -238,14 +245,13 @@ class Aligner:
         return _found(gaps, ours.words, theirs.words, i, j)
 
     def _are_out_of_step(self, gaps: list[_Found]) -> bool:
-        """Whether words that these gaps leave unpaired on one side are also unpaired on the other."""
+        """Whether words that these gaps leave unpaired on one side were lately unpaired on the other."""
+        ours, theirs = self._ours, self._theirs
         for (start, stop, their_start, their_stop), _ in gaps:
-            if start < stop and not self._theirs.unpaired.keys().isdisjoint(self._ours.leave(start, stop)):
+            if start < stop and theirs.has_left(ours.leave(start, stop), their_start):
                 return True
-            if their_start < their_stop:
-                left = self._theirs.leave(their_start, their_stop)
-                if not self._ours.unpaired.keys().isdisjoint(left):
-                    return True
+            if their_start < their_stop and ours.has_left(theirs.leave(their_start, their_stop), start):
+                return True
         return False
 
     def _realign(self) -> None:

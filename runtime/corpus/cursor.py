@@ -134,4 +134,6 @@ class Cursor:
         first, block = next((pair for pair in reversed(self._recent) if pair[0] <= number), self._recent[0])
         before = block.tokens[: max(number - first, 0)]
         lines = b"".join(before + block.gaps[1 : len(before) + 1]).count(self.reader.newline)
+        if excerpt := self.reader.stream.excerpt:
+            lines += excerpt.skipped_lines
         return f"{self.reader.name}:{block.line + lines}"

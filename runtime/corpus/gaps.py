@@ -1,5 +1,6 @@
 """A place where two inputs' tokens do not pair up, as the user is told of it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 #: How many tokens of each side a gap shows.
@@ -36,6 +37,10 @@ class Gap(NamedTuple):
         spaced = any(len(token.split()) != 1 for token in (*self.tokens[0], *self.tokens[1]))
         text = ('" "' if spaced else " ").join(map(_visible, tokens))
         return f'"{text}"' if size == len(tokens) else f'"{text} …" ({size:,} tokens)'
+
+
+#: Is told of each gap: its number, and a function that describes it.
+Report = Callable[[int, Callable[[], Gap]], None]
 
 
 def _visible(token: str) -> str:

@@ -1,7 +1,7 @@
 """Several inputs, read side by side as one table with a row for each token of the first."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import combinations, cycle
 from typing import Self
@@ -14,7 +14,7 @@ from ..formats.tags import TAG_FIELDS
 from ..tags.layers import TAG_LAYERS
 from .align import Aligner, Mode
 from .cursor import Cursor
-from .gaps import Gap
+from .gaps import Report
 from .tokens import Tokens
 
 
@@ -36,6 +36,7 @@ class Corpus:
         default_suffix: str = "",
     ) -> None:
         self.mode = mode
+        self.aligner = Aligner
         self.taggers: list[Cursor] = []
         self.gold: Cursor | None = None
         paths = [*inputs, *([gold] if gold else [])]
@@ -43,7 +44,7 @@ class Corpus:
             raise UsageError(f"give each option once, or once for each of the {len(paths)} inputs")
         #: What the user should know about these inputs.
         self.notes = _repeats(paths, options)
-        self._first = paths[0], options[0], default_suffix
+        self._first = os.fspath(paths[0]), options[0], default_suffix
         with ExitStack() as stack:
             for index, path in enumerate(paths):
                 chosen = options[index % len(options)]
@@ -96,19 +97,18 @@ class Corpus:
         return found
 
     def chunks(
-        self, extra: Collection[str] = (), report: Callable[[Callable[[], Gap]], None] = lambda gap: None
+        self, extra: Collection[str] = (), report: Report = lambda *gap: None
     ) -> Iterator[list[Tokens]]:
         """Each tagger's tokens, in step, some hundreds at a time.
 
-        `extra` may add `spacing`, `starts`, `lemmas`, and the `gold` tokens. `report` is called for each gap,
-        with a function that describes it.
+        `extra` may add `spacing`, `starts`, `lemmas`, and the `gold` tokens.
         """
         first, *others = self.taggers
         if self.gold and "gold" in extra:
             others.append(self.gold)
         for cursor in others:
             cursor.begin({"lemmas"}.intersection(extra))
-        aligners = [Aligner(first, cursor, self.mode, report) for cursor in others]
+        aligners = [self.aligner(first, cursor, self.mode, report) for cursor in others]
         first.begin(extra)
         while size := first.fill(1):
             paired = [aligner.take(size)._replace(words=[]) for aligner in aligners]

@@ -78,6 +78,8 @@ class Reader(ABC):
     newline = b"\n"
     #: Whether whole tokens are often written alike, as they are where none has a number or an id.
     tokens_recur = False
+    #: A pattern that ends where a sentence starts, if the file can be cut there.
+    sentence_start = b""
     #: Whether it has a column of XPOS with values in its first rows.
     starts_tagged = False
 
@@ -98,6 +100,10 @@ class Reader(ABC):
         self.tail = b""
         #: The line on which the next chunk starts.
         self.line = 1
+        #: For each of the stream's cuts so far: how many tokens come before it, and how far on the next is.
+        self.cuts: dict[int, tuple[int, int]] = {}
+        #: Whether it has met something that a reader of a later part of the file would have to know.
+        self.needs_whole_file = False
         self._spool: IO[bytes] | None = None
         self._spool_read = 0
 
@@ -142,6 +148,14 @@ class Reader(ABC):
         starts[0] |= not previous
         return starts
 
+    def skim(self, piece: bytes) -> list[bytes]:
+        """Roughly, the words of a piece of the file that starts at a `sentence_start`."""
+        return []
+
+    def open_elements(self, piece: bytes, before: list[bytes]) -> list[bytes]:
+        """The elements that must still be closed after a piece of the file."""
+        return before
+
     def opens_passage(self, gap: bytes) -> bool:
         """Whether a paragraph, a speech or a document starts after the gap."""
         return bool(_PASSAGE.search(gap))
@@ -167,11 +181,18 @@ class Reader(ABC):
         rest = gap = previous = b""
         last = False
         size = _FIRST_CHUNK
+        offset = tokens = 0
         while not last:
             # While a piece does not end, the reads double, up to the limit.
             data = self.stream.read(max(size, min(len(rest), MAX_PIECE - len(rest))))
             last, line = not data, self.line
+            start, offset = offset, offset + len(rest) + len(data)
             block, rest = self.cut(rest + data, last)
+            offset -= len(rest)
+            for cut in self.stream.cuts:
+                if cut < offset and cut not in self.cuts:
+                    self._count_to(cut, block, start, tokens)
+            tokens += len(block.tokens)
             if len(rest) > MAX_PIECE:
                 limit = f"the limit of {MAX_PIECE:,} bytes"
                 raise InputError(
@@ -190,6 +211,15 @@ class Reader(ABC):
         if not previous:
             raise InputError(self.no_tokens())
         self.tail = gap
+
+    def _count_to(self, cut: int, block: Block, offset: int, tokens: int) -> None:
+        """The block starts at `offset`, after so many tokens."""
+        for number, (gap, token) in enumerate(zip(block.gaps, block.tokens), tokens):
+            offset += len(gap)
+            if offset >= cut:
+                self.cuts[cut] = number, offset - cut
+                return
+            offset += len(token)
 
     def no_tags(self, block: Block) -> bool:
         """Whether the tokens up to this block's end still leave it open where the file keeps its tags."""
@@ -227,6 +257,7 @@ class Reader(ABC):
     def _set_aside(self, gap: bytes) -> bytes:
         from tempfile import TemporaryFile, gettempdir
 
+        self.needs_whole_file = True
         self._spool = self._spool or TemporaryFile()  # noqa: SIM115 - `close` does it
         notes, end, text = gap.rpartition(b"\0")
         with naming(gettempdir()):

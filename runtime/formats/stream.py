@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from io import BufferedIOBase
 
 from ..errors import InputError, Pathname, holds_nul, naming, not_text
+from .excerpt import Excerpt
 
 #: How many bytes are usually read at once.
 CHUNK = 64 * 1024
@@ -17,11 +18,17 @@ CHUNK = 64 * 1024
 class Stream:
     def __init__(self, path: Pathname) -> None:
         self.name = os.fspath(path)
-        self._path = self.name
+        self._path = path
         #: Holds the copy of a pipe that has a twin.
         self._cleanup = ExitStack()
         is_standard = self.name == "-"
-        self._raw = open(0 if is_standard else path, "rb", closefd=not is_standard)  # noqa: SIM115
+        self.excerpt = path if isinstance(path, Excerpt) else None
+        #: The offsets at which its reader counts the tokens so far.
+        self.cuts = self.excerpt.cuts if self.excerpt else []
+        if self.excerpt:
+            self._raw = self.excerpt.open()
+        else:
+            self._raw = open(0 if is_standard else path, "rb", closefd=not is_standard)  # noqa: SIM115
         #: Whether the file can be read a second time, which a pipe cannot.
         self.seekable = self._raw.seekable() and not is_standard
         self._file: BufferedIOBase = self._raw
@@ -35,13 +42,18 @@ class Stream:
         self.remedy = "save it as UTF-8, or name its encoding with --encoding"
         self._line = 1
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is read as it lies on the disk, so that reading may start anywhere."""
+        return self.seekable and self._file is self._raw and self.encoding == "utf-8"
+
     def close(self) -> None:
         self._raw.close()
         self._cleanup.close()
 
     def twin(self) -> "Stream":
         """A second stream from the start of a file that is still unread. It must be closed first."""
-        if not self.seekable and self._path == self.name:
+        if not self.seekable and os.fspath(self._path) == self.name:
             self._copy_to_disk()
         twin = Stream(self._path)
         twin.name, twin.seekable = self.name, self.seekable

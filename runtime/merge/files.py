@@ -21,6 +21,7 @@ from .write_back import Editor
 
 if TYPE_CHECKING:
     from ..answers.placing import FileAnswers
+    from ..corpus.part import Part
 
 OnBatch = Callable[[Corpus, CorpusEngine, Decided], None]
 
@@ -35,18 +36,20 @@ def merge(
     legacy: bool = False,
     back_end: BackEnd = "auto",
     answers: "FileAnswers | None" = None,
+    part: "Part | None" = None,
     on_batch: OnBatch | None = None,
     on_gap: Callable[[Gap], object] | None = None,
 ) -> Summary:
     """Write the merged file to `output`, gzipped if its name says so, or to standard output.
 
     `options` says how to read all inputs, or each. `legacy` gives the results of MetaTaggerTag.
+    With `part`, the inputs are excerpts.
     """
     protect([*inputs, *program.files], output)
     summary = Summary()
 
-    def report(describe: Callable[[], Gap]) -> None:
-        summary.add_gap(describe)
+    def report(number: int, describe: Callable[[], Gap]) -> None:
+        summary.add_gap(number, describe)
         if on_gap:
             on_gap(describe())
 
@@ -61,7 +64,8 @@ def merge(
         write = stack.enter_context(open_output(output)).write
         summary.wins.update(dict.fromkeys(range(1, len(corpus.taggers) + 1), 0))
         chunks = corpus.chunks({"spacing", *engine.needs, *(["lemmas"] if answers else [])}, report)
-        for decided in map(engine, batches(chunks, engine.batch_size)):
+        tables = batches(chunks, engine.batch_size)
+        for decided in map(engine, part.tables(corpus, engine.abstention, tables) if part else tables):
             if answers:
                 decided = answers.obeyed(corpus.taggers[0], engine, program.tagset, decided)
                 summary.answers += sum(map(len, decided.answers.values()))

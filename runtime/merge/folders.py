@@ -4,8 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..corpus.align import Mode
 from ..corpus.folders import pair_files
@@ -13,13 +12,12 @@ from ..errors import InputError, Pathname
 from ..formats.reader import Options
 from ..output import lies_in, open_output, protect_all, remove_partials
 from ..program import Program
-from ..tags.tagset import TagTable
 from .files import OnBatch, merge
 from .gaps import listing_gaps
 from .release import release
 from .resume import LEDGER, Entry, log_path, open_ledger, stamp
 from .summary import Summary
-from .workers import Say, run_all
+from .workers import Portable, Say, run_all
 
 if TYPE_CHECKING:
     from ..answers.placing import Answers, FileAnswers
@@ -144,18 +142,14 @@ def _join(parts: list[str], path: Pathname) -> None:
 
 
 class _Merger:
-    """Does one task at each call. The rules reach another process as text, which any Python can read."""
+    """Does one task at each call."""
 
     def __init__(
         self, program: Program, options: Sequence[Options], mode: Mode, tracing: Tracing | None
     ) -> None:
-        self._program: Program | None = program
-        self._rules = program.source, program.name, tuple(program.table.rows()) if program.table else ()
+        self._rules = Portable(program)
         self._options, self._mode, self._tracing = list(options), mode, tracing
-        self._recipe = stamp(repr((release(), self._rules, self._options, mode)), [])
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_program": None}
+        self._recipe = stamp(repr((release(), self._rules.text, self._options, mode)), [])
 
     def __call__(self, task: _Task) -> Outcome:
         try:
@@ -177,7 +171,7 @@ class _Merger:
             gaps = task.outputs.get("gaps")
             return merge(
                 task.inputs,
-                self._program or _rebuilt(*self._rules),
+                self._rules.program,
                 task.outputs["output"],
                 options=self._options,
                 mode=self._mode,
@@ -185,11 +179,6 @@ class _Merger:
                 on_batch=stack.enter_context(self._tracing(task.outputs["trace"])) if self._tracing else None,
                 on_gap=stack.enter_context(listing_gaps(gaps)) if gaps else None,
             )
-
-
-@lru_cache(maxsize=2)
-def _rebuilt(source: str, name: str, rows: tuple[str, ...]) -> Program:
-    return Program(source, name, TagTable(rows, "the tag table") if rows else None)
 
 
 def _answered(task: _Task) -> str:

@@ -1,9 +1,24 @@
 """What a merge did."""
 
+from bisect import insort
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ..corpus.gaps import Gap
+
+
+class Contradiction(NamedTuple):
+    file: str
+    #: The token's, from 1.
+    number: int
+    word: str
+    upos: str
+    relation: str
+
+    def __str__(self) -> str:
+        change = f'"{self.word}" is now {self.upos}, with the relation {self.relation}'
+        return f"{self.file}, token {self.number}: {change}"
 
 
 class Summary:
@@ -26,7 +41,7 @@ class Summary:
         self.gaps: list[Gap] = []
         #: How many tokens got a UPOS that their dependency relation forbids, and the first of them.
         self.contradiction_count = 0
-        self.contradictions: list[str] = []
+        self.contradictions: list[Contradiction] = []
         #: Where each tagger's tags were found.
         self.conventions: dict[int, set[str]] = {}
         self.names: list[str] = []
@@ -39,10 +54,17 @@ class Summary:
     def disagreements(self) -> int:
         return self.wins.total()
 
-    def add_gap(self, describe: Callable[[], Gap]) -> None:
+    def add_gap(self, number: int, describe: Callable[[], Gap]) -> None:
+        """Each input's gaps come in order, but not those of several."""
         self.gap_count += 1
-        if len(self.gaps) < self.LISTED:
-            self.gaps.append(describe())
+        if len(self.gaps) < self.LISTED or number < self.gaps[-1].number:
+            insort(self.gaps, describe(), key=lambda gap: gap.number)
+            del self.gaps[self.LISTED :]
+
+    def renumber(self, before: int) -> None:
+        """Make the summary of a part count from the start of the file."""
+        self.gaps = [each._replace(number=before + each.number) for each in self.gaps]
+        self.contradictions = [each._replace(number=before + each.number) for each in self.contradictions]
 
     def add(self, other: "Summary") -> None:
         self.tokens += other.tokens

@@ -74,8 +74,8 @@ class _Tracer:
                     record |= {"analyses": analyses, "merged": _analysis(decided.chosen, row)}
                 else:
                     del record["layers"]
-                if self._program.names and why.winner > 0:
-                    record["winner_name"] = self._program.names[why.winner - 1]
+                if (self._program.names or corpus.names) and why.winner > 0:
+                    record["winner_name"] = engine.names[why.winner - 1]
                 self._waiting.append(record)
 
     def end_sentence(self) -> None:

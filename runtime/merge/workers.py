@@ -6,12 +6,14 @@ import signal
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing, contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from importlib import import_module
 from itertools import islice
 from threading import Thread
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from ..program import Program
+from ..tags.tagset import TagTable
 from .cluster import Cluster
 
 if TYPE_CHECKING:
@@ -25,6 +27,26 @@ Say = Callable[[str], object]
 _PATIENCE = 2
 #: In a worker process, the function that every task goes to. It is sent once, since it may be large.
 _function: Callable[[Any], Any]
+
+
+class Portable:
+    """Rules reach another process as text, which any Python can read."""
+
+    def __init__(self, program: Program) -> None:
+        self._program: Program | None = program
+        self.text = program.source, program.name, tuple(program.table.rows()) if program.table else ()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_program": None}
+
+    @property
+    def program(self) -> Program:
+        return self._program or _rebuilt(*self.text)
+
+
+@lru_cache(maxsize=2)
+def _rebuilt(source: str, name: str, rows: tuple[str, ...]) -> Program:
+    return Program(source, name, TagTable(rows, "the tag table") if rows else None)
 
 
 class _Workers(NamedTuple):
@@ -42,7 +64,7 @@ def run_all(
 
     `say` is told when the work has to wait.
     """
-    jobs = min(jobs or _cores(), len(tasks))
+    jobs = min(jobs or cores(), len(tasks))
     if jobs <= 1 and not scheduler:
         yield from ((task, function(task)) for task in tasks)
         return
@@ -80,7 +102,7 @@ def _drain(workers: _Workers, waiting: Iterable[T]) -> Generator[tuple[T, Any], 
             yield running.pop(future), None if died else future.result()
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -18,7 +18,7 @@ from ..tags.tagset import UPOS_TAGS, Tagset, TagTable
 from .complete import Analyses
 from .relations import contradicts
 from .restated import Donor, Restated, Values
-from .summary import Summary
+from .summary import Contradiction, Summary
 
 
 class Editor:
@@ -147,9 +147,9 @@ class Editor:
         summary = self._summary
         summary.contradiction_count += len(found)
         for row, relation in found[: summary.LISTED - len(summary.contradictions)]:
-            token = f"{reader.name}, token {table.before + row - table.start + 1}"
+            number = table.before + row - table.start + 1
             word, upos = reader.spell(table.words[row]), self._upos[tags[row]]
-            summary.contradictions.append(f'{token}: "{word}" is now {upos}, with the relation {relation}')
+            summary.contradictions.append(Contradiction(reader.name, number, word, upos, relation))
 
 
 def _changed(new: Column, old: Sequence[str]) -> list[int]:

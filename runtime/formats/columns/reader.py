@@ -57,6 +57,8 @@ class ColumnReader(Reader):
         self._has_bare_words = False
         self._pattern = patterns.splitter(dialect, self._spans, bare=False)
         self._boundary = patterns.boundary(dialect)
+        if dialect.newline == b"\n" and not dialect.is_csv:
+            self.sentence_start = rb"\n(?:\r?\n(?=\S)|(?=<s(?:entence)?[\s>]))"
 
     def _layers(self, written: bytes | tuple[bytes, ...]) -> Found:
         return self._found[written]
@@ -162,6 +164,10 @@ class ColumnReader(Reader):
 
     def spell(self, word: bytes) -> str:
         return self._values.text(word)
+
+    def skim(self, piece: bytes) -> list[bytes]:
+        rows = self._split(piece[: piece.rfind(self.newline) + 1])
+        return rows.spans[self._spans.index((self.dialect.word, self.dialect.word))]
 
     def is_boundary(self, gap: bytes) -> bool:
         return bool(self._boundary.search(gap))

@@ -46,9 +46,23 @@ class Scopes:
 
     def matter(self, text: bytes) -> bool:
         """Whether `walk` must see this piece of the file. Most pieces open no scope and lie in none."""
-        if len(self._stack) > 1 or b"choice" in text:
-            return True
+        return len(self._stack) > 1 or b"choice" in text or self.declares(text)
+
+    def declares(self, text: bytes) -> bool:
+        """Whether it declares a namespace otherwise than the root does."""
         return b"xmlns" in text and text.count(b"xmlns") > sum(map(text.count, self._idle))
+
+    def open_after(self, text: bytes, before: list[bytes]) -> list[bytes]:
+        """The open elements, tokens aside. One that declares a namespace gets a name that closes nothing."""
+        tokens = b"|".join(map(re.escape, self._tokens))
+        tags = rb"(?s)<(?!/?(?:%b)[\s/>])%b" % (tokens, MARKUP.removeprefix(rb"(?s)<"))
+        stack = before.copy()
+        for closing, name, attributes, empty in re.findall(tags, text):
+            if closing:
+                del stack[-1:]
+            elif name and not empty:
+                stack.append(b"?" if stack and self.declares(attributes) else name)
+        return stack
 
     def walk(self, text: bytes) -> dict[int, bool]:
         """The offsets of the start tags that are foreign (True), or are originals (False)."""

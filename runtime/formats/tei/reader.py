@@ -34,6 +34,7 @@ _C = re.compile(rb"<(?:[^\s/>:]++:)?c[\s/>]").match
 _PLAIN = re.compile(rb"([^<]*+)</[^<>]++>").match
 #: A file's conventions are judged from this many tokens, if they lie within this many bytes.
 _SAMPLE, _SAMPLE_BYTES = 100, 1 << 20
+_SKIM = re.compile(rb">([^<>\s][^<>]*+)</").findall
 _NO_TAG = b"\0"
 _BOUNDARY = re.compile(rb"\0|</?(?:[^\s/<>:]++:)?(?:s|sentence|p|u|ab|head|div|text)[\s/>]").search
 _HIDE = re.compile(OPAQUE_MARKUP).sub
@@ -78,6 +79,7 @@ class _Matches:
 
 class TeiReader(Reader):
     format = XML
+    sentence_start = rb"(?=<(?:\w++:)?s(?:entence)?[\s>])"
 
     def __init__(self, stream: Stream, options: Options) -> None:
         super().__init__(stream, options)
@@ -110,6 +112,7 @@ class TeiReader(Reader):
         prefixed = {name for name in found.unfamiliar.values() if b":" in name}
         if prefixed.difference(self._scopes.usual_names) or self._scopes.matter(between or found.text):
             self._apply_scopes(found)
+            self.needs_whole_file |= any(self.cuts) and self._scopes.declares(found.text)
         tags = self._tags_and_marks.each([tag or word for tag, word in zip(found.captured, found.words)])
         if found.unfamiliar:
             self._tag_unfamiliar(found, tags)
@@ -228,6 +231,12 @@ class TeiReader(Reader):
     def spell(self, word: bytes) -> str:
         text = word.decode()
         return normalize("NFC", text if text.isalnum() else " ".join(self._entities.expand(text).split()))
+
+    def skim(self, piece: bytes) -> list[bytes]:
+        return _SKIM(piece)
+
+    def open_elements(self, piece: bytes, before: list[bytes]) -> list[bytes]:
+        return self._scopes.open_after(piece, before)
 
     def is_boundary(self, gap: bytes) -> bool:
         return bool(_BOUNDARY(gap) and _BOUNDARY(_HIDE(b"", gap)))
