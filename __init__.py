@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .review.asking.ask import ask as ask
     from .review.demo import demo as demo
     from .review.diff import diff as diff
+    from .review.examples.run import run_examples as run_examples
     from .review.explain import explain as explain
     from .review.merge import load as load
     from .review.merge import merge as merge
@@ -47,6 +48,7 @@ _HOMES = {
     "load": "review.merge",
     "merge": "review.merge",
     "report": "review.report.page",
+    "run_examples": "review.examples.run",
     "search": "review.search.hits",
     "select_alternatives": "companions.alt.select",
     "tag_file": "companions.taggers.tag",

@@ -20,6 +20,7 @@ _GROUPS = {
     "editing rules": {
         "rules": "print a tree or a rule file as IF/THEN rules, or as a tree",
         "check": "find the mistakes in rule files",
+        "test": "run the examples that rule files hold",
         "fmt": "put rule files into the one layout",
         "lsp": "serve an editor as a language server",
     },

@@ -16,7 +16,7 @@ from .checks.names import find_errors
 from .load import is_module
 from .origin import record_source
 from .passes.prune import prune
-from .tagsets import named_tables, tagset_of
+from .tagsets import named_files, tagset_of
 from .targets.module import generate
 
 
@@ -62,14 +62,14 @@ def checked_to_program(
         # No tagset was named, so only now is it settled that attributes are UD's. Say where the value is.
         _refuse_errors(rules, Tagset())
         raise
-    program.files += map(str, named_tables(rules))
+    program.files += map(str, named_files(rules))
     return program
 
 
 def compile_rules(rules: Pathname, output: Pathname | None = None, *, tagset: Pathname | None = None) -> None:
     """Compile a tree or an IF/THEN file to a module, written to `output` or to standard output."""
     parsed = read(rules)
-    protect([rules, tagset, *named_tables(parsed)], output)
+    protect([rules, tagset, *named_files(parsed)], output)
     path = Path(output) if output and (Path(output).is_file() or not Path(output).exists()) else None
     if path and not is_module(path):
         raise InputError(f"{output}: a module's name must end in .py, for merge to tell it from a rule file")

@@ -9,7 +9,7 @@ from ..runtime.output import protect, write_text
 from . import passes
 from .checks.names import find_misnamed
 from .passes.prune import prune
-from .tagsets import named_tables
+from .tagsets import named_files
 from .targets.tree import format_tree
 
 _FORMS = ("rules", "tree")
@@ -22,7 +22,7 @@ def convert_rules(
     if to not in _FORMS:
         raise InputError(f'there is no form "{to}"; it can be {" or ".join(_FORMS)}')
     file = read(rules)
-    protect([rules, *named_tables(file)], output)
+    protect([rules, *named_files(file)], output)
     # Both rewrites spell sets out, so a misspelt name would vanish without a word.
     if (simplify or to == "tree") and not file.is_tree:
         errors = [

@@ -51,8 +51,11 @@ def stale_notes(program: Program) -> list[str]:
     folder = module.parent
     with suppress(OSError):
         folder /= _record(module).read_text("utf-8")
-    rules = folder / program.module["SOURCE"]
-    with suppress(OSError):
-        if rules.is_file() and digest(rules.read_text("utf-8", errors="replace")) != expected:
-            return [f"{os.path.normpath(rules)} has changed since {module} was compiled; compile it again"]
+    for name, known in {program.module["SOURCE"]: expected, **program.module.get("INCLUDED", {})}.items():
+        rules = folder / name
+        with suppress(OSError):
+            if rules.is_file() and digest(rules.read_text("utf-8", errors="replace")) != known:
+                return [
+                    f"{os.path.normpath(rules)} has changed since {module} was compiled; compile it again"
+                ]
     return []

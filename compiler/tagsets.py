@@ -7,10 +7,14 @@ from ..grammar.nodes import RuleFile, TagRow, TagsetName
 from ..runtime.tags.tagset import OpenTagset, Tagset, TagTable, read_table, require_same_table
 
 
-def named_tables(rules: RuleFile) -> list[Path]:
-    """The files that the TAGSET lines name."""
+def named_files(rules: RuleFile) -> list[Path]:
+    """Every other file that the rules are made from: the tag table, included files and word lists."""
     names = [s.path.text for s in rules.statements if isinstance(s, TagsetName)]
-    return [Path(rules.path).parent / name.replace("\0", "\ufffd") for name in names]
+    return [*(beside(rules, name) for name in names), *map(Path, rules.included)]
+
+
+def beside(rules: RuleFile, name: str) -> Path:
+    return Path(rules.path).parent / name.replace("\0", "\ufffd")
 
 
 def tagset_of(rules: RuleFile, table: TagTable | None = None) -> Tagset | None:
@@ -24,14 +28,17 @@ def tagset_of(rules: RuleFile, table: TagTable | None = None) -> Tagset | None:
         problem = Diagnostic("E015", names[-1].span, "the file has more than one tagset", hint)
         raise RuleError([problem], rules.path, rules.source)
     if rows or (names and names[0].path.text.upper() == "UD"):
-        lines = (rows.get(number, "") for number in range(1, max(rows, default=0) + 1))
-        own = TagTable(lines, rules.path) if rows else OpenTagset()
+        # A mistake in a row is reported by its line, in the file that holds the first row.
+        top = min(rows, default=1)
+        holder, line = rules.locate(top)
+        lines = (rows.get(number, "") for number in range(top - line + 1, max(rows, default=0) + 1))
+        own = TagTable(lines, holder) if rows else OpenTagset()
         if table:
             require_same_table(own, table, rules.path)
         return own
     if table or not names:
         return table
-    [path] = named_tables(rules)
+    path = beside(rules, names[0].path.text)
     try:
         return read_table(path)
     except OSError as error:

@@ -1,6 +1,7 @@
 """What the editor offers and explains at a place in a rule file. Lines and columns count from 1."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from ..grammar.nodes import (
     Correct,
     Propose,
     Removal,
+    SetDefinition,
     SetName,
     Span,
     Template,
@@ -33,7 +35,7 @@ from ..runtime.features.registry import (
     feature_names,
     parse_feature,
 )
-from ..runtime.tags.tagset import UPOS_TAGS, Tagset
+from ..runtime.tags.tagset import UPOS_TAGS, Tagset, TagTable
 
 #: The grammar's terminals that are offered as they are written.
 _KEYWORDS = {"_AND": "AND", "_THEN": "THEN", "EQUALS": "=", "DIFFERS": "!=", "_ADDS": "+=", "_IN": "IN"}
@@ -45,6 +47,7 @@ _KEYWORDS |= {
     "TAGGERS": "TAGGERS",
 }
 _KEYWORDS |= {"IF": "IF", "ELSE": "ELSE", "SET": "SET", "TAGSET": "TAGSET"}
+_KEYWORDS |= {"RULE": "RULE", "EXAMPLE": "EXAMPLE", "INCLUDE": "INCLUDE", "_FROM": "FROM"}
 _LOOK_BACK = 200
 _LISTED = 40
 
@@ -90,6 +93,10 @@ def _offers(file: Checked, tokens: list[Token], expected: set[str], typed: str) 
         return _features(file)
     if "TAGGER" in expected:
         return _taggers(file)
+    if "_SEMICOLON" in expected or ("EXAMPLE" in kinds and "EXAMPLE" not in expected):
+        return _in_example(file, tokens)
+    if last in ("INCLUDE", "_FROM"):
+        return []
     if "SEARCH" in expected or (typed.startswith("@") and "OTHER_FEATURE" in expected):
         openings = _keywords(
             *["NOT"] * ("SEARCH" in expected), *(f"{way}(" for way in (*SEARCHES, *RELATIONS))
@@ -101,9 +108,10 @@ def _offers(file: Checked, tokens: list[Token], expected: set[str], typed: str) 
     if "NAME" in expected:
         return _taggers(file)
     if last == "_IN":
-        return [Offer(name, "set", format_statement(each)) for name, each in file.rules.sets.items()]
+        return [Offer(name, "set", _in_brief(each)) for name, each in file.rules.sets.items()]
     if expected.isdisjoint({"STRING", "VALUE"}):
-        return _keywords(*(word for kind, word in _KEYWORDS.items() if kind in expected))
+        words = [word for kind, word in _KEYWORDS.items() if kind in expected]
+        return _keywords(*words, *["COUNTEREXAMPLE"] * ("EXAMPLE" in expected))
     listed = kinds[::-1].index("_OPEN_SET") if "OTHER_FEATURE" not in expected and "_OPEN_SET" in kinds else 0
     names = [
         t.text for t in tokens[: len(tokens) - listed] if t.kind in ("WORD", "FEATURE", "CLOSE_AND_READ")
@@ -113,6 +121,16 @@ def _offers(file: Checked, tokens: list[Token], expected: set[str], typed: str) 
     if "TEMPLATE" in expected and name.lower() in map(str.lower, TARGETS):
         return [*_taggers(file), Offer("Majority", "value"), Offer("Vote", "value"), *_values(file, name)]
     return _values(file, "Tag" if name.lower() == "candidates" else name)
+
+
+def _in_example(file: Checked, tokens: list[Token]) -> list[Offer]:
+    kinds = [token.kind for token in tokens]
+    if kinds[-1] == "EQUALS":
+        return _values(file, tokens[-2].text)
+    if kinds.count("OPEN") == kinds.count("CLOSE"):
+        return []
+    tags = _values(file, "Tag" if isinstance(file.tagset, TagTable) else "UPOS")
+    return tags + _chosen_features(file, own=True)
 
 
 def _keywords(*words: str) -> list[Offer]:
@@ -199,6 +217,13 @@ def hover(file: Checked, line: int, column: int) -> Text | None:
     return None
 
 
+def _in_brief(definition: SetDefinition) -> str:
+    """A word list may have many thousand values."""
+    values = definition.values
+    shown = (*values[:_LISTED], Text("…")) if len(values) > _LISTED else values
+    return format_statement(replace(definition, values=shown))
+
+
 def _parts(condition: Condition) -> Iterable[Text]:
     operand = condition.operand
     return condition.feature, *(operand if isinstance(operand, tuple) else [operand])
@@ -209,12 +234,12 @@ def _explain(file: Checked, condition: Condition, part: Text, weighs: bool) -> s
     if any(isinstance(c.operand, SetName) and c.operand.text not in file.rules.sets for c in inside):
         return ""
     if isinstance(part, SetName):
-        return format_statement(file.rules.sets[part.text])
+        return _in_brief(file.rules.sets[part.text])
     names = condition.features
     every = [name for each in inside for name in each.features]
     features = [feature for name in every if (feature := parse_feature(file.rules.numbered(name.text)))]
     # A misspelt name reads as an attribute of the chosen tag.
-    unknown = {found.span for found in file.diagnostics if found.code in ("E008", "E011")}
+    unknown = {found.span for found in file.diagnostics if not found.file and found.code in ("E008", "E011")}
     if len(features) < len(every) or any(name.span in unknown for name in every):
         return ""
     reading = English(file.rules, file.tagset or Tagset(), weighs).condition(condition)

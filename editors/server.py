@@ -64,7 +64,11 @@ class _Page:
     def diagnostic(self, found: Diagnostic) -> types.Diagnostic:
         severity = types.DiagnosticSeverity[found.severity.title()]
         message = f"{found.message}\n{found.hint}".strip()
-        return types.Diagnostic(self.range(found.span), message, severity, found.code, source="metatag")
+        span = found.span
+        if found.file:
+            # It is shown on the line that includes its file.
+            span, message = self.checked.rules.included[found.file], f"{found.file}:{span.line}: {message}"
+        return types.Diagnostic(self.range(span), message, severity, found.code, source="metatag")
 
 
 def serve(output: BinaryIO, table: TagTable | None = None) -> int:
@@ -103,7 +107,7 @@ def _make_server(table: TagTable | None) -> LanguageServer:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def opened(params: types.DidOpenTextDocumentParams | types.DidSaveTextDocumentParams) -> None:
-        # The tag table may have changed, even if the text has not.
+        # The tag table or an included file may have changed, even if the text has not.
         pages.pop(params.text_document.uri, None)
         check(params.text_document.uri)
 
@@ -178,7 +182,10 @@ def _make_server(table: TagTable | None) -> LanguageServer:
                 edit=types.WorkspaceEdit({uri: [types.TextEdit(page.range(found.span), found.fix)]}),
             )
             for found in page.checked.diagnostics
-            if found.fix is not None and found.span.line <= last and first <= found.span.end_line
+            if found.fix is not None
+            and not found.file
+            and found.span.line <= last
+            and first <= found.span.end_line
         ]
 
     return server

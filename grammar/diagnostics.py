@@ -1,12 +1,13 @@
 """Problems in a rule file, as data that the terminal, the editor and the report each render."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
 from .. import Error
 from .nodes import Span, Text
+from .sources import part_at, parts
 
 #: Of a longer source line, only the part around the problem is shown.
 _SHOWN = 160
@@ -22,10 +23,26 @@ class Diagnostic:
     hint: str = ""
     #: Text that mends the problem when it replaces the span.
     fix: str | None = None
+    #: Once it is `located`: the included file or word list that the span is in, or "" for the rule file.
+    file: str = ""
 
     @property
     def severity(self) -> Literal["error", "warning"]:
         return "error" if self.code.startswith("E") else "warning"
+
+
+def located(found: Diagnostic, source: str) -> Diagnostic:
+    """The diagnostic with the file that it is in, and its span counted from that file's top."""
+    path, above, _ = part_at(source, found.span.line)
+    if found.file or not path:
+        return found
+    span = found.span._replace(line=found.span.line - above, end_line=found.span.end_line - above)
+    return replace(found, span=span, file=path)
+
+
+def source_lines(source: str) -> dict[str, list[str]]:
+    """The lines of each `Diagnostic.file`."""
+    return {part.path: part.text.split("\n") for part in parts(source)}
 
 
 def suggest(code: str, found: Text, message: str, known: Iterable[str], hint: str) -> Diagnostic:
@@ -56,11 +73,12 @@ def closest(word: str, known: frozenset[str]) -> str | None:
 
 def render(diagnostics: Iterable[Diagnostic], path: str, source: str) -> str:
     """Each diagnostic with its place, its source line and its hint."""
-    lines = source.split("\n")
+    files = source_lines(source)
     out = []
-    for found in diagnostics:
+    for found in (located(each, source) for each in diagnostics):
         line, column, end_line, end_column = found.span
-        out.append(f"{path}:{line}:{column}: {found.severity} {found.code}: {found.message}")
+        lines = files[found.file]
+        out.append(f"{found.file or path}:{line}:{column}: {found.severity} {found.code}: {found.message}")
         if 0 < line <= len(lines) and lines[line - 1].strip():
             text = lines[line - 1]
             width = (end_column if end_line == line else len(text) + 1) - column
@@ -80,7 +98,7 @@ class RuleError(Error):
     SHOWN = 20
 
     def __init__(self, diagnostics: Iterable[Diagnostic], path: str, source: str) -> None:
-        self.diagnostics = tuple(diagnostics)
+        self.diagnostics = tuple(located(each, source) for each in diagnostics)
         message = render(self.diagnostics[: self.SHOWN], path, source)
         if len(self.diagnostics) > self.SHOWN:
             message += f"\n{path}: {len(self.diagnostics) - self.SHOWN} more errors"

@@ -11,6 +11,8 @@ from decimal import Decimal
 from functools import cached_property, partial
 from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
+from .sources import locate
+
 #: In place of a tagger's number: the first of the taggers whose answer has the most votes.
 MAJORITY = 0
 #: Who wins when no rule holds, as in 2009.
@@ -206,6 +208,35 @@ Action = Choose | Correct | Weigh | Propose
 
 
 @dataclass(frozen=True, slots=True)
+class Item:
+    """A part of an example's analysis: `Case=Acc` and `Lemma=be` have a name, and a bare tag has none."""
+
+    name: Text | None
+    value: Text
+
+
+@dataclass(frozen=True, slots=True)
+class TaggedWord:
+    """`has(VERB; AUX => AUX)`: each tagger's analysis, or one for all, and what the rules must make of it."""
+
+    word: Text
+    analyses: tuple[tuple[Item, ...], ...] = ()
+    expected: tuple[Item, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A sentence in which a rule must fire or, for a `COUNTEREXAMPLE`, must not."""
+
+    words: tuple[TaggedWord, ...]
+    is_counter: bool = False
+    span: Span = field(default=NOWHERE, compare=False)
+    comments: tuple[str, ...] = field(default=(), compare=False)
+    #: The comment lines just above it.
+    above: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Rule:
     """`IF conditions THEN action (confidence % of support)`. With no conditions it is an `ELSE`."""
 
@@ -217,6 +248,9 @@ class Rule:
     comments: tuple[str, ...] = field(default=(), compare=False)
     #: `THEN UPOS = a, Feats = b` puts a rule in each of two lists. This marks the second, for the printer.
     continues: bool = field(default=False, compare=False)
+    #: That of `RULE name`.
+    name: Text | None = field(default=None, compare=False)
+    examples: tuple[Example, ...] = field(default=(), compare=False)
 
     @property
     def tagger(self) -> int:
@@ -233,6 +267,17 @@ DEFAULT_RULE = Rule((), Choose("Tagger", DEFAULT_TAGGER))
 class SetDefinition:
     name: Text
     values: tuple[Text, ...]
+    span: Span = field(default=NOWHERE, compare=False)
+    comments: tuple[str, ...] = field(default=(), compare=False)
+    #: The word list of `SET name FROM "words.txt"`, until it is read into `values`.
+    file: Text | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Include:
+    """`INCLUDE "verbs.rules"`. Only the formatter sees one: elsewhere its file's statements replace it."""
+
+    path: Text
     span: Span = field(default=NOWHERE, compare=False)
     comments: tuple[str, ...] = field(default=(), compare=False)
 
@@ -272,7 +317,8 @@ class Comment:
     span: Span = field(default=NOWHERE, compare=False)
 
 
-Statement = Rule | SetDefinition | TagsetName | TagRow | TaggerNames | Comment
+#: An `Example` stands alone only until the parser has given it to its rule.
+Statement = Rule | Example | Include | SetDefinition | TagsetName | TagRow | TaggerNames | Comment
 
 
 @dataclass(frozen=True)
@@ -281,6 +327,18 @@ class RuleFile:
     path: str = field(default="<rules>", compare=False)
     source: str = field(default="", compare=False, repr=False)
     is_tree: bool = field(default=False, compare=False)
+    #: The path of each included file and word list, with the statement of this file that led to it.
+    included: dict[str, Span] = field(default_factory=dict, compare=False)
+
+    def locate(self, line: int) -> tuple[str, int]:
+        """The file that holds the line of a span, and the line's number there."""
+        path, number = locate(self.source, line)
+        return path or self.path, number
+
+    def cite(self, line: int) -> str:
+        """A span's line for a message: "line 4" or, among several files, "line 4 of verbs.rules"."""
+        path, number = self.locate(line)
+        return f"line {number} of {path}" if self.included else f"line {number}"
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:

@@ -8,12 +8,15 @@ import re
 from os import PathLike
 
 from .diagnostics import Diagnostic, RuleError
+from .includes import expand
 from .nodes import Comment, RuleFile, Span, Terms
+from .reading import plain_lines
+from .reading import read_source as read_source
 from .rule_parser import parse_rules, parse_terms
 from .tree_parser import parse_tree
 
 _FIRST_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.M)
-_KEYWORD = re.compile(r"(if|else|set|tagset|taggers|tag)\b(?!\s*=)", re.I)
+_KEYWORD = re.compile(r"(if|else|rule|include|example|counterexample|set|tagset|taggers|tag)\b(?!\s*=)", re.I)
 _NODE = re.compile(r"^[^\S\n]*[^#\s].*=>", re.M)
 _FORMS = "name a file of IF/THEN rules, or a 2009 tree"
 
@@ -21,21 +24,6 @@ _FORMS = "name a file of IF/THEN rules, or a 2009 tree"
 def read(path: str | PathLike[str]) -> RuleFile:
     """Parse a tree or an IF/THEN file. Raises `RuleError` with every syntax error."""
     return parse(read_source(path), str(path))
-
-
-def read_source(path: str | PathLike[str]) -> str:
-    """A file's text, with its line ends and byte-order mark as they are. "-" is standard input."""
-    is_standard = str(path) == "-"
-    with open(0 if is_standard else path, "rb", closefd=not is_standard) as file:
-        data = file.read()
-    try:
-        # UTF-16 without a byte-order mark can pass for UTF-8, but for its zeros.
-        return data.replace(b"\0", b"\xff").decode()
-    except UnicodeDecodeError as error:
-        lines = data[: error.start].decode().split("\n")
-        span = Span(len(lines), len(lines[-1]) + 1, len(lines), len(lines[-1]) + 2)
-        problem = Diagnostic("E001", span, "this is not UTF-8 text", "save the file as UTF-8")
-        raise RuleError([problem], str(path), "") from None
 
 
 def parse(source: str, path: str = "<rules>") -> RuleFile:
@@ -64,9 +52,14 @@ def _other_kind(source: str, first_line: str) -> str | None:
 
 def parse_leniently(source: str, path: str = "<rules>") -> tuple[RuleFile, list[Diagnostic]]:
     """The statements that could be read, and a diagnostic for each that could not."""
-    source = source.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    # Files that were joined bring their marks along.
-    source = re.sub("\n\ufeff+", "\n", source)
+    rules, problems = parse_alone(source, path)
+    rules, more = expand(rules, parse_alone)
+    return rules, sorted(problems + more, key=lambda problem: problem.span)
+
+
+def parse_alone(source: str, path: str) -> tuple[RuleFile, list[Diagnostic]]:
+    """As `parse_leniently`, but the files that this one names are not read."""
+    source = plain_lines(source)
     first = _FIRST_LINE.search(source)
     is_tree = bool(first and not _KEYWORD.match(first[1]) and _NODE.search(source))
     if first and not is_tree and (kind := _other_kind(source, first[1])):

@@ -17,6 +17,9 @@ from .nodes import (
     Condition,
     Correct,
     Either,
+    Example,
+    Include,
+    Item,
     OtherFeature,
     Pattern,
     Propose,
@@ -27,6 +30,7 @@ from .nodes import (
     SetDefinition,
     SetName,
     Statement,
+    TaggedWord,
     TaggerNames,
     TagRow,
     TagsetName,
@@ -60,9 +64,13 @@ def format_rules(rules: RuleFile) -> str:
         close = (
             following is None
             or (isinstance(statement, Comment) and not statement.detached)
-            or (isinstance(statement, TagRow | SetDefinition) and type(statement) is type(following))
+            or (
+                isinstance(statement, TagRow | SetDefinition | Include) and type(statement) is type(following)
+            )
         )
-        parts.append(format_statement(statement, rules.taggers, joined) + ("\n" if close else "\n\n"))
+        examples = statement.examples if isinstance(statement, Rule) else ()
+        lines = [format_statement(statement, rules.taggers, joined), *map(format_statement, examples)]
+        parts.append("\n".join(lines) + ("\n" if close else "\n\n"))
     return "".join(parts)
 
 
@@ -92,11 +100,44 @@ def format_statement(statement: Statement, taggers: tuple[str, ...] = (), joined
             text = f"TAGSET {format_value(path.text)}"
         case TaggerNames(names):
             text = f"TAGGERS {', '.join(name.text for name in names)}"
+        case Include(path):
+            text = f"INCLUDE {_quoted(path.text)}"
+        case Example():
+            text = "\n".join([*statement.above, _format_example(statement)])
+        case SetDefinition(name, file=Text(listed)):
+            text = f"SET {name.text} FROM {_quoted(listed)}"
         case SetDefinition(name, values):
             text = f"SET {name.text} = {_format_values(values)}"
         case Rule():
-            text = _format_rule(statement, taggers, joined)
+            label = f"RULE {statement.name.text}\n" if statement.name else ""
+            text = label + _format_rule(statement, taggers, joined)
     return _commented(text, statement.comments)
+
+
+def _format_example(example: Example) -> str:
+    opening = "COUNTEREXAMPLE {" if example.is_counter else "EXAMPLE {"
+    lines = [""]
+    for word in map(_format_word, example.words):
+        if lines[-1] and len(opening) + len(lines[-1]) + len(word) >= WIDTH:
+            lines.append("")
+        lines[-1] += f"{word} "
+    return opening + f"\n{' ' * len(opening)}".join(map(str.rstrip, lines)) + "}"
+
+
+def _format_word(tagged: TaggedWord) -> str:
+    inside = "; ".join(map(_format_items, tagged.analyses))
+    if tagged.expected:
+        inside = f"{inside.rstrip()} => {_format_items(tagged.expected)}".lstrip()
+    return _word(tagged.word.text) + (inside and f"({inside})")
+
+
+def _format_items(items: tuple[Item, ...]) -> str:
+    return " ".join("=".join(_word(part.text) for part in (item.name, item.value) if part) for item in items)
+
+
+def _word(text: str) -> str:
+    """In an example, no word is a keyword or a feature."""
+    return text if is_plain_word(text) else _quoted(text)
 
 
 def _format_rule(rule: Rule, taggers: tuple[str, ...], joined: Sequence[Rule]) -> str:

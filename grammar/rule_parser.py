@@ -14,10 +14,14 @@ from lark import Token, Transformer, UnexpectedInput
 from .actions import combine, read_assignment, read_vote, unfit_names
 from .comments import attach_comments
 from .diagnostics import Diagnostic
+from .examples import attach_examples
 from .nodes import (
     Action,
     Condition,
     Either,
+    Example,
+    Include,
+    Item,
     OtherFeature,
     Pattern,
     Propose,
@@ -28,6 +32,7 @@ from .nodes import (
     SetName,
     Span,
     Statement,
+    TaggedWord,
     TaggerNames,
     TagRow,
     TagsetName,
@@ -45,7 +50,9 @@ from .syntax_errors import explain_addition, explain_syntax
 MAX_DEPTH = 20
 _PLAIN_NUMBER = str.maketrans(",−–", ".--")
 STATEMENT_START = re.compile(
-    r"^[^\S\n]*(if|else|set|tagset|taggers|tag)\b(?![^\S\n]*(?:[=,}]|!=|(?:not )?in\b))", re.I | re.M
+    r"^[^\S\n]*(if|else|rule|include|example|counterexample|set|tagset|taggers|tag)\b"
+    r"(?![^\S\n]*(?:[=,}]|!=|(?:not )?in\b))",
+    re.I | re.M,
 )
 
 _Values = tuple[tuple[Text, ...], Token]
@@ -218,7 +225,8 @@ class _Builder(Transformer[Token, None]):
         return _number(percent[:-1]), int(count) if count else None, self._span(close, close)
 
     def rule(self, parts: list[Any]) -> None:
-        keyword, conditions, *actions, share = parts
+        label, keyword, conditions, *actions, share = parts
+        keyword, name = label or (keyword, None)
         if not all(actions):
             return
         confidence, support, end = share or (None, None, actions[-1].span)
@@ -228,20 +236,59 @@ class _Builder(Transformer[Token, None]):
             self.problems.append(combined)
             return
         for number, action in enumerate(combined):
-            self.statements.append(Rule(conditions, action, confidence, support, span, (), number > 0))
+            self.statements.append(Rule(conditions, action, confidence, support, span, (), number > 0, name))
 
     def otherwise(self, parts: list[Any]) -> None:
-        self.rule([parts[0], (), *parts[1:]])
+        self.rule([*parts[:2], (), *parts[2:]])
+
+    def label(self, parts: list[Token]) -> tuple[Token, Text]:
+        return parts[0], self._text(parts[1])
+
+    def example(self, parts: list[Any]) -> None:
+        keyword, *words, close = parts
+        self.statements.append(
+            Example(tuple(words), keyword.lower() != "example", self._span(keyword, close))
+        )
+
+    def tagged(self, parts: list[Any]) -> TaggedWord:
+        word, analyses = parts
+        return TaggedWord(self._text(word), *analyses or ())
+
+    def analyses(self, parts: list[Any]) -> tuple[Any, ...]:
+        _, *analyses, expected, _ = parts
+        return tuple(analyses) if any(analyses) else (), expected or ()
+
+    def analysis(self, items: list[Item]) -> tuple[Item, ...]:
+        return tuple(items)
+
+    expected = analysis
+
+    def item(self, parts: list[Token]) -> Item:
+        if len(parts) == 1:
+            return Item(None, self._text(parts[0]))
+        name, _, *values = parts
+        texts = [*map(self._text, values)]
+        joined = ",".join(each.text for each in texts)
+        return Item(self._text(name), Text(joined, _across(texts[0].span, texts[-1].span)))
+
+    def _path(self, token: Token) -> Text:
+        # A path keeps its accents as typed, since the file system tells the two forms apart.
+        return Text(_unquoted(token.value), self._span(token, token))
+
+    def include(self, parts: list[Token]) -> None:
+        self.statements.append(Include(self._path(parts[1]), self._span(*parts)))
+
+    def word_list(self, parts: list[Token]) -> None:
+        keyword, name, path = parts
+        span = self._span(keyword, path)
+        self.statements.append(SetDefinition(self._text(name), (), span, file=self._path(path)))
 
     def set_definition(self, parts: tuple[Token, Token, Token, _Values]) -> None:
         keyword, name, _, (values, close) = parts
         self.statements.append(SetDefinition(self._text(name), values, self._span(keyword, close)))
 
     def tagset_name(self, parts: list[Token]) -> None:
-        keyword, path = parts
-        # A path keeps its accents as typed, since the file system tells the two forms apart.
-        name = Text(_unquoted(path.value), self._span(path, path))
-        self.statements.append(TagsetName(name, self._span(keyword, path)))
+        self.statements.append(TagsetName(self._path(parts[1]), self._span(*parts)))
 
     def tagger_names(self, parts: list[Token]) -> None:
         statement = TaggerNames(tuple(map(self._text, parts[1:])), self._span(parts[0], parts[-1]))
@@ -286,4 +333,6 @@ def parse_rules(source: str) -> tuple[list[Statement], list[Diagnostic]]:
             start = next((found.start() for found in starts if found.start(1) >= offset), len(source))
             _BUILDER.above += source.count("\n", 0, start)
             source = source[start:]
-        return attach_comments(_BUILDER.statements, _BUILDER.comments), _BUILDER.problems
+        statements, astray = attach_examples(attach_comments(_BUILDER.statements, _BUILDER.comments))
+        # A rule that could not be read has left its examples alone.
+        return statements, _BUILDER.problems or astray

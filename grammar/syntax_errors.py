@@ -14,12 +14,15 @@ _CURLY = 'rules take straight quotes ("); `metatag fmt` mends curly ones'
 _SEARCH = "a search reads: Prev(UPOS = ADP BARRIER UPOS != ADJ)"
 _SET = "a set reads: {genitive, locative}"
 _SHARE = "a confidence runs from 0 to 100 and reads: (91.2 %) or (91.2 % of 340)"
+_EXAMPLE = 'an example reads: EXAMPLE {She(PRON) has(VERB; AUX => AUX) gone(VERB Lemma=go) "."}'
 VOTE = "a vote reads: UPOS = Vote {Tagger1: 2.5, Tagger2: 1, Tagger3: 1}"
 ADDITION = "a weight reads: Score += -1.25; a proposal reads: Candidates += {Ncmsn, Ncmsan}"
 
 #: What the parser could have taken, most telling first, with the words for it and a hint.
 _EXPECTED = (
     ("PATTERN", "a pattern", 'a pattern goes in double quotes, as in Lower MATCHES "^un.*able$"'),
+    ("_SEMICOLON", 'a tag, ";", "=>" or ")"', _EXAMPLE),
+    ("_FROM", '"=" or FROM', 'a set reads: SET Days = {Monday, Friday}, or SET Days FROM "days.txt"'),
     ("STRING", "a value", _QUOTE),
     ("NAME", "a tagger", VOTE),
     ("_COLON", '":" and a weight', VOTE),
@@ -29,7 +32,8 @@ _EXPECTED = (
     ("CLOSE_AND_READ", 'AND, OR, BARRIER or ")"', _SEARCH),
     ("_OF", '")"', _SHARE),
     ("CLOSE_SET", '"," or "}"', _SET),
-    ("IF", "IF, ELSE, SET or TAGSET", _SHAPE),
+    ("SET", "IF, ELSE, SET or TAGSET", _SHAPE),
+    ("IF", "IF or ELSE", "a rule's name is one word, as in RULE case-after-preposition"),
     ("_OPEN_SET", '"{"', _SET),
     ("_THEN", "AND, OR or THEN", f"{_SHAPE}; a value with a blank goes in double quotes"),
     ("_OR", 'AND, OR or ")"', "a value with a blank goes in double quotes"),

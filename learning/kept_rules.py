@@ -26,7 +26,7 @@ class Kept(NamedTuple):
 
     def text(self) -> str:
         """`top`, as its author wrote it."""
-        if self.file.is_tree:
+        if self.file.is_tree or self.file.included or any(_moves(r) and r.examples for r in self.file.rules):
             return format_rules(RuleFile(tuple(self.top)))
         lines = self.file.source.split("\n")
         for statement in filter(_moves, reversed(self.file.statements)):

@@ -7,7 +7,7 @@ from operator import ne
 from random import Random
 from typing import Any, NamedTuple
 
-from ..runtime.program import Program
+from ..runtime.program import Place, Program
 from ..runtime.tags.layers import TAG_LAYERS, by_layer
 from .inputs import Inputs, shared_tagset
 from .reservoir import Reservoir
@@ -27,6 +27,9 @@ class Change(NamedTuple):
     #: The line of the rule that decided in each file, or 0 where no written rule did.
     old_line: int
     new_line: int
+    #: Likewise its name, or else the included file that its line is in, or "".
+    old_rule: str
+    new_rule: str
 
 
 class Changes:
@@ -66,15 +69,17 @@ class Changes:
         self._gains.update(gains.values())
 
     def _change(self, old: Sentences, new: Sentences, row: int, before: str, after: str, gold: str) -> Change:
-        return Change(old.context(row, 10), before, after, gold, self._line(old, row), self._line(new, row))
+        one, other = self._place(old, row), self._place(new, row)
+        cited = one.line, other.line, one.name or one.included, other.name or other.included
+        return Change(old.context(row, 10), before, after, gold, *cited)
 
-    def _line(self, sentences: Sentences, row: int) -> int:
+    def _place(self, sentences: Sentences, row: int) -> Place:
         made = sentences.decisions_at.get(row, [])
         own = [each for each in made if self._layer in each.layers]
         follows_tag = self._layer == "Lemma" and sentences.program.lemma_follows_tag
         if not own and (self._layer == "tag" or follows_tag):
             own = [each for each in made if each.target == "tag"]
-        return sentences.program.rules[own[-1].rule][1] if own else 0
+        return sentences.program.place(own[-1].rule) if own else Place(0)
 
     def to_json(self, has_gold: bool) -> dict[str, Any]:
         kinds = {kind.replace(" ", "_"): sample for kind, sample in self.kinds.items()}

@@ -12,6 +12,7 @@ from ..compiler.analysis.equivalence import (
     unmatched,
 )
 from ..compiler.analysis.regions import TooHard
+from ..compiler.places import place_of
 from ..grammar.nodes import Rule
 from ..grammar.printer import format_statement
 from ..runtime.errors import InputError, Pathname
@@ -49,10 +50,14 @@ class Diff(Reviewed):
         example = None
         if found := self.counter_example:
             example = found._asdict() | {
-                side: rule and _cited(rule) for side, rule in (("old", found.old), ("new", found.new))
+                "old": found.old and _cited(self.old, found.old),
+                "new": found.new and _cited(self.new, found.new),
             }
         corpus = self.corpus and self.corpus.to_json()
-        only = {side: list(map(_cited, rules)) for side, rules in zip(("old", "new"), self.unmatched)}
+        only = {
+            side: [_cited(book, rule) for rule in rules]
+            for side, book, rules in zip(("old", "new"), (self.old, self.new), self.unmatched)
+        }
         return {
             "equivalent": self.equivalent,
             "counter_example": example,
@@ -65,8 +70,9 @@ class Diff(Reviewed):
         }
 
 
-def _cited(rule: Rule) -> dict[str, Any]:
-    return {"line": rule.span.line, "rule": format_statement(rule)}
+def _cited(book: RuleSource, rule: Rule) -> dict[str, Any]:
+    assert book.source
+    return {**place_of(book.source, rule).to_json(), "rule": format_statement(rule)}
 
 
 def diff_sources(old: RuleSource, new: RuleSource, texts: Inputs | None = None, limit: int = 10) -> Diff:

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from ..grammar.diagnostics import closest
 from ..runtime.corpus.tokens import Tokens
 from ..runtime.engine.chosen import Chosen
 from ..runtime.engine.reasons import Reason, answer_reasons, reason, spell_out, weighed
@@ -64,19 +65,15 @@ def explanations(
     word: str | None = None,
     position: int | None = None,
     line: int | None = None,
+    rule: str | None = None,
     decided: bool = False,
 ) -> Generator[Explanation, None, None]:
     """Explain the tokens that meet every demand, in order, reading only as far as is needed.
 
     `word` ignores case. `position` counts the tokens of a file from 1. `line` asks for what the rule on that
-    line decided, and `decided` for what any rule did.
+    line of the rule file decided, `rule` for what the rule of that name did, and `decided` for what any did.
     """
-    lines = [line for _, line in rules.program.rules]
-    if line is not None and line not in lines:
-        nearest = min(lines, key=lambda other: abs(other - line) if other else float("inf"))
-        raise InputError(
-            f"{rules.name}:{line}: no rule starts on this line; the nearest is on line {nearest}"
-        )
+    meant = None if line is None and rule is None else _rules_meant(rules, line, rule)
     wanted = None if word is None else normalize("NFC", word).casefold()
     with closing(texts.decide(rules.program, lemmas=True)) as parts:
         for (sentences,) in parts:
@@ -87,10 +84,10 @@ def explanations(
             if wanted is not None:
                 words, spelling = sentences.table.words, sentences.vocabulary.spelling
                 rows = [row for row in rows if spelling[words[row]].casefold() == wanted]
-            if rows and (decided or line is not None):
-                found = sentences.decisions + (sentences.decisive if line else [])
-                fired = {each.row for each in found if line in (None, lines[each.rule])}
-                fired.update(() if line else sentences.decided.answers)
+            if rows and (decided or meant is not None):
+                found = sentences.decisions + (sentences.decisive if meant else [])
+                fired = {each.row for each in found if meant is None or each.rule in meant}
+                fired.update(() if meant else sentences.decided.answers)
                 rows = [row for row in rows if row in fired]
             yield from (explain_row(sentences, rules, row, texts.names) for row in rows)
             if (
@@ -99,6 +96,20 @@ def explanations(
                 and position <= sentences.table.before + len(sentences.table.rows)
             ):
                 return
+
+
+def _rules_meant(rules: RuleSource, line: int | None, name: str | None) -> set[int]:
+    places = [*map(rules.program.place, range(len(rules.program.rules)))]
+    lines = [0 if place.included else place.line for place in places]
+    if line is not None and line not in lines:
+        nearest = min(lines, key=lambda other: abs(other - line) if other else float("inf"))
+        hint = f"the nearest is on line {nearest}" if nearest else "for an included rule, give its name"
+        raise InputError(f"{rules.name}:{line}: no rule starts on this line; {hint}")
+    names = frozenset(place.name for place in places if place.name)
+    if name is not None and name not in names:
+        hint = f'; did you mean "{match}"?' if (match := closest(name, names)) else ""
+        raise InputError(f"{rules.name}: no rule is named {name}{hint}")
+    return {n for n, place in enumerate(places) if line in (None, lines[n]) and name in (None, place.name)}
 
 
 def explain_row(sentences: Sentences, rules: RuleSource, row: int, names: Sequence[str]) -> Explanation:
@@ -143,6 +154,7 @@ def explain(
     word: str | None = None,
     position: int | None = None,
     line: int | None = None,
+    rule: str | None = None,
     decided: bool = False,
     limit: int | None = 10,
     gold: Pathname | None = None,
@@ -154,8 +166,8 @@ def explain(
     """The first `limit` tokens that meet every demand or, with no demand, that a rule decided."""
     book = RuleSource(rules, tagset)
     texts = Inputs(inputs, gold, options, strict=strict, rules=book.files, answers=answers, obey=True)
-    decided = decided or (word, position, line) == (None, None, None)
-    each = explanations(texts, book, word=word, position=position, line=line, decided=decided)
+    decided = decided or (word, position, line, rule) == (None, None, None, None)
+    each = explanations(texts, book, word=word, position=position, line=line, rule=rule, decided=decided)
     with closing(each):
         found = list(islice(each, None if limit is None else limit + 1))
     return Explanations(found, limit, texts, book)

@@ -10,7 +10,8 @@ from ..compiler.build import checked_tagset, checked_to_program, to_program
 from ..compiler.load import is_module
 from ..compiler.lower import Lowering
 from ..compiler.origin import source_name
-from ..compiler.tagsets import named_tables
+from ..compiler.places import place_of
+from ..compiler.tagsets import named_files
 from ..grammar.comments import without_comments
 from ..grammar.nodes import (
     DEFAULT_RULE,
@@ -27,7 +28,7 @@ from ..grammar.parser import read
 from ..grammar.printer import format_statement
 from ..runtime.engine.reasons import Citation
 from ..runtime.errors import Pathname
-from ..runtime.program import Program, load_module
+from ..runtime.program import Place, Program, load_module
 from ..runtime.tags.tagset import Tagset, TagTable, read_table
 
 
@@ -69,25 +70,30 @@ class RuleSource:
 
     @property
     def files(self) -> list[Pathname]:
-        """The rules' file, and any tag table that was given or that it names."""
-        named = named_tables(self.source) if self.source else []
+        """The rules' file, any tag table that was given, and the files that it names."""
+        named = named_files(self.source) if self.source else []
         return [self.path, *named, *([self._table.name] if self._table else [])]
 
-    def place(self, line: int) -> str:
-        return f"{self.name}:{line}" if line else f"the default of {self.name}"
+    def place(self, where: Place | Rule | None) -> str:
+        """A rule's file and line, after its name if it has one. None is the default."""
+        if isinstance(where, Rule) and self.source:
+            where = place_of(self.source, where)
+        return (where if isinstance(where, Place) else Place(0)).under(self.name)
 
     def cite(self, index: int) -> Citation | None:
-        if not self.source:
-            return None
-        rule = self.source.rules[index] if index < len(self.source.rules) else DEFAULT_RULE
-        bare = replace(rule, comments=(), conditions=without_comments(rule.conditions))
-        if isinstance(rule.action, Weigh):
-            return Citation(_in_brief(bare), ())
-        names = [name for condition in rule.conditions for name in condition.features]
-        if isinstance(rule.action, Correct):
-            names += (edit.value for edit in rule.action.edits if isinstance(edit.value, OtherFeature))
-        features = dict.fromkeys(map(Lowering(self.source).feature, names))
-        return Citation(format_statement(bare, self.source.taggers), tuple(features))
+        return cite(self.source, index) if self.source else None
+
+
+def cite(rules: RuleFile, index: int) -> Citation:
+    rule = rules.rules[index] if index < len(rules.rules) else DEFAULT_RULE
+    bare = replace(rule, comments=(), name=None, conditions=without_comments(rule.conditions))
+    if isinstance(rule.action, Weigh):
+        return Citation(_in_brief(bare), ())
+    names = [name for condition in rule.conditions for name in condition.features]
+    if isinstance(rule.action, Correct):
+        names += (edit.value for edit in rule.action.edits if isinstance(edit.value, OtherFeature))
+    features = dict.fromkeys(map(Lowering(rules).feature, names))
+    return Citation(format_statement(bare, rules.taggers), tuple(features))
 
 
 def first_tagger(tagset: Pathname | None = None) -> Program:

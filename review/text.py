@@ -146,7 +146,7 @@ def format_reasons(explanation: Explanation, rules: RuleSource) -> list[str]:
         if reason.weighing:
             lines += _format_weighing(reason.weighing, rules)
             continue
-        lines.append(f"{_outcome(reason, names, has_layers)}, by {rules.place(reason.line)}")
+        lines.append(f"{_outcome(reason, names, has_layers)}, by {rules.place(reason.place)}")
         lines += indented(reason.rule.split("\n") if reason.rule else ())
         if reason.features:
             features = {_named(name, rules): value for name, value in reason.features.items()}
@@ -207,7 +207,7 @@ def _format_weighing(weighing: Weighing, rules: RuleSource) -> list[str]:
         lines.append(f"No tagger gave it, but it is proposed by {', '.join(map(rules.place, proposed_on))}")
     if not heaviest:
         return [*lines, f"No rule tells it from {runner_up}, which is a later candidate."]
-    weights = [(f"{lead:+g}", rules.place(line), rule or "") for lead, line, rule in heaviest]
+    weights = [(f"{lead:+g}", rules.place(place), rule or "") for lead, place, rule in heaviest]
     weights += [(f"{rest:+g}", "all other rules", "")] if rest else []
     return [*lines, f"These rules weighed most for it (+) or for {runner_up} (-):", *indented(table(weights))]
 

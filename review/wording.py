@@ -15,15 +15,6 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def spreadsheet_cell(text: str) -> str:
-    """A cell that a spreadsheet shows as text. An apostrophe goes before what it would run as a formula.
-
-    >>> spreadsheet_cell("=1+1"), spreadsheet_cell("1+1")
-    ("'=1+1", '1+1')
-    """
-    return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + printable(text)
-
-
 def table(rows: Iterable[Sequence[str]], numbers: Collection[int] = ()) -> list[str]:
     """Rows as lines, with the columns in `numbers` set to the right. Empty columns are left out."""
     cells = [list(map(printable, row)) for row in rows]

@@ -7,7 +7,7 @@ from functools import cached_property
 from importlib.machinery import SourceFileLoader
 from itertools import chain
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import InputError, Pathname
 from .features.registry import CHOSEN_LEMMA, FIELD, by_source
@@ -36,6 +36,28 @@ _HEADER = re.compile(rb"# metatag module, format (\d{1,9})\b")
 
 class UnknownValue(InputError):
     """Rules test an attribute for a value that their tagset lacks."""
+
+
+class Place(NamedTuple):
+    """Where a rule is written."""
+
+    #: 0 where no written rule is meant.
+    line: int
+    #: That of `RULE name`, or "".
+    name: str = ""
+    #: The included file that the line is in, from the rule file's folder, or "" for the rule file itself.
+    included: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        known = {"rule_name": self.name, "rule_file": self.included}
+        return {"line": self.line} | {key: value for key, value in known.items() if value}
+
+    def under(self, rules: str) -> str:
+        """As a message cites it, given the rule file's path."""
+        if not self.line:
+            return f"the default of {rules}"
+        path = os.path.join(os.path.dirname(rules), self.included) if self.included else rules
+        return f"{self.name} ({path}:{self.line})" if self.name else f"{path}:{self.line}"
 
 
 class RuleList:
@@ -107,6 +129,10 @@ class Program:
         self.lemma_follows_tag = isinstance(self.tagset, TagTable) or self.module["FORMAT"] == 1
         # In that format, only a `Lemma` rule ever decides a lemma.
         self.lemma_rules = frozenset(self.module.get("LEMMA_RULES", range(len(self.rules))))
+
+    def place(self, rule: int) -> Place:
+        names, files = (self.module.get(table, {}) for table in ("RULE_NAMES", "RULE_FILES"))
+        return Place(self.rules[rule][1], names.get(rule, ""), files.get(rule, ""))
 
     def choice(self, rule: int) -> Choice:
         """Whose value a rule takes, whatever its target."""

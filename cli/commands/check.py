@@ -37,13 +37,13 @@ def run(args: Namespace) -> int:
     import json
 
     from ...compiler.checks.check import check_file
-    from ...compiler.tagsets import named_tables
+    from ...compiler.tagsets import named_files
     from ...grammar.diagnostics import render
     from ...runtime.output import protect, write_text
 
     files = [check_file(path, tagset=args.tagset, fix=args.fix) for path in args.rules]
     for file in files:
-        protect([file.rules.path, args.tagset, *named_tables(file.rules)], args.output)
+        protect([file.rules.path, args.tagset, *named_files(file.rules)], args.output)
         file.diagnostics[:] = [
             d for d in file.diagnostics if d.severity == "error" or d.code not in args.ignore
         ]
@@ -64,13 +64,15 @@ def run(args: Namespace) -> int:
 
 
 def _records(file: "Checked") -> list[dict[str, object]]:
-    lines = file.rules.source.split("\n")
+    from ...grammar.diagnostics import source_lines
+
+    lines = source_lines(file.rules.source)
     return [
         {
-            "file": file.rules.path,
+            "file": found.file or file.rules.path,
             **found.span._asdict(),
             **{name: getattr(found, name) for name in ("code", "severity", "message", "hint", "fix")},
-            "source": "".join(lines[found.span.line - 1 : found.span.line]),
+            "source": "".join(lines[found.file][found.span.line - 1 : found.span.line]),
         }
         for found in file.diagnostics
     ]

@@ -82,7 +82,7 @@ def _counter_example(found: "Difference", old: "RuleSource", new: "RuleSource") 
     telling = format_features({name: found.features[name] for name in found.telling})
     yield f"For example, where {telling}:" if telling else "Wherever the taggers differ:"
     for book, rule in ((old, found.old), (new, found.new)):
-        yield f"  {book.place(rule.span.line if rule else 0)}"
+        yield f"  {book.place(rule)}"
         default = "the lemma follows the tag" if found.target == "Lemma" else f"Tagger{DEFAULT_TAGGER} wins"
         yield from indented(indented((format_statement(rule) if rule else default).split("\n")))
     if found.realistic is None:
@@ -98,7 +98,7 @@ def _unmatched(book: "RuleSource", rules: "Sequence[Rule]", limit: int) -> Itera
         moved = ", or at another turn" * any(rule.action.target == "Tag" for rule in rules)
         yield from ("", f"Only in {book.name}{moved}: {counted(len(rules), 'rule')}")
     for rule in rules[:limit]:
-        yield from indented([book.place(rule.span.line), *indented(format_statement(rule).split("\n"))])
+        yield from indented([book.place(rule), *indented(format_statement(rule).split("\n"))])
 
 
 def _decides_lemmas(program: "Program") -> bool:
@@ -152,10 +152,14 @@ def _listings(title: str, changes: "Changes", has_gold: bool) -> Iterator[str]:
 def _listing(title: str, sample: "Reservoir[Change]") -> Iterator[str]:
     shown = len(sample.examples)
     yield f"{title}: {sample.seen:,}" + f", of which {shown:,} follow" * (shown < sample.seen)
-    for context, old, new, gold, *lines in sample.examples:
-        before, after = (f"line {line}" if line else "default" for line in lines)
+    for context, old, new, gold, old_line, new_line, old_rule, new_rule in sample.examples:
+        before, after = _cited(old_line, old_rule), _cited(new_line, new_rule)
         change = f"  {old} ({before}) → {new} ({after})" + f"; gold {gold}" * bool(gold)
         yield from indented([*in_context(context), change])
+
+
+def _cited(line: int, rule: str) -> str:
+    return f"{rule}, line {line}" if rule else f"line {line}" if line else "default"
 
 
 def _significance(changes: "Changes") -> str:

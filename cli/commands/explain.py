@@ -16,6 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     group.add_argument("--word", help="this word, in any case")
     group.add_argument("--position", type=natural, metavar="N", help="the Nth token of the first input")
     group.add_argument("--line", type=natural, metavar="N", help="those that the rule on line N decided")
+    group.add_argument("--rule", metavar="NAME", help="those that the rule of this name decided")
     group.add_argument("--decided", action="store_true", help="only those that a rule decided")
     group.add_argument("--limit", type=natural, default=10, metavar="N", help="at most N (default: 10)")
     add_json(parser)
@@ -27,7 +28,7 @@ def run(args: Namespace) -> int:
     from ...review.text import format_explanation
     from ...runtime.errors import InputError
 
-    demands = {name: getattr(args, name) for name in ("word", "position", "line")}
+    demands = {name: getattr(args, name) for name in ("word", "position", "line", "rule")}
     demands = {name: value for name, value in demands.items() if value is not None}
     decided = args.decided or not demands
     settings = {"decided": decided, "limit": args.limit, "answers": args.answers, **review_options(args)}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ...grammar.diagnostics import Diagnostic, RuleError
+from ...grammar.diagnostics import Diagnostic, RuleError, located
 from ...grammar.nodes import OtherFeature, RuleFile, SetName, TagRow, TagsetName
 from ...grammar.parser import parse_leniently, read_source
 from ...runtime.errors import InputError, Pathname, UsageError
@@ -14,6 +14,7 @@ from ...runtime.output import write_text
 from ...runtime.tags.tagset import ABSENT, Tagset, TagTable, read_table
 from ..analysis.regions import Regions
 from ..tagsets import tagset_of
+from .examples import unsound_examples
 from .names import find_dead, find_misnamed
 from .taggers import OLD_DEFAULT, find_hidden_default
 from .unreachable import find_unused
@@ -60,7 +61,7 @@ def check_source(source: str, path: str = "<rules>", table: TagTable | None = No
         *find_dead(rules, tagset),
         *_doubtful_conditions(rules),
     ]
-    problems += _odd_comparisons(rules, tagset)
+    problems += [*_odd_comparisons(rules, tagset), *unsound_examples(rules, tagset)]
     if syntax:
         # A set whose definition could not be read is not missing.
         unread = set(re.findall(r"(?im)^[^\S\n]*set\s+([^\s=]+)", rules.source))
@@ -77,9 +78,8 @@ def check_source(source: str, path: str = "<rules>", table: TagTable | None = No
         problems += find_unused(
             rules, tagset, [problem.span for problem in problems if problem.severity == "error"]
         )
-    return Checked(
-        rules, tagset, sorted(dict.fromkeys(problems), key=lambda problem: (problem.span, problem.code))
-    )
+    ordered = sorted(dict.fromkeys(problems), key=lambda problem: (problem.span, problem.code))
+    return Checked(rules, tagset, [located(problem, rules.source) for problem in ordered])
 
 
 def _tagset(rules: RuleFile, table: TagTable | None) -> tuple[Tagset | None, list[Diagnostic]]:
@@ -128,5 +128,6 @@ def _unused_sets(rules: RuleFile) -> Iterator[Diagnostic]:
         condition.operand.text for condition in rules.conditions() if isinstance(condition.operand, SetName)
     }
     for name, definition in rules.sets.items():
-        if name not in used:
+        # An included file may serve other rule files too.
+        if name not in used and rules.locate(definition.span.line)[0] == rules.path:
             yield Diagnostic("W006", definition.name.span, f"no rule uses the set {name}")

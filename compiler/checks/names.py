@@ -53,7 +53,12 @@ def find_errors(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
 
 def find_misnamed(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
     """Unknown features, values and sets, and the warnings about doubtful values."""
-    problems = [*_sets(rules), *find_bad_patterns(rules), *find_wrong_taggers(rules, tagset)]
+    problems = [
+        *_sets(rules),
+        *_rule_names(rules),
+        *find_bad_patterns(rules),
+        *find_wrong_taggers(rules, tagset),
+    ]
     vocabulary = Vocabulary(tagset)
     choices = () if rules.is_tree else (rule for rule in rules.rules if isinstance(rule.action, Choose))
     choosing = {id(condition) for rule in choices for condition in every_condition(rule.conditions)}
@@ -91,7 +96,7 @@ def find_dead(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagnostic]:
     for rule in rules.rules:
         if isinstance(rule.action, Choose):
             if (otherwise := last.get(rule.action.target)) is not None:
-                message = f"this rule never fires: it follows the ELSE on line {otherwise.span.line}"
+                message = f"this rule never fires: it follows the ELSE on {rules.cite(otherwise.span.line)}"
                 yield Diagnostic(
                     "E019", rule.span, message, "rules are tried from the top, so ELSE goes last"
                 )
@@ -124,6 +129,14 @@ def contradiction(regions: Regions, rule: Rule, code: str) -> Diagnostic | None:
     return Diagnostic(code, culprit.span, f"the rule never fires: its tests on {name} contradict", hint)
 
 
+def _rule_names(rules: RuleFile) -> Iterator[Diagnostic]:
+    first: dict[str, Text] = {}
+    for name in filter(None, (rule.name for rule in rules.rules)):
+        if (earlier := first.setdefault(name.text, name)).span != name.span:
+            message = f"another rule is named {name.text}"
+            yield Diagnostic("E031", name.span, message, f"it is on {rules.cite(earlier.span.line)}")
+
+
 def _sets(rules: RuleFile) -> Iterator[Diagnostic]:
     for statement in rules.statements:
         if (
@@ -131,7 +144,9 @@ def _sets(rules: RuleFile) -> Iterator[Diagnostic]:
             and (last := rules.sets[statement.name.text]) is not statement
         ):
             message = f"the set {last.name.text} is defined again"
-            yield Diagnostic("E014", last.name.span, message, f"it is also on line {statement.span.line}")
+            yield Diagnostic(
+                "E014", last.name.span, message, f"it is also on {rules.cite(statement.span.line)}"
+            )
 
 
 def _action(

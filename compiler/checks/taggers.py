@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.nodes import DEFAULT_TAGGER, Choose, Correct, OtherFeature, RuleFile, Span, TaggerNames, Text
+from ...grammar.sources import parts
 from ...runtime.features.registry import OF_TAGGER, OF_TOKEN, parse_feature
 from ...runtime.tags.tagset import Tagset, TagTable
 
@@ -46,7 +47,7 @@ def find_hidden_default(rules: RuleFile) -> Iterator[Diagnostic]:
         return
     chooses = any(isinstance(rule.action, Choose) for rule in rules.rules)
     needs_several = chooses or rules.taggers or any(number > 1 for number, _ in _numbers(rules))
-    line = rules.statements[-1].span.end_line
+    line = parts(rules.source)[0].text.rstrip().count("\n") + 1
     end = len(rules.source.split("\n")[line - 1]) + 1
     message = "there is no ELSE to say who wins where no rule holds"
     message += "" if needs_several else ", so the rules can run only on one input"

@@ -111,7 +111,7 @@ class _Reachability:
         if self._twins[number] != number:
             twin = self._rules[self._twins[number]]
             outcome = "" if twin.action == rule.action else ", which chooses otherwise and wins"
-            message = f"this rule repeats the conditions on line {twin.span.line}{outcome}"
+            message = f"this rule repeats the conditions on {self._regions.file.cite(twin.span.line)}{outcome}"
             return Diagnostic("W002", rule.span, message, "keep one of the two")
         if problem := _impossibility(self._regions, rule, self._impossible.culprits(box)):
             return problem
@@ -134,9 +134,7 @@ class _Reachability:
         catching = members(self._index.holding(example(case) or {}, before(number)))
         first = next(catching)
         alone = not unsettled(box, self._index.boxes[first])
-        line = self._rules[first].span.line
-        takers = (
-            f"the rule on line {line} takes" if alone else f"earlier rules, such as that on line {line}, take"
-        )
+        line = self._regions.file.cite(self._rules[first].span.line)
+        takers = f"the rule on {line} takes" if alone else f"earlier rules, such as that on {line}, take"
         hint = "the first rule that holds wins, so put the narrower rule first"
         return Diagnostic("W003", rule.span, f"this rule never fires: {takers} all its cases", hint)

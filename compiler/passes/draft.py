@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ...grammar.nodes import DEFAULT_RULE, Choose, Comment, Rule, RuleFile, Statement
+from ...grammar.nodes import DEFAULT_RULE, Choose, Comment, Example, Rule, RuleFile, Statement
 from ..analysis.lists import is_layered, ranks
 from ..analysis.regions import ANY, Box, Regions, TooHard, multi_valued
 from ..analysis.solver import Index, after, before
@@ -100,15 +100,17 @@ class Draft:
         self.rules[number] = reworded
 
     def finish(self) -> RuleFile:
-        """The file with these rules in their places. The comment above a rule goes where the rule goes."""
+        """The file with these rules in their places. A rule's comment and examples go where it goes."""
         slots: list[list[Statement]] = [[statement] for statement in self.file.statements]
         notes: dict[int, list[str]] = {}
+        examples: dict[int, tuple[Example, ...]] = {}
         for number, place in enumerate(self._places):
             above = self.file.statements[place - 1] if place else None
             heir = number
             while (following := self._dropped.get(heir)) is not None:
                 heir = following
             slots[place] = []
+            examples[heir] = examples.get(heir, ()) + self.rules[number].examples
             if isinstance(above, Comment) and not above.detached:
                 notes.setdefault(heir, []).extend(above.lines)
                 # The comment that opens the file may be about all of it.
@@ -117,7 +119,7 @@ class Draft:
             if heir != number:
                 notes.setdefault(heir, []).extend(_comments(self.rules[number]))
         for number in self.numbers():
-            rule = self.rules[number]
+            rule = replace(self.rules[number], examples=examples[number])
             if not self._scored >> number & 1:
                 rule = replace(rule, confidence=None, support=None)
             slots[self._places[number]] = (

@@ -9,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined, Template
 
 from ...grammar.nodes import DEFAULT_TAGGER, RuleFile
+from ...grammar.sources import parts
 from ...runtime.features.registry import OFFSETS, Feature, by_source
 from ...runtime.ir import (
     AnyOf,
@@ -30,6 +31,7 @@ from ..aliases import resolved, speaks_ud
 from ..lower import Lowering
 from ..origin import digest
 from ..records import tagger_records
+from ..places import from_its_folder, place_of
 from .plan import Inclusive, Pending, not_skipped, plan
 from .statements import Emitter
 from .weight_tables import compile_weights
@@ -48,7 +50,9 @@ def generate(
     rules = lowering.rules()
     is_ud = isinstance(tagset, OpenTagset) or (not tagset and speaks_ud(rules, lowering.searches))
     rules, searches = resolved(rules, lowering.searches, is_ud)
-    lines = [rule.span.line for rule in file.rules]
+    places = [place_of(file, rule) for rule in file.rules]
+    lines = [place.line for place in places]
+    written, *included = parts(file.source)
     otherwise = {rule.action.target for rule in rules if type(rule.action) is Choice and not rule.tests}
     # A file that gives some layer its own ELSE leaves the other layers as they are.
     default = DEFAULT_TAGGER if otherwise.isdisjoint(TAG_LAYERS) else None
@@ -84,7 +88,10 @@ def generate(
     return _template().render(
         format=FORMAT,
         source=Path(file.path).name,
-        digest=digest(file.source),
+        digest=digest(written.text),
+        included={from_its_folder(file, part.path): digest(part.text) for part in included},
+        rule_files={number: place.included for number, place in enumerate(places) if place.included},
+        rule_names={number: place.name for number, place in enumerate(places) if place.name},
         taggers=max([len(file.taggers), *(each.tagger for each in features.values()), *voters, 1]),
         names=file.taggers,
         profile=tagger_records(file),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
 
+from ...compiler.places import place_of
 from ...compiler.targets.english import English
 from ...grammar.nodes import DEFAULT_RULE, Comment, Rule, RuleFile
 from ...grammar.printer import format_action, format_condition, format_share
@@ -26,7 +27,7 @@ class _Numbered(dict[T, int]):
 def describe(
     rules: RuleFile, tagset: Tagset, found: Profile, shorten: Callable[[str], str]
 ) -> dict[str, Any]:
-    """Each rule is its line, conditions, action, share and comment, then its record if it has fired."""
+    """Each rule is its place, conditions, action, share and comment, then its record if it has fired."""
     records = found.rules
     english = {weighs: English(rules, tagset, weighs) for weighs in (False, True)}
     conditions: dict[tuple[str, bool], tuple[int, str]] = {}
@@ -52,7 +53,9 @@ def describe(
             actions[action] = len(actions), english[weighs].action(rule.action), kind
         tests = [numbers[id(condition)] for condition in rule.conditions]
         record = [_describe_record(records[index], examples, words)] if index in records else []
-        described.append([rule.span.line, tests, actions[action][0], format_share(rule), comment, *record])
+        line, name, included = place_of(rules, rule)
+        place = [line, name, included] if name or included else line
+        described.append([place, tests, actions[action][0], format_share(rule), comment, *record])
     files: _Numbered[str] = _Numbered()
     kinds = _describe_kinds(found, tagset, files)
     tags = {tag for each in examples for tag in (*each.answers, str(each.winner), each.gold, each.runner_up)}

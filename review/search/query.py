@@ -9,21 +9,24 @@ from ...compiler.checks.names import find_errors, find_misnamed
 from ...compiler.targets.module import generate
 from ...grammar.diagnostics import RuleError
 from ...grammar.nodes import Correct, Rule, RuleFile, SetDefinition, Span, TaggerNames, Text
-from ...grammar.parser import parse
-from ...runtime.corpus.readable import require_readable
+from ...grammar.parser import parse_condition
+from ...runtime.corpus.readable import FieldReader
 from ...runtime.corpus.tokens import Spell, TokenTable
 from ...runtime.engine.back_ends import BackEnds
 from ...runtime.engine.decide import Decided
 from ...runtime.errors import InputError
 from ...runtime.features.describe import shared_describer
 from ...runtime.features.registry import parse_feature
+from ...runtime.formats.reader import Reader
+from ...runtime.ir import Correction
 from ...runtime.program import Program
+from ...runtime.tags.layers import LAYERS
 from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
 
 #: In place of a tagger's number, as in `Case_gold`.
 GOLD = "gold"
-#: No text holds a NUL, so this correction always has something to change. It is never applied.
-_MARK = Correct(Text("Tag"), Text("\0"))
+#: No text holds a NUL, so a correction to this always has something to change. It is never applied.
+_MARK = Text("\0")
 
 
 class Matches(NamedTuple):
@@ -53,8 +56,11 @@ class Query:
         own = program and program.tagset
         self._tagset = own if isinstance(own, TagTable | OpenTagset) else tagset
         self._parts = [_as_rule(where, "--where"), *(_as_rule(f"{name} != @{name}", "--by") for name in by)]
+        # A layer that the inputs lack may be searched if the rules write it.
+        written = sorted(_written(program) & set(LAYERS)) if program else []
+        self._action = Correct(Text("Tag"), _MARK, also=tuple(Correct(Text(part), _MARK) for part in written))
         self._program = cache(self._compile)
-        self._back_ends = lru_cache(maxsize=1)(_back_ends)
+        self._stages = lru_cache(maxsize=1)(self._start)
         self._check()
 
     @property
@@ -62,20 +68,30 @@ class Query:
         """What the table must hold beside words, tags and starts."""
         return {"lemmas" for column in self._program(len(self._names)).columns if "lemma" in column}
 
-    def find(self, decided: Decided, spell: Spell = bytes.decode) -> Matches:
+    def find(
+        self, decided: Decided, spell: Spell = bytes.decode, readers: tuple[Reader, ...] = ()
+    ) -> Matches:
         """Features without a tagger's number read the merged values. Only tokens with a gold analysis
-        can meet a condition that reads one."""
+        can meet a condition that reads one.
+
+        `readers` are each tagger's and then the gold's. Only with them can a condition read other columns
+        than the rules do, and is a test of a layer that the inputs lack refused.
+        """
         table = decided.table
         self._require_inputs(table)
         program = self._program(len(table.taggers))
         assert program.corrections
-        back_ends = self._back_ends(program, spell)
-        if not table.before:
-            names = [f"input {k}" for k in range(1, len(table.taggers) + 1)]
-            require_readable(program, table, [*names, "the gold standard"])
+        back_ends, read_fields = self._stages(
+            program, spell, readers[: len(table.taggers) + self._reads_gold]
+        )
         gold = table.gold if self._reads_gold else None
         # The gold analysis stands as one more tagger, which has no vote.
         seen = table.seen_as([*table.taggers, *filter(None, [gold])], table.votes)
+        seen.said = [*table.said, *filter(None, [gold])]
+        if readers:
+            read_fields(seen)
+        elif lacking := program.fields - table.fields.keys():
+            raise InputError(f"the search reads {min(lacking)[0]}, which the tokens lack")
         first = back_ends.first_match(program.corrections, seen, table.rows, decided.chosen)
         rows = [row for row, rule in zip(table.rows, first) if rule == 0]
         if gold:
@@ -86,6 +102,11 @@ class Query:
             (records,) = back_ends.records((name,))(seen, rows, decided.chosen)
             columns.append([record[name] or ABSENT for record in records])
         return Matches(rows, list(zip(*columns)) if columns else [()] * len(rows))
+
+    @staticmethod
+    def _start(program: Program, spell: Spell, readers: tuple[Reader, ...]) -> tuple[BackEnds, FieldReader]:
+        describer = shared_describer(program.tagset, ABSENT)
+        return BackEnds(describer, spell, "auto", program.searches), FieldReader(program, readers)
 
     def _features(self) -> Iterator[Text]:
         return (name for part in self._parts for each in part.conditions() for name in each.features)
@@ -117,18 +138,21 @@ class Query:
                 raise InputError(f"the search reads {name.text}, and the inputs hold {len(table.taggers)}")
 
     def _compile(self, taggers: int) -> Program:
-        rules = tuple(Rule(part.rules[0].conditions, _MARK) for part in self._parts)
+        rules = tuple(Rule(part.rules[0].conditions, self._action) for part in self._parts)
         table = self._tagset if isinstance(self._tagset, TagTable) else None
         file = self._with_context(RuleFile(rules, "--where"), taggers)
         return Program(generate(file, self._tagset, carry_table=False), file.path, table)
 
 
-def _back_ends(program: Program, spell: Spell) -> BackEnds:
-    return BackEnds(shared_describer(program.tagset, ABSENT), spell, "auto", program.searches)
-
-
 def _as_rule(condition: str, label: str) -> RuleFile:
-    return parse(f"IF {condition} THEN Lemma = @Lemma_1", label)
+    """A file for the checks, whose action is beyond reproach."""
+    rule = Rule(parse_condition(condition, label), Correct(Text("Lemma"), Text("lemma")))
+    return RuleFile((rule,), label, condition)
+
+
+def _written(program: Program) -> set[str]:
+    actions = [rule.action for rule in program.corrections.rules] if program.corrections else []
+    return {edit.part for each in actions if isinstance(each, Correction) for edit in each.edits}
 
 
 def _lent(definition: SetDefinition) -> SetDefinition:

@@ -6,8 +6,9 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from ...runtime.answers.sheet import guarded
 from ...runtime.tags.layers import layers_of, shown
-from ..wording import printable, spreadsheet_cell, table
+from ..wording import printable, table
 from .hits import Analysis, Hit, Search
 
 #: How many characters of the sentence a concordance shows on each side, and how many words that may take.
@@ -61,8 +62,9 @@ def hits_as_tsv(hits: Iterable[Hit]) -> Iterator[str]:
 
 
 def _row(cells: Iterable[object]) -> str:
+    safe = [guarded(printable(each)) if isinstance(each, str) else each for each in cells]
     text = io.StringIO()
-    csv.writer(text, "excel-tab", lineterminator="\n").writerow(spreadsheet_cell(str(each)) for each in cells)
+    csv.writer(text, "excel-tab", lineterminator="\n").writerow(safe)
     return text.getvalue()
 
 

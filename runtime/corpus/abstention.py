@@ -182,7 +182,7 @@ class Abstention:
                 is_wrong = is_wrong and not Tagset.is_ud(action.value) and is_foreign(action.value, own)
             if is_wrong:
                 raise InputError(
-                    f"{program.name}:{program.rules[number][1]}: the rule would write {action.value}, "
+                    f"{program.place(number).under(program.name)}: the rule would write {action.value}, "
                     f"which is not in the code set of {self._names[0]}"
                 )
 

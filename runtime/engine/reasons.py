@@ -6,7 +6,7 @@ from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..features.registry import Record, by_source, shown_name
-from ..program import Program
+from ..program import Place, Program
 from ..tags.layers import TAG_LAYERS, by_layer, layers_of, shown
 from ..tags.tagset import Tagset, TagTable
 from .corrections import Change
@@ -55,8 +55,11 @@ Cite = Callable[[int], Citation | None]
 class Weight(NamedTuple):
     #: What the rule adds to the winner's lead over the runner-up.
     lead: float
-    line: int
+    place: Place
     rule: str | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"lead": self.lead, **self.place.to_json(), "rule": self.rule}
 
 
 class Weighing(NamedTuple):
@@ -65,16 +68,15 @@ class Weighing(NamedTuple):
     #: The rules that weighed most, and what all the others add to the lead.
     heaviest: list[Weight]
     rest: float
-    #: The lines of the rules that made the winner a candidate, where no tagger did.
-    proposed_on: list[int]
+    #: The rules that made the winner a candidate, where no tagger did.
+    proposed_on: list[Place]
 
 
 class Reason(NamedTuple):
     target: str
     winner: int
     answer: str
-    #: The rule's line, or 0 where no written rule held.
-    line: int
+    place: Place
     rule: str | None
     #: The values that the rule tests. For a rule without a text, all that were looked at on the way to it.
     features: Record
@@ -84,13 +86,20 @@ class Reason(NamedTuple):
     #: The file and row of the answer that decided, where one did.
     answered_in: str = ""
 
+    @property
+    def line(self) -> int:
+        """The rule's line, or 0 where no written rule held."""
+        return self.place.line
+
     def to_json(self) -> dict[str, Any]:
-        data = self._asdict()
-        if not self.answered_in:
-            del data["answered_in"]
-        if weighing := data.pop("weighing"):
+        data = {"target": self.target, "winner": self.winner, "answer": self.answer, **self.place.to_json()}
+        data |= {"rule": self.rule, "features": self.features, "layers": self.layers}
+        if self.answered_in:
+            data["answered_in"] = self.answered_in
+        if weighing := self.weighing:
             data["weighing"] = weighing._asdict() | {
-                "heaviest": [each._asdict() for each in weighing.heaviest]
+                "heaviest": [each.to_json() for each in weighing.heaviest],
+                "proposed_on": [each.line for each in weighing.proposed_on],
             }
         return data
 
@@ -146,9 +155,9 @@ def reason(
         lemma = answer_of(decided.table, "lemma", winner, row) if "Lemma" in layers else ""
         values, answer = by_layer(answer, lemma), program.tagset.whole(answer)
     values = {layer: values.get(layer, "") for layer in layers}
-    line = program.rules[rule][1]
+    place = program.place(rule)
     if margin:
-        return Reason(target, winner, answer, line, None, {}, values, _weighing(program, margin, cite))
+        return Reason(target, winner, answer, place, None, {}, values, _weighing(program, margin, cite))
     citation = cite(rule)
     features: Record
     if correction:
@@ -165,14 +174,14 @@ def reason(
         features = engine.read(citation.features, decided, row, correction)
     text = citation.text if citation else None
     shown = {shown_name(name): value for name, value in features.items()}
-    return Reason(target, winner, answer, line, text, shown, values)
+    return Reason(target, winner, answer, place, text, shown, values)
 
 
 def answer_reasons(decided: Decided, row: int) -> list[Reason]:
     """They come after all that rules did to the token."""
     return [
         Reason(
-            "lemma" if layer == "Lemma" else "tag", ANSWERED, value, 0, None, {}, {layer: value}, None, place
+            "lemma" if layer == "Lemma" else "tag", ANSWERED, value, Place(0), None, {}, {layer: value}, None, place
         )
         for layer, value, place in decided.answers.get(row, ())
     ]
@@ -180,16 +189,14 @@ def answer_reasons(decided: Decided, row: int) -> list[Reason]:
 
 def _weighing(program: Program, margin: "Margin", cite: Cite) -> Weighing:
     heaviest = [
-        Weight(
-            lead / program.unit, program.rules[rule][1], citation.text if (citation := cite(rule)) else None
-        )
+        Weight(lead / program.unit, program.place(rule), citation.text if (citation := cite(rule)) else None)
         for rule, lead in margin.rules[:CITED]
     ]
     return Weighing(
         {shown(tag): score / program.unit for tag, score in margin.candidates},
         heaviest,
         sum(lead for _, lead in margin.rules[CITED:]) / program.unit,
-        [program.rules[rule][1] for rule in margin.proposers],
+        [*map(program.place, margin.proposers)],
     )
 
 

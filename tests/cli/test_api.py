@@ -24,6 +24,7 @@ ARGUMENTS = {
     "compile": "slovene.rules",
     "rules": "slovene.rules",
     "check": "slovene.rules",
+    "test": "slovene.rules",
     "fmt": "slovene.rules",
     "eval": "corpus.tg3 --rules slovene.rules",
     "eval --folds": "2 corpus.tg3 --max-rules 5",

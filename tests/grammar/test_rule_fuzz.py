@@ -26,7 +26,8 @@ from metatag.grammar.diagnostics import RuleError, render
 from metatag.grammar.formatter import format_source
 from metatag.grammar.parser import parse, parse_leniently
 from metatag.grammar.printer import format_rules
-from metatag.review.report.data import describe_rules
+from metatag.review.report.data import describe
+from metatag.review.rule_stats import Profile
 from metatag.runtime.errors import InputError
 from metatag.runtime.tags.tagset import read_table
 
@@ -172,7 +173,7 @@ def survive(text, table, random):
     # Only a merge of several inputs refuses a file without an ELSE.
     assert all(error.code == "E023" for error in errors)
     program.module["decide"]({})
-    describe_rules(rules, program.tagset, {})
+    describe(rules, program.tagset, Profile(), str)
     return "compiled"
 
 

@@ -149,7 +149,7 @@ def test_the_text_stays_text(run, write):
     corpus = write("1.conllu", conllu([[(word, word, "X", "_") for word in words]]))
     search = ["search", corpus, "--where", "UPOS = X"]
     rows = list(csv.DictReader(run(*search, "--tsv").stdout.splitlines(), dialect="excel-tab"))
-    assert [row["word"] for row in rows] == ["'=cmd()", '"a', "'@b", "\\x1b[2J"]
+    assert [row["word"] for row in rows] == ["'=cmd()", "'\"a", "'@b", "\\x1b[2J"]
     assert rows[1]["before"] == "'=cmd()"
     assert "\t'=cmd()" in run(*search, "--tsv", "--by", "Lemma").stdout
     assert "\x1b" not in run(*search).stdout + run(*search, "--by", "Word").stdout

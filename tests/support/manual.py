@@ -14,6 +14,8 @@ PAGES = [path.relative_to(ROOT).as_posix() for path in sorted([*ROOT.glob("*.md"
 _SETUP = re.compile(
     r"(pip|make|git|npm|npx|code|cd editors/\S+|python3 -m venv|\. \S+|\S*python benchmarks/\S+)(\s|$)"
 )
+#: A line, with the text that it is given if it ends in <<'END'.
+_COMMAND = re.compile(r".*<<'END'\n(?s:.*?)\nEND$|.+", re.M)
 _RULE = re.compile(r"(#.*\n|\n)*(IF|ELSE|SET|TAGSET) ")
 
 
@@ -44,7 +46,7 @@ class Reader:
                 getattr(self, kind)(text)
 
     def sh(self, text):
-        for command in text.replace("\\\n", "").splitlines():
+        for command in _COMMAND.findall(text.replace("\\\n", "")):
             self._type(command)
 
     def console(self, text):

@@ -21,10 +21,11 @@ const KINDS = {
   },
 };
 
-const rules = data.rules.map(([line, conditions, actionId, share, comment, record], order) => {
+const rules = data.rules.map(([place, conditions, actionId, share, comment, record], order) => {
   const [action, reading, kind] = data.actions[actionId];
   const [harm, edit, outcomes, words] = record ?? [0, null, {}, []];
-  const rule = { order, line, conditions, action, reading, kind, share, comment, harm, edit, words, fired: 0, below: 0, counts: {}, examples: {} };
+  const [line, name = "", file = ""] = [place].flat();
+  const rule = { order, line, name, file, conditions, action, reading, kind, share, comment, harm, edit, words, fired: 0, below: 0, counts: {}, examples: {} };
   for (const [outcome, [count, ...examples]] of Object.entries(outcomes)) {
     rule.fired += count;
     rule.counts[outcome] = count;
@@ -66,7 +67,7 @@ const FILTERS = {
 };
 
 const COLUMNS = [
-  { name: "Line", key: (rule) => rule.line || Infinity, cell: (rule) => faint(rule.line || "–"), rising: true },
+  { name: "Line", key: (rule) => rule.line || Infinity, cell: (rule) => faint(`${rule.file && `${rule.file}:`}${rule.line || "–"}`), rising: true },
   { name: "Rule", key: (rule) => rule.order, cell: ruleCell, rising: true, hint: "In the order of trying" },
   data.hasTexts && { name: "Fired", key: (rule) => rule.fired, cell: (rule) => number(rule.fired) },
   data.hasGold && {
@@ -146,7 +147,7 @@ function mentions(rule, term) {
     if (term.includes(" ")) return ` ${part[0].toLowerCase().replace(/[()"]/g, "")} `.includes(` ${term} `);
     return (part.words ??= new Set(mentionedIn(part))).has(term);
   };
-  return parts.some(isIn) || wordsOf(rule.comment).includes(term);
+  return parts.some(isIn) || wordsOf(`${rule.comment} ${rule.name}`).includes(term) || rule.file.toLowerCase() === term;
 }
 
 const wordNumbers = new Map(data.words.map((word, index) => [word, index]));
@@ -181,7 +182,7 @@ function searchBadges(rule) {
 // The list
 
 function ruleCell(rule) {
-  return [element("code", {}, ruleText(rule, rule.action, [" ", " "])), badgesOf(rule)];
+  return [rule.name && element("strong", {}, `${rule.name} `), element("code", {}, ruleText(rule, rule.action, [" ", " "])), badgesOf(rule)];
 }
 
 function sorted(matching) {
@@ -352,13 +353,18 @@ function drawDetail(rule) {
   return element(
     "div",
     {},
-    element("h2", {}, rule.line ? `Line ${rule.line}` : "The default", badgesOf(rule)),
+    element("h2", {}, title(rule), badgesOf(rule)),
     data.hasTexts && element("div", { className: "record" }, drawRecord(rule)),
     element("pre", {}, rule.comment && faint(`${rule.comment}\n`), ruleText(rule, rule.outcome, ["\n   ", "\n"], Infinity)),
     drawReading(rule),
     rule.share && element("p", { className: "faint share" }, `The ${rule.share.trim()} in its text is how often it was right when it was learned. That was not measured here.`),
     examples,
   );
+}
+
+function title({ line, name, file }) {
+  if (!line) return "The default";
+  return `${name ? `${name}, line` : "Line"} ${line}${file && ` of ${file}`}`;
 }
 
 function items() {
@@ -399,7 +405,7 @@ function drawRules(matching) {
 function linkedRule() {
   const line = /^#line-(\d+)$/.exec(location.hash)?.[1];
   const { rule: id } = address.read();
-  return { isNamed: Boolean(line || id), rule: line ? rules.find((rule) => rule.line === Number(line)) : linked.get(id) };
+  return { isNamed: Boolean(line || id), rule: line ? rules.find((rule) => !rule.file && rule.line === Number(line)) : linked.get(id) };
 }
 
 /** Show what the address says. With no rule named, that is the most harmful one, or else the busiest. */
