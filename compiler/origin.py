@@ -51,11 +51,21 @@ def stale_notes(program: Program) -> list[str]:
     folder = module.parent
     with suppress(OSError):
         folder /= _record(module).read_text("utf-8")
-    for name, known in {program.module["SOURCE"]: expected, **program.module.get("INCLUDED", {})}.items():
-        rules = folder / name
-        with suppress(OSError):
-            if rules.is_file() and digest(rules.read_text("utf-8", errors="replace")) != known:
-                return [
-                    f"{os.path.normpath(rules)} has changed since {module} was compiled; compile it again"
-                ]
+    texts = {program.module["SOURCE"]: expected, **program.module.get("INCLUDED", {})}
+    for digests, compute in ((texts, _text_digest), (program.module.get("LEXICON_FILES", {}), file_digest)):
+        for name, known in digests.items():
+            with suppress(OSError):
+                if (folder / name).is_file() and compute(folder / name) != known:
+                    path = os.path.normpath(folder / name)
+                    return [f"{path} has changed since {module} was compiled; compile it again"]
     return []
+
+
+def _text_digest(path: Path) -> str:
+    return digest(path.read_text("utf-8", errors="replace"))
+
+
+def file_digest(path: Path) -> str:
+    """Of a file that may be too large to hold."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]

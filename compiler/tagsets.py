@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from ..grammar.diagnostics import Diagnostic, RuleError
-from ..grammar.nodes import RuleFile, TagRow, TagsetName
+from ..grammar.nodes import LexiconName, RuleFile, TagRow, TagsetName
 from ..runtime.tags.tagset import OpenTagset, Tagset, TagTable, read_table, require_same_table
 
 
 def named_files(rules: RuleFile) -> list[Path]:
-    """Every other file that the rules are made from: the tag table, included files and word lists."""
-    names = [s.path.text for s in rules.statements if isinstance(s, TagsetName)]
+    """Every other file that the rules are made from: tag table, lexicons, included files and word lists."""
+    names = [s.path.text for s in rules.statements if isinstance(s, TagsetName | LexiconName)]
     return [*(beside(rules, name) for name in names), *map(Path, rules.included)]
 
 

@@ -48,6 +48,7 @@ _KEYWORDS |= {
 }
 _KEYWORDS |= {"IF": "IF", "ELSE": "ELSE", "SET": "SET", "TAGSET": "TAGSET"}
 _KEYWORDS |= {"RULE": "RULE", "EXAMPLE": "EXAMPLE", "INCLUDE": "INCLUDE", "_FROM": "FROM"}
+_KEYWORDS |= {"LEXICON": "LEXICON", "_COLUMNS": "COLUMNS"}
 _LOOK_BACK = 200
 _LISTED = 40
 
@@ -95,7 +96,7 @@ def _offers(file: Checked, tokens: list[Token], expected: set[str], typed: str) 
         return _taggers(file)
     if "_SEMICOLON" in expected or ("EXAMPLE" in kinds and "EXAMPLE" not in expected):
         return _in_example(file, tokens)
-    if last in ("INCLUDE", "_FROM"):
+    if last in ("INCLUDE", "_FROM", "LEXICON", "_COLUMNS"):
         return []
     if "SEARCH" in expected or (typed.startswith("@") and "OTHER_FEATURE" in expected):
         openings = _keywords(
@@ -159,7 +160,7 @@ def _chosen_features(file: Checked, own: bool = False) -> list[Offer]:
     return [
         Offer(each.name, "feature", "of the chosen tag")
         for each in features
-        if not (own and each.source.offset)
+        if not (own and (each.source.offset or each.is_lexical))
     ]
 
 

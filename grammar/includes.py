@@ -9,6 +9,7 @@ from .diagnostics import Diagnostic, RuleError
 from .nodes import (
     Correct,
     Include,
+    LexiconName,
     RuleFile,
     SetDefinition,
     Span,
@@ -61,6 +62,8 @@ class _Expansion:
                 yield replace(each, values=values, file=None)
             elif isinstance(each, TaggerNames):
                 yield from self._once(each)
+            elif isinstance(each, LexiconName):
+                yield replace(each, path=self._rebased(each.path, chain))
             elif isinstance(each, TagsetName):
                 name = each.path if each.path.text.upper() == "UD" else self._rebased(each.path, chain)
                 # Files that are also used alone each name the tagset.

@@ -292,6 +292,16 @@ class TagsetName:
 
 
 @dataclass(frozen=True, slots=True)
+class LexiconName:
+    """`LEXICON "forms.tsv" COLUMNS "word,lemma,tag"`. The path starts from the rule file's folder."""
+
+    path: Text
+    columns: Text | None = None
+    span: Span = field(default=NOWHERE, compare=False)
+    comments: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
 class TagRow:
     """`TAG Sl Preposition Case=locative`: a row of a tag table that the file carries."""
 
@@ -318,7 +328,9 @@ class Comment:
 
 
 #: An `Example` stands alone only until the parser has given it to its rule.
-Statement = Rule | Example | Include | SetDefinition | TagsetName | TagRow | TaggerNames | Comment
+Statement = (
+    Rule | Example | Include | LexiconName | SetDefinition | TagsetName | TagRow | TaggerNames | Comment
+)
 
 
 @dataclass(frozen=True)
@@ -347,6 +359,10 @@ class RuleFile:
     @cached_property
     def sets(self) -> dict[str, SetDefinition]:
         return {s.name.text: s for s in self.statements if isinstance(s, SetDefinition)}
+
+    @cached_property
+    def lexicons(self) -> tuple[LexiconName, ...]:
+        return tuple(dict.fromkeys(s for s in self.statements if isinstance(s, LexiconName)))
 
     @cached_property
     def taggers(self) -> tuple[str, ...]:

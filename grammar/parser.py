@@ -16,7 +16,9 @@ from .rule_parser import parse_rules, parse_terms
 from .tree_parser import parse_tree
 
 _FIRST_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.M)
-_KEYWORD = re.compile(r"(if|else|rule|include|example|counterexample|set|tagset|taggers|tag)\b(?!\s*=)", re.I)
+_KEYWORD = re.compile(
+    r"(if|else|rule|include|lexicon|example|counterexample|set|tagset|taggers|tag)\b(?!\s*=)", re.I
+)
 _NODE = re.compile(r"^[^\S\n]*[^#\s].*=>", re.M)
 _FORMS = "name a file of IF/THEN rules, or a 2009 tree"
 

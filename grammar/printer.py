@@ -20,6 +20,7 @@ from .nodes import (
     Example,
     Include,
     Item,
+    LexiconName,
     OtherFeature,
     Pattern,
     Propose,
@@ -102,6 +103,8 @@ def format_statement(statement: Statement, taggers: tuple[str, ...] = (), joined
             text = f"TAGGERS {', '.join(name.text for name in names)}"
         case Include(path):
             text = f"INCLUDE {_quoted(path.text)}"
+        case LexiconName(path, columns):
+            text = f"LEXICON {_quoted(path.text)}" + (f" COLUMNS {_quoted(columns.text)}" if columns else "")
         case Example():
             text = "\n".join([*statement.above, _format_example(statement)])
         case SetDefinition(name, file=Text(listed)):

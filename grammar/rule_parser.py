@@ -22,6 +22,7 @@ from .nodes import (
     Example,
     Include,
     Item,
+    LexiconName,
     OtherFeature,
     Pattern,
     Propose,
@@ -50,7 +51,7 @@ from .syntax_errors import explain_addition, explain_syntax
 MAX_DEPTH = 20
 _PLAIN_NUMBER = str.maketrans(",−–", ".--")
 STATEMENT_START = re.compile(
-    r"^[^\S\n]*(if|else|rule|include|example|counterexample|set|tagset|taggers|tag)\b"
+    r"^[^\S\n]*(if|else|rule|include|lexicon|example|counterexample|set|tagset|taggers|tag)\b"
     r"(?![^\S\n]*(?:[=,}]|!=|(?:not )?in\b))",
     re.I | re.M,
 )
@@ -277,6 +278,11 @@ class _Builder(Transformer[Token, None]):
 
     def include(self, parts: list[Token]) -> None:
         self.statements.append(Include(self._path(parts[1]), self._span(*parts)))
+
+    def lexicon(self, parts: list[Token]) -> None:
+        keyword, path, columns = parts
+        span = self._span(keyword, columns or path)
+        self.statements.append(LexiconName(self._path(path), self._text(columns) if columns else None, span))
 
     def word_list(self, parts: list[Token]) -> None:
         keyword, name, path = parts

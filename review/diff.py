@@ -12,6 +12,7 @@ from ..compiler.analysis.equivalence import (
     unmatched,
 )
 from ..compiler.analysis.regions import TooHard
+from ..compiler.lexicons import lexicon_of
 from ..compiler.places import place_of
 from ..grammar.nodes import Rule
 from ..grammar.printer import format_statement
@@ -88,6 +89,8 @@ def diff_sources(old: RuleSource, new: RuleSource, texts: Inputs | None = None, 
             unproved = str(error)
         except TooHard:
             too_hard = True
+        if old.source.lexicons and new.source.lexicons and lexicon_of(old.source) != lexicon_of(new.source):
+            unproved = unproved or "their lexicons differ"
         # Even the same rules decide otherwise under another tag table.
         tables_differ = (
             isinstance(first, TagTable) and isinstance(second, TagTable) and first.tags != second.tags

@@ -13,7 +13,7 @@ from ..runtime.corpus.inputs import Corpus
 from ..runtime.corpus.tokens import batches
 from ..runtime.engine.decide import CorpusEngine
 from ..runtime.errors import InputError, Pathname
-from ..runtime.formats.reader import CONLLU, Options, Reader
+from ..runtime.formats.reader import CONLLU, Options
 from ..runtime.merge.summary import Summary
 from ..runtime.output import protect
 from ..runtime.program import Program
@@ -61,8 +61,6 @@ class Inputs:
         self.are_folders = any(map(os.path.isdir, self._roots))
         self.summary = Summary()
         self.skipped: list[str] = []
-        #: Those of the files that are being read: each tagger's, then the gold's.
-        self.readers: tuple[Reader, ...] = ()
         #: What the last reading found: each tagger's name, how many tokens the gold has, and the files read.
         self.names: list[str] = []
         self.given_names: list[str] = []
@@ -139,8 +137,7 @@ class Inputs:
                 or all(c and "lemma" in c.reader.fields for c in (corpus.gold, corpus.taggers[0]))
             ):
                 extra.add("lemmas")
-            self.readers = tuple(each.reader for each in (*corpus.taggers, corpus.gold) if each)
-            reader = self.readers[0]
+            reader = corpus.taggers[0].reader
             if not self._read:
                 self.has_ud_gold = bool(corpus.gold and corpus.gold.reader.format == CONLLU)
             known = max((program.names for program in programs), key=len)

@@ -22,6 +22,8 @@ from .ir import (
     read_tests,
     with_inner,
 )
+from .lexicon.lookup import Lexicon
+from .lexicon.packed import Packed
 from .tags.layers import LAYERS
 from .tags.tagset import ABSENT, OpenTagset, Tagset, TagTable, UdTagset, require_same_table
 from .tags.ud import is_ud_value
@@ -124,6 +126,7 @@ class Program:
         self.names: Sequence[str] = self.module.get("NAMES", ())
         #: For each list of choices, its ELSE, or the default that stands in for one.
         self.otherwise: Mapping[str, int] = self.module.get("OTHERWISE", {})
+        self.lexicon = Lexicon(Packed(*self.module["LEXICON"])) if "LEXICON" in self.module else None
         self.tagset = self._tagset(table)
         #: Rules for a tag table are about tags, as in 2009, and so were those of the first module format.
         self.lemma_follows_tag = isinstance(self.tagset, TagTable) or self.module["FORMAT"] == 1

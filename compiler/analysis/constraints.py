@@ -46,7 +46,7 @@ class Rows:
 
 
 def reads_one_tag(feature: Feature) -> bool:
-    return feature.source.column in ("tag", CHOSEN)
+    return feature.source.column in ("tag", CHOSEN) and not feature.is_lexical
 
 
 def marks_named(boxes: Iterable[Box]) -> list[str]:
@@ -114,7 +114,8 @@ class Constraints:
         for source, features in self._sources.items():
             if source.column == "word" and (found := self._misspelt(point, features)):
                 return found
-            if self._rows and reads_one_tag(features[0]) and (found := _no_row(self._rows, point, features)):
+            of_tag = [*filter(reads_one_tag, features)]
+            if self._rows and of_tag and (found := _no_row(self._rows, point, of_tag)):
                 return found
         for box in self._impossible:
             if all((value_of(point, key) in named) != negated for key, (named, negated) in box.items()):

@@ -69,7 +69,7 @@ class Impossibilities:
         feature = parse_feature(name)
         allowed = box.get(name, ANY) & self.bounds(name)
         # The rows lack the marks that no rule names, so they bound POS and Tag only where no mark passes.
-        if self._rows and feature and feature.source in tags:
+        if self._rows and feature and reads_one_tag(feature) and feature.source in tags:
             left = tags[feature.source]
             if feature.attribute or not left & self._rows.marks:
                 allowed &= self._values(feature.base, left)

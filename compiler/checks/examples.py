@@ -45,7 +45,7 @@ def unsound_examples(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagnos
     ]
     if tests:
         rule = Rule(tuple(tests), Correct(Text("Lemma"), Text("lemma")))
-        yield from find_misnamed(replace(rules, statements=(rule,)), tagset)
+        yield from find_misnamed(replace(rules, statements=(*rules.lexicons, rule)), tagset)
 
 
 def _shape(example: Example, named: int) -> Iterator[Diagnostic]:

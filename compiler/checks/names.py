@@ -35,6 +35,7 @@ from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
 from ..aliases import strays
 from ..analysis.regions import NONE, Regions, multi_valued
 from ..analysis.solver import is_empty
+from ..lexicons import find_lexicon_errors
 from ..lower import Lowering
 from ..patterns import fault_in
 from .patterns import find_bad_patterns
@@ -59,6 +60,7 @@ def find_misnamed(rules: RuleFile, tagset: Tagset | None) -> list[Diagnostic]:
         *find_bad_patterns(rules),
         *find_wrong_taggers(rules, tagset),
     ]
+    problems += find_lexicon_errors(rules)
     vocabulary = Vocabulary(tagset)
     choices = () if rules.is_tree else (rule for rule in rules.rules if isinstance(rule.action, Choose))
     choosing = {id(condition) for rule in choices for condition in every_condition(rule.conditions)}
@@ -156,7 +158,8 @@ def _action(
     for edit in action.edits if isinstance(action, Correct) else ():
         part = edit.part
         feature = parse_feature(part.text)
-        if not feature or not feature.source.is_chosen or feature.offset or not _exists(feature, tagset):
+        is_own = feature and feature.source.is_chosen and not feature.offset and not feature.is_lexical
+        if not feature or not is_own or not _exists(feature, tagset):
             known = (*TARGETS, "Tag", "POS", *(tagset or Tagset()).attributes)
             hint = "a rule sets Tagger, UPOS, Feats, XPOS, Lemma, Tag, POS or an attribute of the tagset"
             yield suggest("E008", part, f'a rule cannot set "{part.text}"', known, hint)

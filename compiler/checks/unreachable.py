@@ -111,7 +111,9 @@ class _Reachability:
         if self._twins[number] != number:
             twin = self._rules[self._twins[number]]
             outcome = "" if twin.action == rule.action else ", which chooses otherwise and wins"
-            message = f"this rule repeats the conditions on {self._regions.file.cite(twin.span.line)}{outcome}"
+            message = (
+                f"this rule repeats the conditions on {self._regions.file.cite(twin.span.line)}{outcome}"
+            )
             return Diagnostic("W002", rule.span, message, "keep one of the two")
         if problem := _impossibility(self._regions, rule, self._impossible.culprits(box)):
             return problem

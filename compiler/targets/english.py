@@ -80,6 +80,8 @@ class English:
         values = [value.text for value in self._rules.values(condition)]
         if feature.definition is FOUND:
             return f"there is {self._token(name, 'no' if condition.negated else 'a')}"
+        if feature.base == "Listed" and len(values) == 1:
+            return self._listing(name, values[0], condition.negated)
         if values in (["yes"], ["no"]) and feature.definition.values == YES_OR_NO:
             return self._reading(name, (values == ["yes"]) != condition.negated)
         if values == [ABSENT] and feature.attribute:
@@ -99,6 +101,17 @@ class English:
             if names[1:]
             else f"{subject} {denial} {names[0]}"
         )
+
+    def _listing(self, name: Text, value: str, negated: bool) -> str:
+        tagger, token = self._feature(name).tagger, self._token(name)
+        analysis = f"{self._tagger(tagger)}’s analysis" if tagger else f"the {self._own} analysis"
+        if value == ABSENT:
+            return f"the lexicon {'has' if negated else 'lacks'} {token}"
+        if value == "yes":
+            return f"the lexicon {'does not list' if negated else 'lists'} {analysis} of {token}"
+        if negated:
+            return f"the lexicon lacks {token} or lists {analysis} of it"
+        return f"the lexicon has {token}, but not with {analysis}"
 
     def _all(self, terms: Terms) -> str:
         return " and ".join(map(self.condition, terms))

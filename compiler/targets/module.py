@@ -28,10 +28,12 @@ from ...runtime.program import CHOOSERS, CORRECTOR, FORMAT
 from ...runtime.tags.layers import TAG_LAYERS
 from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
 from ..aliases import resolved, speaks_ud
+from ..lexicons import lexicon_of
 from ..lower import Lowering
-from ..origin import digest
+from ..origin import digest, file_digest
 from ..records import tagger_records
 from ..places import from_its_folder, place_of
+from ..tagsets import beside
 from .plan import Inclusive, Pending, not_skipped, plan
 from .statements import Emitter
 from .weight_tables import compile_weights
@@ -90,6 +92,8 @@ def generate(
         source=Path(file.path).name,
         digest=digest(written.text),
         included={from_its_folder(file, part.path): digest(part.text) for part in included},
+        lexicon=lexicon_of(file),
+        lexicon_files={each.path.text: file_digest(beside(file, each.path.text)) for each in file.lexicons},
         rule_files={number: place.included for number, place in enumerate(places) if place.included},
         rule_names={number: place.name for number, place in enumerate(places) if place.name},
         taggers=max([len(file.taggers), *(each.tagger for each in features.values()), *voters, 1]),

@@ -55,8 +55,7 @@ class Search(Reviewed):
     def batches(self, lemmas: bool = False) -> Iterator[tuple[Sentences, Matches]]:
         """Without `lemmas`, those are read only where the condition, the rules or the gold call for them."""
         for (sentences,) in self.texts.decide(self._program, lemmas=lemmas or "lemmas" in self.query.needs):
-            readers = self.texts.readers
-            yield sentences, self.query.find(sentences.decided, readers[0].spell, readers)
+            yield sentences, self.query.find(sentences.decided, sentences.vocabulary.spell)
 
     def __iter__(self) -> Iterator[Hit]:
         for sentences, matches in self.batches(lemmas=True):

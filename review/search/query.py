@@ -10,14 +10,13 @@ from ...compiler.targets.module import generate
 from ...grammar.diagnostics import RuleError
 from ...grammar.nodes import Correct, Rule, RuleFile, SetDefinition, Span, TaggerNames, Text
 from ...grammar.parser import parse_condition
-from ...runtime.corpus.readable import FieldReader
+from ...runtime.corpus.readable import require_readable
 from ...runtime.corpus.tokens import Spell, TokenTable
 from ...runtime.engine.back_ends import BackEnds
 from ...runtime.engine.decide import Decided
 from ...runtime.errors import InputError
 from ...runtime.features.describe import shared_describer
 from ...runtime.features.registry import parse_feature
-from ...runtime.formats.reader import Reader
 from ...runtime.ir import Correction
 from ...runtime.program import Program
 from ...runtime.tags.layers import LAYERS
@@ -53,6 +52,7 @@ class Query:
         self.by = tuple(by)
         self._names = tuple(program.names if program else ())
         self._sets = [*map(_lent, source.sets.values())] if source else []
+        self._lexicon = program.lexicon if program else None
         own = program and program.tagset
         self._tagset = own if isinstance(own, TagTable | OpenTagset) else tagset
         self._parts = [_as_rule(where, "--where"), *(_as_rule(f"{name} != @{name}", "--by") for name in by)]
@@ -60,7 +60,7 @@ class Query:
         written = sorted(_written(program) & set(LAYERS)) if program else []
         self._action = Correct(Text("Tag"), _MARK, also=tuple(Correct(Text(part), _MARK) for part in written))
         self._program = cache(self._compile)
-        self._stages = lru_cache(maxsize=1)(self._start)
+        self._back_ends = lru_cache(maxsize=1)(_back_ends)
         self._check()
 
     @property
@@ -68,30 +68,22 @@ class Query:
         """What the table must hold beside words, tags and starts."""
         return {"lemmas" for column in self._program(len(self._names)).columns if "lemma" in column}
 
-    def find(
-        self, decided: Decided, spell: Spell = bytes.decode, readers: tuple[Reader, ...] = ()
-    ) -> Matches:
-        """Features without a tagger's number read the merged values. Only tokens with a gold analysis
-        can meet a condition that reads one.
+    def find(self, decided: Decided, spell: Spell = bytes.decode) -> Matches:
+        """Features without a tagger's number read the merged values.
 
-        `readers` are each tagger's and then the gold's. Only with them can a condition read other columns
-        than the rules do, and is a test of a layer that the inputs lack refused.
+        Only a token with a gold analysis can meet a condition that reads one.
         """
         table = decided.table
         self._require_inputs(table)
         program = self._program(len(table.taggers))
         assert program.corrections
-        back_ends, read_fields = self._stages(
-            program, spell, readers[: len(table.taggers) + self._reads_gold]
-        )
+        if not table.before:
+            names = [f"input {k}" for k in range(1, len(table.taggers) + 1)]
+            require_readable(program, table, [*names, "the gold standard"])
+        back_ends = self._back_ends(program, spell)
         gold = table.gold if self._reads_gold else None
         # The gold analysis stands as one more tagger, which has no vote.
         seen = table.seen_as([*table.taggers, *filter(None, [gold])], table.votes)
-        seen.said = [*table.said, *filter(None, [gold])]
-        if readers:
-            read_fields(seen)
-        elif lacking := program.fields - table.fields.keys():
-            raise InputError(f"the search reads {min(lacking)[0]}, which the tokens lack")
         first = back_ends.first_match(program.corrections, seen, table.rows, decided.chosen)
         rows = [row for row, rule in zip(table.rows, first) if rule == 0]
         if gold:
@@ -102,11 +94,6 @@ class Query:
             (records,) = back_ends.records((name,))(seen, rows, decided.chosen)
             columns.append([record[name] or ABSENT for record in records])
         return Matches(rows, list(zip(*columns)) if columns else [()] * len(rows))
-
-    @staticmethod
-    def _start(program: Program, spell: Spell, readers: tuple[Reader, ...]) -> tuple[BackEnds, FieldReader]:
-        describer = shared_describer(program.tagset, ABSENT)
-        return BackEnds(describer, spell, "auto", program.searches), FieldReader(program, readers)
 
     def _features(self) -> Iterator[Text]:
         return (name for part in self._parts for each in part.conditions() for name in each.features)
@@ -124,6 +111,8 @@ class Query:
             # With room for any tagger, no number can be taken for the gold analysis.
             whole = self._with_context(part, 99)
             found = (find_misnamed if index else find_errors)(whole, self._tagset or Tagset())
+            # The lexicon is the program's, so the condition itself names none.
+            found = [each for each in found if each.code != "E034" or not self._lexicon]
             if errors := [each for each in found if each.severity == "error"]:
                 raise RuleError(errors[:1] if index else errors, part.path, part.source)
         for name in self._features():
@@ -141,7 +130,14 @@ class Query:
         rules = tuple(Rule(part.rules[0].conditions, self._action) for part in self._parts)
         table = self._tagset if isinstance(self._tagset, TagTable) else None
         file = self._with_context(RuleFile(rules, "--where"), taggers)
-        return Program(generate(file, self._tagset, carry_table=False), file.path, table)
+        program = Program(generate(file, self._tagset, carry_table=False), file.path, table)
+        program.lexicon = self._lexicon
+        return program
+
+
+def _back_ends(program: Program, spell: Spell) -> BackEnds:
+    describer = shared_describer(program.tagset, ABSENT)
+    return BackEnds(describer, spell, "auto", program.searches, program.lexicon)
 
 
 def _as_rule(condition: str, label: str) -> RuleFile:

@@ -66,6 +66,8 @@ def require_readable(program: Program, table: TokenTable, names: Sequence[str]) 
     had = [_layers_in(tokens, table.rows) for tokens in [*table.said, *filter(None, [table.gold])]]
     for source, features in by_source(program.features).items():
         for feature in features if not source.column.startswith(FIELD) else ():
+            if feature.is_lexical and program.lexicon:
+                _require_shared(program, program.lexicon.layers, had[max(source.tagger, 1) - 1], feature)
             layer = _layer_of(feature, program)
             if not layer or (source.is_chosen and feature.name in written):
                 continue
@@ -75,6 +77,12 @@ def require_readable(program: Program, table: TokenTable, names: Sequence[str]) 
             ):
                 lacking = f"{names[source.tagger - 1]} has no" if source.tagger else "no input has"
                 raise InputError(f"{program.name}: the rules test {feature.name}, but {lacking} {layer}")
+
+
+def _require_shared(program: Program, listed: set[str], had: set[str], feature: Feature) -> None:
+    if listed.isdisjoint(had) and (listed or feature.base == "Listed"):
+        own = f"only {' and '.join(sorted(listed))}, which the input lacks" if listed else "no tags"
+        raise InputError(f"{program.name}: the rules test {feature.name}, but the lexicon has {own}")
 
 
 def _layer_of(feature: Feature, program: Program) -> str | None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from ..corpus.tokens import Spell, TokenTable
 from ..features.describe import Describer
 from ..ir import Search
+from ..lexicon.lookup import Lexicon
 from ..program import RuleList
 from .chosen import Chosen
 from .dispatch import Dispatch
@@ -25,12 +26,17 @@ _MIN_TOKENS, _MIN_CHOICES = 200, 32
 
 class BackEnds:
     def __init__(
-        self, describer: Describer, spell: Spell, wanted: BackEnd, searches: Mapping[str, Search] = {}
+        self,
+        describer: Describer,
+        spell: Spell,
+        wanted: BackEnd,
+        searches: Mapping[str, Search] = {},
+        lexicon: Lexicon | None = None,
     ) -> None:
         self._describer, self._spell, self._wanted = describer, spell, wanted
-        self._searches = searches
+        self._searches, self._lexicon = searches, lexicon
         # Landmarks are found in one way, whichever back end then tests their features.
-        self._dispatch = Dispatch(describer, spell, lambda *asked: self.tables.landmarks(*asked))
+        self._dispatch = Dispatch(describer, spell, lambda *asked: self.tables.landmarks(*asked), lexicon)
         self.records = self._dispatch.records
 
     @cached_property
@@ -38,7 +44,7 @@ class BackEnds:
         # Rules that only choose do not wait for numpy to load.
         from .tables import Tables
 
-        return Tables(self._describer, self._spell, self._searches)
+        return Tables(self._describer, self._spell, self._searches, self._lexicon)
 
     def first_match(
         self,

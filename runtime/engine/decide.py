@@ -112,7 +112,7 @@ class Engine:
         self._program, self._moves_lemmas = program, moves_lemmas
         program.require_taggers(len(marks))
         describer = shared_describer(program.tagset, None if legacy else ABSENT)
-        self._back_ends = self.back_ends_class(describer, spell, back_end, program.searches)
+        self._back_ends = self.back_ends_class(describer, spell, back_end, program.searches, program.lexicon)
         self._chooser = Chooser(
             program, self._back_ends, marks, moves_lemmas and not program.lemma_follows_tag
         )

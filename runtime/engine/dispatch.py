@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import repeat
 from operator import itemgetter
 from typing import Any
@@ -10,7 +10,8 @@ from typing import Any
 from ..cache import Memo, picker
 from ..corpus.tokens import EDGE, EDGE_WORD, Spell, TokenTable
 from ..features.describe import Describer
-from ..features.registry import CHOSEN, CHOSEN_LEMMA, Landmark, Record, by_source
+from ..features.registry import CHOSEN, CHOSEN_LEMMA, Feature, Landmark, Record, by_source
+from ..lexicon.lookup import Lexicon
 from ..program import RuleList
 from .chosen import Chosen
 
@@ -31,13 +32,20 @@ class Records:
     """Reads some features. Records are kept for each cell, so a token costs one look-up for each source."""
 
     def __init__(
-        self, names: Sequence[str], describer: Describer, spell: Spell, locate: Locate | None = None
+        self,
+        names: Sequence[str],
+        describer: Describer,
+        spell: Spell,
+        locate: Locate | None = None,
+        lexicon: Lexicon | None = None,
     ) -> None:
         self._names, self._locate = names, locate
         self._caches = {source: describer.records(each, spell) for source, each in by_source(names).items()}
         self.offsets = {0, *(source.offset for source in self._caches)}
         self.has_landmarks = any(source.landmark for source in self._caches)
-        self.columns = {source.column for source in self._caches}
+        self._lexicon, self._spell = lexicon, spell
+        self._lexical = by_source(f.name for each in by_source(names).values() for f in each if f.is_lexical)
+        self.columns = {source.column for source in self._caches} | ({"word"} if self._lexical else set())
 
     def __call__(
         self, table: TokenTable, rows: Sequence[int], chosen: Chosen | None = None
@@ -46,7 +54,8 @@ class Records:
         pickers = {offset: _shifted(rows, offset) for offset in self.offsets}
         found = self._locate(self._names, table, rows, chosen) if self._locate and self.has_landmarks else {}
         records = []
-        for (column, offset, tagger, landmark), known in self._caches.items():
+        for source, known in self._caches.items():
+            column, offset, tagger, landmark = source
             pick = picker(found[landmark]) if landmark else pickers[offset]
             if column in ("tags", "lemmas"):
                 cells: Iterable[Any] = zip(*map(pick, table.answers(column[:-1])))
@@ -62,15 +71,26 @@ class Records:
                     cell if row else _NOWHERE.get(column, EDGE) for cell, row in zip(cells, found[landmark])
                 ]
             records.append(list(map(known.__getitem__, cells)))
+            if features := self._lexical.get(source):
+                records[-1] = [
+                    *map(partial(self._with_listed, features), records[-1], pick(table.words), cells)
+                ]
         return records
+
+    def _with_listed(self, features: list[Feature], record: Record, word: bytes, tag: str) -> Record:
+        assert self._lexicon
+        if tag == EDGE:
+            return record
+        listed = self._lexicon.features[self._spell(word), tag]
+        return {**record, **{feature.name: listed[feature.base] for feature in features}}
 
     def at(self, table: TokenTable, row: int, chosen: Chosen | None = None) -> Record:
         return {name: value for (record,) in self(table, [row], chosen) for name, value in record.items()}
 
 
 class Dispatch:
-    def __init__(self, describer: Describer, spell: Spell, locate: Locate) -> None:
-        self.records = cache(lambda names: Records(names, describer, spell, locate))
+    def __init__(self, describer: Describer, spell: Spell, locate: Locate, lexicon: Lexicon | None) -> None:
+        self.records = cache(lambda names: Records(names, describer, spell, locate, lexicon))
         self._memos: dict[RuleList, Memo[int]] = defaultdict(Memo)
 
     def first_match(

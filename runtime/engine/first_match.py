@@ -53,10 +53,11 @@ class FirstMatch:
         joinable: dict[Source, list[Question]] = {}
         for cheap in filterfalse(self._costly.__contains__, asked):
             compares_features = not isinstance(cheap, str) and isinstance(cheap[1], str)
-            if compares_features or len(rules) > _MAX_JOINED:
+            name = features_of([cheap])[0]
+            # Neither a comparison nor the lexicon's answer is settled by one cell.
+            if compares_features or coder.features[name].is_lexical or len(rules) > _MAX_JOINED:
                 self._apart.append(cheap)
             else:
-                [name] = features_of([cheap])
                 joinable.setdefault(coder.features[name].source, []).append(cheap)
         self._joined = {
             source: PerCell(coder.cells[source.column], partial(_join, coder, self._masks, questions))

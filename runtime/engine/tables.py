@@ -11,6 +11,7 @@ from ..features.arrays import MAX_CELLS, Answers, Coder, Codes, FeatureArrays, P
 from ..features.describe import Describer
 from ..features.registry import CHOSEN, CHOSEN_LEMMA, Landmark, by_source
 from ..ir import Search, Test, with_inner
+from ..lexicon.lookup import Lexicon
 from ..program import RuleList
 from ..tags.tagset import TagTable
 from .chosen import Chosen, Column
@@ -18,8 +19,15 @@ from .first_match import FirstMatch
 
 
 class Tables:
-    def __init__(self, describer: Describer, spell: Spell, searches: Mapping[str, Search] = {}) -> None:
+    def __init__(
+        self,
+        describer: Describer,
+        spell: Spell,
+        searches: Mapping[str, Search] = {},
+        lexicon: Lexicon | None = None,
+    ) -> None:
         self._describer, self._spell, self._searches = describer, spell, searches
+        self._lexicon = lexicon
         self._coder = Coder(describer, spell)
         self._matchers: dict[tuple[RuleList, frozenset[str]], tuple[FirstMatch, Codes]] = {}
         #: For tags and for lemmas: the chosen ones last seen, their numbers, and how many edits those show.
@@ -35,6 +43,7 @@ class Tables:
         if table.arrays.coder is not self._coder:
             self._coder, self._matchers = table.arrays.coder, {}
         self._coder.searches |= self._searches
+        self._coder.lexicon = self._lexicon or self._coder.lexicon
         return table.arrays
 
     def seeing(

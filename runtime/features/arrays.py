@@ -25,6 +25,8 @@ from ..ir import (
     search_for,
     with_inner,
 )
+from ..lexicon.lookup import Lexicon
+from ..tags.tagset import ABSENT
 from . import landmarks
 from .describe import Describer
 from .patterns import Patterns
@@ -106,6 +108,7 @@ class Coder:
         #: The searches that features name. A name means the same in every program.
         self.searches: dict[str, Search] = {}
         self._moving: dict[Landmark, bool] = {}
+        self.lexicon: Lexicon | None = None
         self.patterns = Patterns(self.values.named)
         self._several, self._scanned = frozenset[str](), 0
         #: For each way to read a cell: a table of values, and its row there.
@@ -143,6 +146,18 @@ class Coder:
         if landmark not in self._moving:
             self._moving[landmark] = moves(landmark, self.searches)
         return self._moving[landmark]
+
+    def listed(self, name: str, words: Codes, tags: Codes) -> Codes:
+        """A feature of the lexicon, for some words with their tags."""
+        assert self.lexicon
+        known, base, size = self.lexicon.features, self.features[name].base, len(self.tags)
+        pairs, inverse = np.unique(words * size + tags, return_inverse=True)
+        written, tag_names = self.cells["word"].named, self.tags.named
+        values = (
+            ABSENT if NO_CELL in (word, tag) else known[self._spell(written[word]), tag_names[tag]][base]
+            for word, tag in (divmod(pair, size) for pair in pairs.tolist())
+        )
+        return self.values.codes(values)[inverse]
 
     def lookup(self, name: str) -> Codes:
         """A feature's value for each cell that has a number."""
@@ -338,6 +353,9 @@ class Answers:
             feature = self._coder.features[name]
             if feature.landmark and feature.definition is FOUND:
                 self._values[name] = np.sign(self._arrays.find(feature.landmark, self.rows))
+            elif feature.is_lexical:
+                words = self.cells(feature.source._replace(column="word", tagger=0))
+                self._values[name] = self._coder.listed(name, words, self.cells(feature.source))
             else:
                 # A column gets its numbers before they are looked up.
                 cells = self.cells(feature.source)

@@ -113,6 +113,10 @@ class Feature(NamedTuple):
         return self.source.landmark
 
     @property
+    def is_lexical(self) -> bool:
+        return self.base in OF_LEXICON
+
+    @property
     def agreement(self) -> bool:
         """Whether it compares the taggers, as `Agree_Case` does."""
         return self.definition.read is _agree
@@ -170,6 +174,16 @@ OF_TOKEN = {
     "Last": Definition("start", _yes, "{token} {is} the last of its sentence", YES_OR_NO, "yes"),
 }
 _OF_TAG = Definition("tag", lambda parts, feature: parts.get(feature.base), "{whose} {noun} for {token}")
+#: The features that ask the lexicon about a tag together with its word. No one cell settles them.
+OF_LEXICON = {
+    "Listed": _OF_TAG._replace(
+        reading="the lexicon’s answer to whether it lists {whose} analysis of {token}",
+        values=YES_OR_NO | {ABSENT},
+    ),
+    "ListedLemma": _OF_TAG._replace(
+        reading="the lemma that the lexicon lists for {whose} analysis of {token}"
+    ),
+}
 #: The features that take a tagger's number. Any other name that has one is an attribute.
 OF_TAGGER = {
     "POS": _OF_TAG,
@@ -177,6 +191,7 @@ OF_TAGGER = {
     **dict.fromkeys(TAG_LAYERS, _OF_TAG),
     # What lowering makes of `POS = N` among rules that otherwise speak UD.
     "XPOS1": _OF_TAG._replace(read=lambda parts, _: parts.get("XPOS", "")[:1]),
+    **OF_LEXICON,
     "Lemma": _OF_TAG._replace(column="lemma", read=lambda lemma, _: lemma),
     "Votes": Definition(
         "tags",
@@ -212,6 +227,8 @@ def parse_feature(name: str) -> Feature | None:
         return None
     prefix, agreed, base, number, plain = match.groups()
     offset = OFFSETS[prefix]
+    if agreed in OF_LEXICON:
+        return None
     if agreed:
         return Feature(name, Source("lemmas" if agreed == "Lemma" else "tags", offset), agreed, _AGREEMENT)
     if plain in OF_TOKEN:
@@ -283,12 +300,18 @@ def feature_names(tagset: Tagset, taggers: int = 2) -> Iterator[str]:
             yield from (f"{prefix}{base}_{k}" for k in range(1, taggers + 1))
             yield f"{prefix}Agree_{base}"
         yield from (prefix + base for base in (*OF_TOKEN, "Deprel"))
-        yield from (f"{prefix}{base}_{k}" for base in ("Votes", "Majority") for k in range(1, taggers + 1))
+        yield from (
+            f"{prefix}{base}_{k}"
+            for base in ("Votes", "Majority", *OF_LEXICON)
+            for k in range(1, taggers + 1)
+        )
 
 
 def chosen_names(tagset: Tagset) -> list[str]:
     """The features of the chosen tags, which rules that choose a tagger cannot test."""
-    return [prefix + base for prefix in _NEAR for base in ("Tag", "POS", *tagset.attributes, *LAYERS)]
+    return [
+        prefix + base for prefix in _NEAR for base in ("Tag", "POS", *tagset.attributes, *LAYERS, *OF_LEXICON)
+    ]
 
 
 def features_of_2009(tagset: Tagset, taggers: int = 2) -> list[str]:

@@ -17,10 +17,13 @@ BELOW_REVIEW = ["grammar", "runtime", "compiler"]
 FOLDERS = {
     "grammar": [],
     "runtime": [],
-    # The runtime's definitions, and how to write a file: nothing that reads or merges a corpus.
+    # The runtime's definitions, how to write a file and how to read a lexicon: nothing that merges.
     "compiler": [
         "grammar",
-        *(f"runtime.{name}" for name in ("errors", "features.registry", "ir", "output", "program", "tags")),
+        *(
+            f"runtime.{name}"
+            for name in ("errors", "features.registry", "ir", "lexicon", "output", "program", "tags")
+        ),
     ],
     "review": BELOW_REVIEW,
     "learning": [*BELOW_REVIEW, "review"],

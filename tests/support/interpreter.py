@@ -129,9 +129,13 @@ class Features:
             values = {self.read(at, f"{name[6:]}_{k + 1}") for k in range(len(tags))}
             return yes(len(values - ({"0"} if name[6:] in (*LAYERS, "Lemma") else set())) <= 1)
         base, _, number = name.rpartition("_")
+        if base.startswith("Listed"):
+            return listed(self.tagset.entries, word, tags[int(number) - 1])[base]
         if not number.isdigit():
             if sentence != self.sentence(self.index):
                 return "0"
+            if name.startswith("Listed"):
+                return listed(self.tagset.entries, word, self.chosen[at])[name]
             return (self.lemmas[at] or "0") if name == "Lemma" else self.part(self.chosen[at], name)
         if base in ("Votes", "Majority"):
             votes = tags.count(tags[int(number) - 1])
@@ -142,6 +146,19 @@ class Features:
         if base in LAYERS:
             return layers_of(tag)[LAYERS.index(base)] or "0"
         return self.tagset.whole(tag) if base == "Tag" else self.tagset.describe(tag).get(base, "0")
+
+
+def listed(entries, word, tag):
+    """What a lexicon of words, lemmas and tags with the same layers says. A test puts it on the tagset."""
+    answers = {"Listed": "0", "ListedLemma": "0"}
+    own = [entry for entry in entries if entry[0] in (word, word.lower())]
+    if own:
+        answers["Listed"] = yes(any(entry[2] == tag for entry in own))
+    for layers, form in product((3, 1), (word, word.lower())):
+        fitting = (e for e in own if e[0] == form and layers_of(e[2])[:layers] == layers_of(tag)[:layers])
+        if lemmas := {lemma for _, lemma, _ in fitting}:
+            return answers | {"ListedLemma": lemmas.pop()} if len(lemmas) == 1 else answers
+    return answers
 
 
 def yes(truth):

@@ -1,0 +1,1 @@
+"""Lexicons: the analyses that a file lists for each word form."""
