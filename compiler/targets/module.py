@@ -31,8 +31,8 @@ from ..aliases import resolved, speaks_ud
 from ..lexicons import lexicon_of
 from ..lower import Lowering
 from ..origin import digest, file_digest
-from ..records import tagger_records
 from ..places import from_its_folder, place_of
+from ..records import tagger_records
 from ..tagsets import beside
 from .plan import Inclusive, Pending, not_skipped, plan
 from .statements import Emitter

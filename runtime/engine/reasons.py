@@ -181,7 +181,15 @@ def answer_reasons(decided: Decided, row: int) -> list[Reason]:
     """They come after all that rules did to the token."""
     return [
         Reason(
-            "lemma" if layer == "Lemma" else "tag", ANSWERED, value, Place(0), None, {}, {layer: value}, None, place
+            "lemma" if layer == "Lemma" else "tag",
+            ANSWERED,
+            value,
+            Place(0),
+            None,
+            {},
+            {layer: value},
+            None,
+            place,
         )
         for layer, value, place in decided.answers.get(row, ())
     ]
