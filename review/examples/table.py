@@ -24,9 +24,11 @@ def as_table(example: Example, program: Program) -> TokenTable:
     seen = [own._replace(tags=[tag or first for tag, first in zip(own.tags, said[0].tags)]) for own in said]
     table = TokenTable.from_lists(said)
     table = table.seen_as(TokenTable.from_lists(seen).taggers, table.votes)
+    fields = {}
     for name, tagger in program.fields:
         given = [{field_of(key): value for key, value in each.items()} for each in analyses[tagger - 1]]
-        table.fields[name, tagger] = [""] * REACH + [each.get(name, "") for each in given] + [""] * REACH
+        fields[name, tagger] = [""] * REACH + [each.get(name, "") for each in given] + [""] * REACH
+    table.fields = fields
     return table
 
 

@@ -183,7 +183,9 @@ def test_a_table_that_is_given_overrides_the_named_one():
 def test_the_manual_lists_every_code():
     root = Path(__file__).parents[2]
     source = "".join(
-        path.read_text() for folder in ("grammar", "compiler") for path in root.rglob(f"{folder}/**/*.py")
+        path.read_text()
+        for folder in ("grammar", "compiler", "review")
+        for path in root.rglob(f"{folder}/**/*.py")
     )
     listed = re.findall(r"^\| ([EW]\d{3}) ", (root / "docs/diagnostics.md").read_text(), re.M)
     assert listed == sorted(set(re.findall(r'"([EW]\d{3})"', source)))

@@ -87,12 +87,15 @@ async def session(client, uri, published):
     assert not await client.text_document_formatting_async(formatting)
     client.text_document_did_save(types.DidSaveTextDocumentParams(document))
     assert [each.code for each in await published.get()] == ["E006"]
+    [found] = await change(4, f'{ELSE}INCLUDE "part.rules"\n')
+    assert (found.code, found.range.start.line) == ("E012", 1) and "part.rules:3: " in found.message
     client.text_document_did_close(types.DidCloseTextDocumentParams(document))
     assert await published.get() == []
 
 
 def test_an_editing_session(write):
     table = write("my rules/tagset.tbl", TABLE.read_bytes())
+    write("my rules/part.rules", "\n\nIF Shape = rond THEN Tag = X\n")
     asyncio.run(edit_a_file(table.with_name("a.rules").as_uri()))
 
 
@@ -122,6 +125,12 @@ def offers_at(text):
     [
         ("‸", "IF", "Case_1"),
         ("IF Ca‸", "Case_1", "IF"),
+        ("‸", "INCLUDE", "FROM"),
+        ("SET A ‸", "FROM", "IF"),
+        ("IF Listed_1 = ‸", "yes", "N"),
+        ("ELSE Tagger = Tagger1\n‸", "COUNTEREXAMPLE", "Sl"),
+        ("ELSE Tagger = Tagger1\nEXAMPLE {v(‸", "Sl", "IF"),
+        ("ELSE Tagger = Tagger1\nEXAMPLE {v(Sl => Case=‸", "locative", "Sl"),
         ("IF POS_1 = N AND\n  # why\n  ‸", "Prev_Number_2", "N"),
         ("IF Case_1 ‸", "NOT IN", "dative"),
         ("IF Case_1 != ‸", "dative", "dual"),
@@ -241,6 +250,11 @@ def test_without_pygls_the_command_says_what_to_install():
         ('IF (a = b OR Lower MATCHES "\\w#") THEN', '"\\w#"', "string.regexp"),
         ("IF Prev(a = b BARRIER c = d)_Case = 0 THEN", "BARRIER", "keyword.control"),
         ("IF Prev(a = b BARRIER c = d)_Case = 0 THEN", "Prev", "support.function"),
+        ("RULE in-case IF", "in-case", "entity.name"),
+        ('EXAMPLE {if(X => Y) "}"} ELSE', "if", "plain"),
+        ('EXAMPLE {if(X => Y) "}"} ELSE', "=>", "keyword.operator"),
+        ('EXAMPLE {if(X => Y) "}"} ELSE', "ELSE", "keyword.control"),
+        ('SET A FROM "a.txt"', "FROM", "keyword.control"),
         ("ELSE UPOS = Vote {a: 2.5}", "2.5", "constant.numeric"),
         ("IF Prev[V]_Case_2 = 0 THEN Score += -0.5", "Prev[V]_Case_2", "variable.other"),
     ],
@@ -248,12 +262,18 @@ def test_without_pygls_the_command_says_what_to_install():
 def test_the_textmate_grammar(line, piece, scope):
     path = Path(__file__).parents[2] / "editors/vscode/metatag.tmLanguage.json"
     patterns = json.loads(path.read_text())["patterns"]
-    scopes, at = {}, 0
+    scopes, at, active = {}, 0, patterns
     while matches := [
-        (found, each) for each in patterns if (found := re.compile(each["match"]).search(line, at))
+        (found, each)
+        for each in active
+        if (found := re.compile(each.get("match") or each["begin"]).search(line, at))
     ]:
         found, pattern = min(matches, key=lambda match: match[0].start())
-        for group, named in pattern.get("captures", {"0": pattern}).items():
+        for group, named in (pattern.get("captures") or pattern.get("beginCaptures", {"0": pattern})).items():
             scopes[found[int(group)]] = named["name"]
+        if "begin" in pattern:
+            active = [*pattern["patterns"], {"match": pattern["end"], "name": "end"}]
+        elif pattern.get("name") == "end":
+            active = patterns
         at = found.end()
-    assert scopes[piece].startswith(scope)
+    assert scopes.get(piece, "plain").startswith(scope)

@@ -42,7 +42,7 @@ VALUES = (
 MARKS = """IF AND THEN ELSE SET TAG TAGSET NOT IN of UD Tagger Tagger1 Tagger999 Majority Lemma Score
     Candidates = != += => == @ { } ( ) , % # " ' \\ “ ” „ ‘ ’ [ ] _ - + . −1 0 1e9 100 (0.5)
     (1) Agree_ Prev_ OR MATCHES BARRIER REMOVE TAGGERS Vote UPOS XPOS Feats : Prev( Head( Head_ )_Case
-    Field[misc] Deprel \\1 \\w * | ^ (?i) one _two"""
+    Field[misc] Deprel \\1 \\w * | ^ (?i) one _two RULE EXAMPLE COUNTEREXAMPLE INCLUDE FROM LEXICON ;"""
 PIECES = [
     *MARKS.split(),
     *("\n", "\n\n", "\n\t", "\t", "  ", "\r", "\r\n", "\0", "\x0c", "\x1c", "\x85", "\xa0", "\u2028"),
@@ -70,7 +70,11 @@ def grammatical_rules(random):
     lines = [pick(["", "", "TAGSET UD", "TAG Sl Preposition Case=locative"]), f"SET A = {group()}"]
     for _ in range(random.randint(1, 5)):
         conditions = " AND ".join(condition() for _ in range(random.randint(1, 3)))
-        lines.append(pick([f"IF {conditions} THEN"] * 6 + ["ELSE"]) + " " + outcome())
+        name = pick(["", "", "", f"RULE r{len(lines)} "])
+        lines.append(name + pick([f"IF {conditions} THEN"] * 6 + ["ELSE"]) + " " + outcome())
+        if random.random() < 0.2:
+            analysis = pick(["", "()", f"({pick(values)}; Case={pick(values)})", f"(Sl => {pick(values)})"])
+            lines.append(f"{pick(['', 'COUNTER'])}EXAMPLE {{{pick(values)}{analysis} {pick(values)}}}")
     gaps = [" "] * 30 + ["\n", "  ", " # note\n"]
     return "\n".join(
         [lines[0], *(re.sub(r" (?=[A-Z{@=!])", lambda _: pick(gaps), each) for each in lines[1:])]

@@ -343,3 +343,16 @@ def test_the_page_holds_no_local_path(run, write, tmp_path):
     page = run("report", *inputs, *JUDGED[2:], "--rules", RULES).stdout
     assert "two/a.xml" in page
     assert tmp_path.name not in page and str(EXAMPLE) not in page
+
+
+def test_a_link_by_name_survives_edits_and_a_move_to_another_file(report, write):
+    rule, otherwise = "RULE glagol-č\nIF POS_1 = V THEN Tagger = Tagger1\n", "ELSE Tagger = Tagger2\n"
+    page = report(*JUDGED, "--rules", write("my.rules", rule + otherwise))
+    page.click("#list tbody tr >> text=glagol-č")
+    link = page.url
+    write("verbs.rules", "\n\n" + rule.replace("= V", "IN {V, A}"))
+    page = report(*JUDGED, "--rules", write("my.rules", f"INCLUDE verbs.rules\n{otherwise}"))
+    assert column(page, 1) == ["verbs.rules:3", "2"]
+    page.goto(link)
+    page.reload()
+    assert page.inner_text("#detail h2").startswith("glagol-č, line 3 of verbs.rules")

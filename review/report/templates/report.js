@@ -48,16 +48,18 @@ if (data.isTree) {
   }
 }
 
-// A link names a rule by what it says, since in a later report its line may hold another.
+// A link names a rule by its name, or else by what it says, since in a later report its line may hold another.
 const linked = new Map();
 for (const rule of rules) {
   const text = [...rule.conditions.map((id) => data.conditions[id][0]), rule.action].join("\n");
   let hash = 0;
   for (let index = 0; index < text.length; index++) hash = (hash * 131 + text.charCodeAt(index)) % 68719476731;
-  rule.id = hash.toString(36);
+  rule.id = rule.name || hash.toString(36);
   while (linked.has(rule.id)) rule.id += "-";
   linked.set(rule.id, rule);
 }
+
+const hasIncludes = rules.some((rule) => rule.file);
 
 const FILTERS = {
   all: () => true,
@@ -67,7 +69,7 @@ const FILTERS = {
 };
 
 const COLUMNS = [
-  { name: "Line", key: (rule) => rule.line || Infinity, cell: (rule) => faint(`${rule.file && `${rule.file}:`}${rule.line || "–"}`), rising: true },
+  { name: "Line", key: (rule) => (hasIncludes ? rule.order : rule.line || Infinity), cell: (rule) => faint(`${rule.file && `${rule.file}:`}${rule.line || "–"}`), rising: true },
   { name: "Rule", key: (rule) => rule.order, cell: ruleCell, rising: true, hint: "In the order of trying" },
   data.hasTexts && { name: "Fired", key: (rule) => rule.fired, cell: (rule) => number(rule.fired) },
   data.hasGold && {
