@@ -1,6 +1,5 @@
 """The rule file that a compiled module came from, and whether it has changed since."""
 
-import ast
 import hashlib
 import os
 import re
@@ -22,9 +21,11 @@ def digest(text: str) -> str:
 
 def source_name(module: Pathname) -> str:
     """The name of a module's rule file, read without running the module."""
+    from ast import literal_eval
+
     with suppress(ValueError, SyntaxError):
         if found := _SOURCE.search(Path(module).read_bytes()):
-            return str(ast.literal_eval(found[1].decode()))
+            return str(literal_eval(found[1].decode()))
     return "its rule file"
 
 

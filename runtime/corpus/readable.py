@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from ..cache import Cache, put, rows_where
 from ..errors import InputError
 from ..features.registry import FIELD, Feature, by_source
-from ..formats.columns.reader import ColumnReader
 from ..formats.fields import Cell, Field
 from ..formats.reader import XML, Reader
 from ..ir import Correction
@@ -42,7 +41,7 @@ class FieldReader:
             self._found.add((name, tagger))
         if (name, tagger) not in self._found:
             message = f"{reader.name}: a condition reads {name}, which its tokens lack"
-            if isinstance(reader, ColumnReader) and reader.named and not has_column:
+            if reader.named and not has_column:
                 message += f"; its columns are {', '.join(reader.named)}"
             raise InputError(message)
         return values
@@ -53,7 +52,7 @@ def _places(reader: Reader, name: str) -> Iterator[Field]:
     for each in (name, *_OTHER_NAMES.get(name, ())):
         if reader.format == XML:
             yield Field(each)
-        elif isinstance(reader, ColumnReader) and each.lower() in reader.named:
+        elif each.lower() in reader.named:
             yield Cell(reader.named[each.lower()].place, each, blanks=("_",))
 
 

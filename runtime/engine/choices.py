@@ -71,18 +71,28 @@ class _Outcome(NamedTuple):
 class _Dispute(dict[_Plan, _Outcome]):
     """What each plan makes of one combination of the taggers' tags."""
 
+    __slots__ = ("_layers", "_open", "contested", "is_open")
+
     def __init__(self, votes: Sequence[str]) -> None:
-        self._layers = layers = list(zip(*map(layers_of, votes)))
+        self._layers = list(zip(*map(layers_of, votes)))
+        self._open: list[int] = []
+        self.contested: list[int] = []
         # XPOS comes first, since under a tag table the lemma follows it.
-        self._open = [n for n in (2, 0, 1) if not {*layers[n]} <= {"", layers[n][0]}]
-        self.contested = [n for n in self._open if len({*layers[n]} - {""}) > 1]
+        for n in (2, 0, 1):
+            values = self._layers[n]
+            if (size := len(offered := {*values} - {""})) > 1:
+                self.contested.append(n)
+            if size and offered != {values[0]}:
+                self._open.append(n)
         self.is_open = bool(self._open)
 
     def __missing__(self, plan: _Plan) -> _Outcome:
-        won = {n: winner_of(plan.choices[n], self._layers[n]) for n in self._open}
-        taggers = {n: tagger or 1 for n, (_, tagger) in won.items()}
-        tag = tag_of(values[taggers.get(n, 1) - 1] for n, values in enumerate(self._layers))
-        outcome = self[plan] = _Outcome(tag, taggers[self.contested[0]] if self.contested else 0, won)
+        won, values = {}, [each[0] for each in self._layers]
+        for n in self._open:
+            won[n] = _, tagger = winner_of(plan.choices[n], self._layers[n])
+            values[n] = self._layers[n][(tagger or 1) - 1]
+        winner = (won[self.contested[0]][1] or 1) if self.contested else 0
+        outcome = self[plan] = _Outcome(tag_of(values), winner, won)
         return outcome
 
 
@@ -128,6 +138,9 @@ class Chooser:
     ) -> None:
         self._program, self._back_ends, self._marks = program, back_ends, marks
         self.whole_lemmas = whole_lemmas
+        asked = ([layer, "Tagger"] if layer != "Lemma" or whole_lemmas else [layer] for layer in LAYERS)
+        #: For each layer, the lists of choices that bear on it.
+        self._lists = [tuple(filter(program.choices.__contains__, targets)) for targets in asked]
         self._disputes = Cache(self._dispute)
         self._plans, self._fired = Cache(_Plan), Cache(self._order)
 
@@ -136,23 +149,23 @@ class Chooser:
         return _Dispute(votes[:1] if has_mark else votes)
 
     def _order(self, numbers: tuple[int, ...]) -> _Fired:
+        fired = dict(zip(self._program.choices, numbers))
+        tried = {lists: self._tried(lists, fired) for lists in set(self._lists)}
+        orders, choices = zip(*map(tried.__getitem__, self._lists))
+        return _Fired(orders, self._plans[choices])
+
+    def _tried(
+        self, lists: Sequence[str], fired: dict[str, int]
+    ) -> tuple[tuple[int, ...], tuple[Choice, ...]]:
         """A layer's IF rule and a `Tagger` one go by their order in the file. Then come their ELSE rules."""
         program = self._program
-        fired = dict(zip(program.choices, numbers))
-        orders = []
-        for layer in LAYERS:
-            targets = [layer, "Tagger"] if layer != "Lemma" or self.whole_lemmas else [layer]
-            rules = [
-                rule for target in targets if target in fired for rule in self._chain(target, fired[target])
-            ]
-            # Beside only `Tagger` rules, the whole `Lemma` list comes first.
-            if len(program.choices.keys() - {"Lemma"}) > 1:
-                conditional = sorted(rule for rule in rules if rule not in program.otherwise.values())
-                rules = list(dict.fromkeys([*conditional, *rules]))
-            deciding = [rule for rule in rules if program.rules[rule][0] is not None]
-            orders.append(tuple(deciding or rules))
-        choices = tuple(tuple(map(program.choice, rules)) for rules in orders)
-        return _Fired(tuple(orders), self._plans[choices])
+        rules = [rule for target in lists for rule in self._chain(target, fired[target])]
+        # Beside only `Tagger` rules, the whole `Lemma` list comes first.
+        if len(program.choices.keys() - {"Lemma"}) > 1:
+            conditional = sorted(rule for rule in rules if rule not in program.otherwise.values())
+            rules = list(dict.fromkeys([*conditional, *rules]))
+        deciding = [rule for rule in rules if program.rules[rule][0] is not None] or rules
+        return tuple(deciding), tuple(map(program.choice, deciding))
 
     def _chain(self, target: str, rule: int) -> list[int]:
         return list(dict.fromkeys([rule, self._program.otherwise.get(target, rule)]))

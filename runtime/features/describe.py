@@ -46,7 +46,7 @@ class Describer:
 
     def _compare(self, tags: Sequence[str]) -> Compared:
         said = [tag for tag in tags if tag] or [""]
-        if any("\t" in tag for tag in said):
+        if "\t" in "".join(said):
             # A tagger that lacks a layer sides with another there, and so differs from none that agree.
             fullest = reduce(overlay, reversed(said))
             said = [overlay(fullest, tag) for tag in said]

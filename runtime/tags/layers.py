@@ -39,6 +39,11 @@ def tag_of(layers: Iterable[str]) -> str:
     >>> layers_of(tag_of(["PRON", "PronType=Rel,Int|Case=Nom", "WP"]))
     Layers(upos='PRON', feats='Case=Nom|PronType=Int,Rel', xpos='WP')
     """
+    return _tag_of(*layers)
+
+
+@lru_cache(maxsize=1 << 14)
+def _tag_of(*layers: str) -> str:
     upos, feats, xpos = (value.replace("\t", " ") for value in layers)
     return intern(f"{upos}\t{_in_order(feats)}\t{xpos}" if upos or feats else xpos)
 
