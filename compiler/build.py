@@ -1,15 +1,17 @@
 """From a rule file to a module on disk, or to a program in memory."""
 
 import marshal
-import py_compile
+import shutil
 from contextlib import suppress
+from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path
 
 from ..grammar.diagnostics import RuleError
 from ..grammar.nodes import RuleFile
 from ..grammar.parser import read
+from ..runtime.bytecode import compile_module
 from ..runtime.errors import InputError, Pathname
-from ..runtime.output import protect, write_text
+from ..runtime.output import open_output, protect, write_text
 from ..runtime.program import Program, UnknownValue
 from ..runtime.tags.tagset import Tagset, TagTable, read_table
 from .checks.names import find_errors
@@ -77,17 +79,17 @@ def compile_rules(rules: Pathname, output: Pathname | None = None, *, tagset: Pa
     # Python's own compiler needs the memory.
     del parsed
     if path:
-        with suppress(OSError):
+        with suppress(OSError, InputError):
             _write_bytecode(path)
         record_source(path, rules)
 
 
 def _write_bytecode(path: Path) -> None:
     """Python takes longer to read a large module than a merge takes on a small file."""
-    mode = py_compile.PycInvalidationMode.CHECKED_HASH
-    bytecode = Path(str(py_compile.compile(str(path), invalidation_mode=mode)))
-    # py_compile overlooks a disk that fills up midway. The code follows a header of 16 bytes.
-    try:
-        marshal.loads(bytecode.read_bytes()[16:])
-    except EOFError:
-        bytecode.unlink()
+    source, bytecode = path.read_bytes(), Path(cache_from_source(str(path)))
+    # The flags of PEP 552 have Python check it against the source's hash.
+    header = MAGIC_NUMBER + (0b11).to_bytes(4, "little") + source_hash(source)
+    bytecode.parent.mkdir(parents=True, exist_ok=True)
+    with open_output(bytecode) as file:
+        file.writelines([header, marshal.dumps(compile_module(source.decode(), str(path)))])
+    shutil.copymode(path, bytecode)

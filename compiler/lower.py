@@ -15,6 +15,8 @@ class Lowering:
         self._file = file
         #: A tree's rules share their parents' conditions. Each is kept here, so that its id stays its own.
         self._tests: dict[int, tuple[ir.Test, nodes.Term]] = {}
+        #: Equal tests are one object, of which a long file has few.
+        self._distinct: dict[ir.Test, ir.Test] = {}
         self._sets: dict[str, tuple[str, ...]] = {}
         #: The searches of what has been lowered, by their names.
         self.searches: dict[str, ir.Search] = {}
@@ -27,6 +29,7 @@ class Lowering:
             test = ir.Test("", ir.AnyOf(options), term.negated)
         else:
             test = ir.Test(self.feature(term.feature), self._operand(term), term.negated)
+        test = self._distinct.setdefault(test, test)
         self._tests[id(term)] = test, term
         return test
 
@@ -80,7 +83,9 @@ class Lowering:
         return ir.Correction(part, ABSENT if isinstance(value, nodes.Removal) else value.text, False)
 
     def rules(self) -> list[ir.Rule]:
-        return [ir.Rule(n, self.tests(rule), self.action(rule)) for n, rule in enumerate(self._file.rules)]
+        rules = [ir.Rule(n, self.tests(rule), self.action(rule)) for n, rule in enumerate(self._file.rules)]
+        self._tests.clear()
+        return rules
 
 
 def lower(file: nodes.RuleFile) -> list[ir.Rule]:

@@ -341,4 +341,7 @@ def parse_rules(source: str) -> tuple[list[Statement], list[Diagnostic]]:
             source = source[start:]
         statements, astray = attach_examples(attach_comments(_BUILDER.statements, _BUILDER.comments))
         # A rule that could not be read has left its examples alone.
-        return statements, _BUILDER.problems or astray
+        problems = _BUILDER.problems or astray
+        # The builder would keep the statements alive.
+        _BUILDER.reset()
+        return statements, problems

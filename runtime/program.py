@@ -9,6 +9,7 @@ from itertools import chain
 from types import CodeType
 from typing import Any, NamedTuple
 
+from .bytecode import compile_module
 from .errors import InputError, Pathname
 from .features.registry import CHOSEN_LEMMA, FIELD, by_source
 from .ir import (
@@ -96,7 +97,7 @@ class Program:
     ) -> None:
         self.name = name
         self.source = source
-        self.code = code or compile(source, "<compiled rules>", "exec")
+        self.code = code or compile_module(source, "<compiled rules>")
         self.table = table
         #: The files that it was made from, which no output may replace.
         self.files = [name, *([table.name] if table else [])]
@@ -274,6 +275,9 @@ def load_module(path: Pathname, table: TagTable | None = None) -> Program:
 
 class _ReadOnlyLoader(SourceFileLoader):
     """Writes no bytecode: Python matches its own by time and size, which a quick edit can leave alone."""
+
+    def source_to_code(self, data: Any, path: Any, **options: Any) -> CodeType:  # type: ignore[override]
+        return compile_module(data.decode("utf-8-sig"), path)
 
     def set_data(self, *args: Any, **options: Any) -> None:
         pass

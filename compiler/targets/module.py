@@ -116,7 +116,7 @@ def generate(
             and not features[name].landmark
             and (features[name].agreement or features[name].definition.edge != ABSENT)
         },
-        corrections=[(*_as_data(rule), *as_data(rule.action)) for rule in corrections],
+        corrections=corrections and ((*_as_data(rule), *as_data(rule.action)) for rule in corrections),
         choices={
             entry: [*map(_as_data, own)]
             for entry, own in choices.items()

@@ -20,10 +20,8 @@ FOLDERS = {
     # The runtime's definitions, how to write a file and how to read a lexicon: nothing that merges.
     "compiler": [
         "grammar",
-        *(
-            f"runtime.{name}"
-            for name in ("errors", "features.registry", "ir", "lexicon", "output", "program", "tags")
-        ),
+        *(f"runtime.{name}" for name in ("errors", "features.registry", "ir", "program", "tags")),
+        *(f"runtime.{name}" for name in ("bytecode", "lexicon", "output")),
     ],
     "review": BELOW_REVIEW,
     "learning": [*BELOW_REVIEW, "review"],
