@@ -47,7 +47,7 @@ def _entry(rules: str, settings: object) -> Path | None:
     """Where these rules belong, unless they cannot be cached."""
     if not _can_be_read_again(rules) or not (folder := _folder()):
         return None
-    key = _compiler(), rules, os.path.realpath(rules), _digests([rules]), settings
+    key = _compiler(), rules, _states([rules]), settings
     return folder / f"{hashlib.sha256(ascii(key).encode()).hexdigest()}.entry"
 
 
@@ -69,11 +69,16 @@ def _compiler() -> tuple[str, list[bytes]]:
     """What tells this Python and this build of metatag from any other."""
     root = Path(__file__).parents[1]
     paths = (path for folder in ("grammar", "compiler", "runtime") for path in (root / folder).rglob("*.*"))
-    return sys.version, _digests(sorted(str(p) for p in paths if p.suffix in (".py", ".lark", ".jinja")))
+    return sys.version, [_digest(path) for path in sorted(paths) if path.suffix in (".py", ".lark", ".jinja")]
 
 
-def _digests(paths: Iterable[str]) -> list[bytes]:
-    return [hashlib.sha256(Path(path).read_bytes()).digest() for path in paths]
+def _digest(path: Path) -> bytes:
+    return hashlib.sha256(path.read_bytes()).digest()
+
+
+def _states(paths: Iterable[str]) -> list[tuple[str, bytes]]:
+    """Where each name leads, and what is there. Rules may name a tag table that they do not read."""
+    return [(os.path.realpath(path), _digest(Path(path)) if os.path.exists(path) else b"") for path in paths]
 
 
 def _can_be_read_again(path: str) -> bool:
@@ -85,8 +90,8 @@ def _load(entry: Path, name: str, table: TagTable | None) -> Program | None:
     checksum, content = data[:_CHECKSUM], data[_CHECKSUM:]
     if hashlib.sha256(content).digest() != checksum:
         return None
-    files, digests, source, code = marshal.loads(content)
-    if not all(map(_can_be_read_again, files)) or _digests(files) != digests:
+    files, states, source, code = marshal.loads(content)
+    if not all(map(_can_be_read_again, files)) or _states(files) != states:
         return None
     with suppress(OSError):
         os.utime(entry)
@@ -98,10 +103,10 @@ def _load(entry: Path, name: str, table: TagTable | None) -> Program | None:
 def _store(entry: Path, program: Program, began: float) -> None:
     if not all(map(_can_be_read_again, program.files)):
         return
-    digests = _digests(program.files)
+    states = _states(program.files)
     # A file that was saved meanwhile may no longer hold what was compiled.
-    if not any(_has_changed(path, began) for path in program.files):
-        content = marshal.dumps((program.files, digests, program.source, program.code))
+    if not any(_has_changed(path, began) for path in filter(os.path.exists, program.files)):
+        content = marshal.dumps((program.files, states, program.source, program.code))
         with open_output(entry) as file:
             file.writelines([hashlib.sha256(content).digest(), content])
 

@@ -119,7 +119,9 @@ class _Expansion:
             )
         elif len(chain) > MAX_DEPTH:
             self._refuse(name, f"INCLUDE is nested more than {MAX_DEPTH} deep", "include them from one file")
-        elif real not in self._seen and (read := self._read(name, path, origin)):
+        elif real in self._seen:
+            self.included.setdefault(path, origin)
+        elif read := self._read(name, path, origin):
             self._seen.add(real)
             text, above = read
             file, problems = self._parse_alone("\n" * above + text, path)

@@ -19,11 +19,11 @@ _IN_TURN = "for _piece in ...: exec(_piece)\ndel _piece"
 def compile_module(source: str, name: str) -> CodeType:
     """Code that does what the whole source does, and cites the same lines."""
     flags = __future__.annotations.compiler_flag
-    pieces = tuple(compile(piece, name, "exec", flags, dont_inherit=True) for piece in _pieces(source))
+    pieces: list[CodeType] = [compile(piece, name, "exec", flags) for piece in _pieces(source)]
     if len(pieces) == 1:
         return pieces[0]
     code = compile(_IN_TURN, name, "exec")
-    return code.replace(co_consts=tuple(pieces if each is ... else each for each in code.co_consts))
+    return code.replace(co_consts=tuple(tuple(pieces) if each is ... else each for each in code.co_consts))
 
 
 def _pieces(source: str) -> Iterator[str]:

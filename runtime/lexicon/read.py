@@ -19,9 +19,8 @@ LexiconFile = tuple[str, str | None]
 
 def read_lexicon(files: Sequence[LexiconFile]) -> Packed:
     """All the rows of some files. They are read again only if one has changed."""
-    states = [
-        (status.st_ino, status.st_mtime_ns, status.st_size) for status in (os.stat(p) for p, _ in files)
-    ]
+    statuses = (os.stat(path) for path, _ in files)
+    states = [(each.st_ino, each.st_mtime_ns, each.st_ctime_ns, each.st_size) for each in statuses]
     return _read(tuple(files), tuple(states))
 
 

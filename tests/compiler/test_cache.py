@@ -76,6 +76,42 @@ def test_an_edit_of_the_tag_table_is_seen(write, compiled, given):
         load_rules(rules, given)
 
 
+@pytest.mark.parametrize(
+    ("line", "content"),
+    [
+        ('INCLUDE "named"', "IF Word = old THEN Tagger = Tagger2"),
+        ('INCLUDE "sub/outer"', "IF Word = old THEN Tagger = Tagger2"),
+        ('SET Some FROM "named"\nIF Word IN Some THEN Tagger = Tagger2', "old"),
+        ('LEXICON "named"\nIF Listed_2 = yes THEN Tagger = Tagger2', "old\told\tNN"),
+    ],
+)
+def test_an_edit_of_any_named_file_is_seen(write, compiled, monkeypatch, line, content):
+    write("sub/outer", 'INCLUDE "../named"\n')
+    named, rules = write("named", content + "\n"), write("my.rules", f"{line}\n{ONE}")
+    old = load_rules(rules).source
+    assert (load_rules(rules).source, len(compiled)) == (old, 1)
+    edit_unseen(named, "old", "new")
+    new = load_rules(rules).source
+    monkeypatch.setenv("METATAG_CACHE", "off")
+    assert old != new == load_rules(rules).source
+
+
+def test_a_link_that_now_leads_elsewhere_is_seen(write, tmp_path):
+    first, second = write("a", "IF Word = a THEN XPOS = A\n"), write("b", "IF Word = a THEN XPOS = A\n")
+    rules, link = write("my.rules", 'INCLUDE "a"\nINCLUDE "link"\n'), tmp_path / "link"
+    for target, count in [(first, 1), (second, 2), (first, 1)]:
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)
+        assert len(load_rules(rules).corrections.rules) == count
+
+
+@pytest.mark.parametrize(("name", "given"), [("UD", None), ("gone.tbl", TABLE)])
+def test_rules_are_cached_whose_tagset_names_no_file(write, compiled, name, given):
+    rules = write("my.rules", f"TAGSET {name}\n{ONE}")
+    assert load_rules(rules, given).source == load_rules(rules, given).source
+    assert len(compiled) == 1
+
+
 def test_a_named_file_that_has_gone_is_an_error(write):
     table, rules = write("t.tbl", ROW), write("my.rules", "TAGSET t.tbl\n" + ONE)
     load_rules(rules)
