@@ -238,6 +238,18 @@ def test_a_reference_that_cannot_follow_stays_with_a_note(tmp_path):
     assert "keep their old lemmaRef" in str(summary)
 
 
+def test_one_old_upos_value_changes_no_rule_and_no_score(tmp_path, write):
+    text = xml(
+        '<w pos="{}" msd="Case=Nom">vár</w><w pos="CONJ" msd="_">és</w>',
+        '<w pos="NOUN" msd="Case=Acc">kertet</w>',
+    )
+    rules = f"IF POS_1 = NOUN THEN Tagger = Tagger2 {FIRST}"
+    output, summary = merged(tmp_path, [text.format("NOUN"), text.format("PROPN")], rules)
+    assert (output, summary.disagreements) == (text.format("PROPN"), 1)
+    inputs = [tmp_path / "a.xml", tmp_path / "b.xml"]
+    assert metatag.evaluate(inputs, write("r", rules), gold=inputs[0]).tags.taggers == {1: 3, 2: 2}
+
+
 def test_treetaggers_unknown_is_no_lemma(tmp_path):
     text = tabbed("We PP we", "vlogged {}", "daily RB daily")
     output, _ = merged(tmp_path, {"a": text.format("VVN\tvlog"), "b": text.format("VVD\t<unknown>")})

@@ -62,7 +62,9 @@ def is_header(table: Table) -> bool:
 
 
 def guess_names(header: list[str], table: Table, width: int, suffix: str, name: str) -> list[str]:
-    if suffix == ".tg3" and width > 3 and not any(map(_TAGGERS.fullmatch, header)):
+    # A pipe has no name to tell by.
+    is_tg3 = suffix == ".tg3" or (not suffix and not header and _has_only_tags(table))
+    if is_tg3 and width > 3 and not any(map(_TAGGERS.fullmatch, header)):
         return ["word", "gold", *(f"tag{k}" for k in range(1, width - 1))]
     if any(map(is_analysis, header)):
         return header
@@ -80,6 +82,12 @@ def guess_names(header: list[str], table: Table, width: int, suffix: str, name: 
             return ["word", "lemma", "tag"] if second > third else ["word", "tag", "lemma"]
     shown = ", ".join(f"{index} {cell[:20]}" for index, cell in enumerate(table[0][:8], 1))
     raise InputError(f"{name}: name its columns, as in --columns word,lemma,tag; its first row has {shown}")
+
+
+def _has_only_tags(table: Table) -> bool:
+    """Whether the cells after the word start alike in most rows, as one token's tags do."""
+    initials = [{cell[:1] for cell in cells[1:]} for cells in table]
+    return 2 * sum(len(each) == 1 and "" not in each for each in initials) > len(table)
 
 
 def require_sound(names: list[str], table: Table, width: int, name: str) -> None:

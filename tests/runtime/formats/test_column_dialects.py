@@ -235,6 +235,13 @@ def test_several_taggers_columns_may_come_from_a_pipe(run, write):
     assert "-:20002: " in run("merge", "-", "--rules", rules, input=text + "a\tb\n", status=1).stderr
 
 
+def test_a_piped_tg3_needs_no_option(run, write):
+    text, rules = tabbed("pes Ncmsn {} Ncmsn", ". . . ."), write("r", SECOND)
+    assert run("merge", "-", "--rules", rules, input=text.format("Ncmsa")).stdout == text.format("Ncmsn")
+    for other in ("a\ta\tDET\tDT\n", "a\t\tDET\tDT\nb\t\t\tNN\nc\t\t\tNN\n"):
+        assert "name its columns" in run("merge", "-", "--rules", rules, input=other, status=1).stderr
+
+
 CELLS = ["a", "žena", '"', ",", ";", "a,b", 'x"y', '""', "10 000", "<", "#", "two\nlines", "1-2", "it's"]
 
 
