@@ -16,7 +16,8 @@ from tempfile import TemporaryDirectory
 from harness import METATAG, data, lxml_baseline, measure, race, show
 from inputs import JOS, PAIR, TABLE, Sentence, read_rows, repeated_pair, shuffled_pair, write_rows
 
-from metatag.learning.learn import Model, Settings, format_learned, learn_rules
+from metatag.learning.learn import format_learned, learn_rules
+from metatag.learning.settings import Model, Settings
 from metatag.learning.training_set import read_training_set
 from metatag.review.inputs import Inputs
 from metatag.runtime.tags.tagset import TagTable, read_table

@@ -319,6 +319,36 @@ class TaggerNames:
 
 
 @dataclass(frozen=True, slots=True)
+class Allow:
+    """`ALLOW NOUN Case=Acc,Nom|Number=Sing`: the features that rules may combine with a part of speech."""
+
+    upos: str
+    #: One for each value, as `Case=Acc`.
+    features: tuple[str, ...]
+    span: Span = field(default=NOWHERE, compare=False)
+    comments: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Confidence:
+    """`CONFIDENCE UPOS += -1.3 WHERE Agree_UPOS = no` adds to the log-odds that a merged value is right."""
+
+    layer: str
+    weight: Decimal
+    conditions: Terms = ()
+    #: Whether the weight is multiplied by the value's lead under weighted rules, as in `+= 0.5 * Margin`.
+    per_margin: bool = False
+    span: Span = field(default=NOWHERE, compare=False)
+    comments: tuple[str, ...] = field(default=(), compare=False)
+
+    @classmethod
+    def of(cls, layer: str, rule: Rule) -> "Confidence":
+        """The line with a weighted rule's conditions and weight."""
+        assert isinstance(rule.action, Weigh)
+        return cls(layer, rule.action.weight, rule.conditions)
+
+
+@dataclass(frozen=True, slots=True)
 class Comment:
     """Comment lines between statements. A blank line follows a detached one."""
 
@@ -329,7 +359,17 @@ class Comment:
 
 #: An `Example` stands alone only until the parser has given it to its rule.
 Statement = (
-    Rule | Example | Include | LexiconName | SetDefinition | TagsetName | TagRow | TaggerNames | Comment
+    Rule
+    | Example
+    | Include
+    | LexiconName
+    | SetDefinition
+    | TagsetName
+    | TagRow
+    | TaggerNames
+    | Allow
+    | Confidence
+    | Comment
 )
 
 
@@ -355,6 +395,10 @@ class RuleFile:
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
         return tuple(s for s in self.statements if isinstance(s, Rule))
+
+    @cached_property
+    def confidence(self) -> tuple[Confidence, ...]:
+        return tuple(s for s in self.statements if isinstance(s, Confidence))
 
     @cached_property
     def sets(self) -> dict[str, SetDefinition]:
@@ -397,6 +441,7 @@ class RuleFile:
         if self.is_tree:
             return tuple(leaves([rule.conditions[-1] for rule in self.rules if rule.conditions]))
         terms = [term for rule in self.rules for term in rule.conditions]
+        terms += [term for line in self.confidence for term in line.conditions]
         edits = [edit for rule in self.rules if type(rule.action) is Correct for edit in rule.action.edits]
         searches = filter(None, (edit.value.search for edit in edits))
         terms += [term for search in searches for term in search.target + search.barrier]

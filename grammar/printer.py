@@ -13,8 +13,10 @@ from .diagnostics import Diagnostic, RuleError
 from .nodes import (
     MAJORITY,
     Action,
+    Allow,
     Comment,
     Condition,
+    Confidence,
     Correct,
     Either,
     Example,
@@ -48,6 +50,8 @@ WIDTH = 100
 _KEYWORDS = {"if", "and", "then", "else", "in", "not", "set", "tag", "tagset"}
 #: Bare, these would look like a feature that lacks its @.
 _LIKE_A_FEATURE = re.compile(r"(Prev2?|Next2?|Agree)_.+|.+_[0-9]+|Word|Lower|Shape|(Suf|Pre)fix[0-9]")
+#: Statements that need no blank line between them.
+_LISTED = TagRow, SetDefinition, Include, Allow, Confidence
 #: A line of a rule's conditions, and its comments.
 _Line = tuple[str, tuple[str, ...]]
 
@@ -65,9 +69,7 @@ def format_rules(rules: RuleFile) -> str:
         close = (
             following is None
             or (isinstance(statement, Comment) and not statement.detached)
-            or (
-                isinstance(statement, TagRow | SetDefinition | Include) and type(statement) is type(following)
-            )
+            or (isinstance(statement, _LISTED) and type(statement) is type(following))
         )
         examples = statement.examples if isinstance(statement, Rule) else ()
         lines = [format_statement(statement, rules.taggers, joined), *map(format_statement, examples)]
@@ -111,6 +113,11 @@ def format_statement(statement: Statement, taggers: tuple[str, ...] = (), joined
             text = f"SET {name.text} FROM {_quoted(listed)}"
         case SetDefinition(name, values):
             text = f"SET {name.text} = {_format_values(values)}"
+        case Allow(upos, features):
+            text = f"ALLOW {upos} {_format_features(features)}"
+        case Confidence(layer, weight, conditions, per_margin):
+            where = f" WHERE {format_terms(conditions)}" if conditions else ""
+            text = f"CONFIDENCE {layer} += {weight:f}{' * Margin' * per_margin}{where}"
         case Rule():
             label = f"RULE {statement.name.text}\n" if statement.name else ""
             text = label + _format_rule(statement, taggers, joined)
@@ -141,6 +148,13 @@ def _format_items(items: tuple[Item, ...]) -> str:
 def _word(text: str) -> str:
     """In an example, no word is a keyword or a feature."""
     return text if is_plain_word(text) else _quoted(text)
+
+
+def _format_features(features: Sequence[str]) -> str:
+    values: dict[str, list[str]] = {}
+    for name, _, value in (feature.partition("=") for feature in features):
+        values.setdefault(name, []).append(value)
+    return "|".join(f"{name}={','.join(own)}" for name, own in values.items()) or "_"
 
 
 def _format_rule(rule: Rule, taggers: tuple[str, ...], joined: Sequence[Rule]) -> str:

@@ -13,11 +13,14 @@ from lark import Token, Transformer, UnexpectedInput
 
 from .actions import combine, read_assignment, read_vote, unfit_names
 from .comments import attach_comments
-from .diagnostics import Diagnostic
+from .diagnostics import Diagnostic, suggest
 from .examples import attach_examples
 from .nodes import (
+    TARGETS,
     Action,
+    Allow,
     Condition,
+    Confidence,
     Either,
     Example,
     Include,
@@ -51,7 +54,7 @@ from .syntax_errors import explain_addition, explain_syntax
 MAX_DEPTH = 20
 _PLAIN_NUMBER = str.maketrans(",−–", ".--")
 STATEMENT_START = re.compile(
-    r"^[^\S\n]*(if|else|rule|include|lexicon|example|counterexample|set|tagset|taggers|tag)\b"
+    r"^[^\S\n]*(if|else|rule|include|lexicon|example|counterexample|set|tagset|taggers|allow|confidence|tag)\b"
     r"(?![^\S\n]*(?:[=,}]|!=|(?:not )?in\b))",
     re.I | re.M,
 )
@@ -304,6 +307,25 @@ class _Builder(Transformer[Token, None]):
         self.problems += unfit_names(statement.names)
         self.taggers = tuple(name.text for name in statement.names)
         self.statements.append(statement)
+
+    def allow(self, parts: list[Token]) -> None:
+        keyword, upos, feats = parts
+        pairs = (pair.partition("=") for pair in feats.split("|") if pair != "_")
+        features = tuple(f"{name}={value}" for name, _, values in pairs for value in values.split(","))
+        self.statements.append(Allow(upos.value, features, self._span(keyword, feats)))
+
+    def confidence(self, parts: list[Any]) -> None:
+        keyword, layer, weight, *rest = parts
+        last = rest[0] if rest else weight
+        conditions = () if isinstance(last, Token) else last
+        end = conditions[-1].span if conditions else self._span(last, last)
+        if layer not in TARGETS[1:]:
+            hint = "write UPOS, Feats, XPOS or Lemma"
+            self.problems.append(
+                suggest("E008", self._text(layer), f"{layer} is no layer", TARGETS[1:], hint)
+            )
+        span, per_margin = _across(self._span(keyword, keyword), end), bool(rest) and not conditions
+        self.statements.append(Confidence(layer.value, _number(weight), conditions, per_margin, span))
 
     def tag_row(self, parts: list[Token]) -> None:
         keyword, row = parts

@@ -8,10 +8,12 @@ from ..review.score import Score
 from ..review.wording import counted
 from ..runtime.errors import Pathname, UsageError
 from ..runtime.output import write_text
+from .estimate import Learned, estimate, score_folds
 from .kept_rules import read_kept
-from .learn import Progress, Settings, format_learned, learn_rules, quiet
+from .learn import format_learned, learn_model, with_confidence
+from .settings import Progress, Settings, quiet
+from .tagger_names import declared
 from .training_set import TrainingSet, read_training_set
-from .validation import Learned, estimate, score_folds
 
 Form = Literal["rules", "tree"]
 
@@ -24,9 +26,11 @@ def open_texts(
     tagset: Pathname | None,
     strict: bool,
     options: Reading | None,
+    answers: Pathname | None = None,
 ) -> Inputs:
     """The texts to learn from, which know every file that no output may replace."""
-    return Inputs(inputs, gold, options, strict=strict, rules=[path for path in (keep, tagset) if path])
+    rules = [path for path in (keep, tagset) if path]
+    return Inputs(inputs, gold, options, strict=strict, rules=rules, answers=answers)
 
 
 def open_training_set(
@@ -46,7 +50,11 @@ def open_training_set(
         raise UsageError("--max-rules takes a whole number from 1, and does not go with --best")
     kept, table = read_kept(keep, tagset)
     sample = read_training_set(texts, table)
-    score_alone(texts)
+    if not sample.only_answers:
+        score_alone(texts)
+    elif to == "tree":
+        raise UsageError("a tree needs a gold corpus; leave out --to tree to learn from answers alone")
+    sample = sample.with_whole_tags() if to == "tree" else sample
     return sample, Settings("best" if best else to, max_rules, seed, kept)
 
 
@@ -55,6 +63,7 @@ def learn(
     output: Pathname | None = None,
     *,
     gold: Pathname | None = None,
+    answers: Pathname | None = None,
     tagset: Pathname | None = None,
     max_rules: int | None = None,
     best: bool = False,
@@ -65,15 +74,17 @@ def learn(
     options: Reading | None = None,
     progress: Progress = quiet,
 ) -> Learned:
-    """Write the rules that all of the text teaches, and then test the method on its last tenth."""
-    texts = open_texts(inputs, keep, gold=gold, tagset=tagset, strict=strict, options=options)
+    """Write the rules that all of the text teaches, by a method that is first tested on parts of it."""
+    texts = open_texts(
+        inputs, keep, gold=gold, tagset=tagset, strict=strict, options=options, answers=answers
+    )
     texts.protect(output)
     sample, settings = open_training_set(texts, tagset, max_rules, best, to, keep, seed)
-    size = f"{counted(len(sample.words), 'word')} in {counted(len(sample.sentences), 'sentence')}"
-    progress(f"learning from {size}")
-    write_text(output, format_learned(learn_rules(sample, settings, progress), sample, settings))
-    progress("learning again without the last tenth of the sentences, to test on them")
-    return Learned(estimate(sample, settings, progress), texts)
+    taggers = declared(texts.given_names, settings.kept.file)
+    progress(f"learning from {sample.size} in {counted(len(sample.sentences), 'sentence')}")
+    model = learn_model(sample, settings, progress)
+    write_text(output, format_learned(with_confidence(model), sample, settings, taggers))
+    return Learned(estimate(sample, settings, model.trials, texts), texts, model.on_answers)
 
 
 def cross_validate(
@@ -94,6 +105,4 @@ def cross_validate(
     """Score each fold under the rules that `learn` would get from the others."""
     texts = open_texts(inputs, keep, gold=gold, tagset=tagset, strict=strict, options=options)
     sample, settings = open_training_set(texts, tagset, max_rules, best, to, keep, seed)
-    score = score_folds(sample, settings, folds, progress)
-    score.texts = texts
-    return score
+    return score_folds(sample, settings, folds, progress, texts)

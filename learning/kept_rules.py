@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..compiler.tagsets import tagset_of
-from ..grammar.nodes import Choose, Rule, RuleFile, Statement, TagRow, TagsetName
+from ..grammar.nodes import Allow, Choose, Confidence, Rule, RuleFile, Statement, TagRow, TagsetName
 from ..grammar.parser import read
 from ..grammar.printer import format_rules
 from ..runtime.errors import Pathname
@@ -20,9 +20,10 @@ class Kept(NamedTuple):
         """What goes above the learned rules. The learned file carries the tagset itself."""
         return [statement for statement in self.file.statements if not _moves(statement)]
 
-    def defaults(self, target: str) -> list[Rule]:
-        """The `ELSE` of "Tagger" or "Lemma", which goes below the learned rules for the same target."""
-        return [rule for rule in self.file.rules if _moves(rule) and rule.action.target == target]
+    @property
+    def defaults(self) -> list[Rule]:
+        """The `ELSE` lines, which go below the learned choices."""
+        return list(filter(_moves, self.file.rules))
 
     def text(self) -> str:
         """`top`, as its author wrote it."""
@@ -41,7 +42,7 @@ class Kept(NamedTuple):
 def _moves(statement: Statement) -> bool:
     if isinstance(statement, Rule):
         return isinstance(statement.action, Choose) and not statement.conditions
-    return isinstance(statement, TagRow | TagsetName)
+    return isinstance(statement, TagRow | TagsetName | Allow | Confidence)
 
 
 def read_kept(path: Pathname | None, tagset: Pathname | None = None) -> tuple[Kept, TagTable | None]:

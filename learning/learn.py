@@ -1,175 +1,83 @@
 """From a sample to rules. The same sample, settings and seed give the same rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from ..compiler.targets.tree import format_tree
-from ..grammar.nodes import Choose, Comment, Rule, RuleFile, Statement
+from ..grammar.nodes import Comment, RuleFile, Statement
 from ..grammar.printer import format_rules
-from ..runtime.engine.choices import Choices
-from ..runtime.engine.decide import Decided
-from ..runtime.errors import InputError
-from .choices.disagreements import Cases, find_cases, measured
-from .choices.learn import learn_choices
-from .choices.tree import learn_tree
-from .corrections.learn import learn_corrections
-from .feature_sets import correcting_questions, correcting_templates
-from .kept_rules import Kept
-from .training_set import TrainingSet
-from .weighted.learn import learn_best
+from .confidence import learn_confidence
+from .from_answers import HeldOutAnswers, learn_from_answers
+from .settings import DEFAULTS, Progress, Settings, TooLittleData, quiet
+from .tagger_names import with_names
+from .tagger_profile import profile_comment
+from .training_set import SILENT, TrainingSet
+from .transformations.headings import section
+from .tree.learn import learn_tree
+from .validation import Trial, learn_parts, validate
 
-MAX_RULES = 300
-#: The fewest disagreements to learn from.
-MIN_CASES = 10
-#: The most of the rules that may go to choosing tags, and to choosing lemmas. Corrections get what is left.
-_TAG_SHARE, _LEMMA_SHARE = 0.25, 0.1
-
-Model = Literal["rules", "tree", "best"]
-Progress = Callable[[str], None]
+_SHARES = (
+    "# (90.0 % of 20) means that a rule, when it was learned again without a part of the text,",
+    "# fixed or broke 20 values in that part, and fixed 90 % of them.",
+)
+_UNNAMED = RuleFile(())
 
 
-def quiet(message: str) -> None:
-    pass
+class Model(NamedTuple):
+    #: What goes below the kept rules.
+    statements: list[Statement]
+    #: The held-out folds that the method was tested on, or else its score on held-out answers, if either.
+    trials: Sequence[Trial] = ()
+    on_answers: Mapping[str, HeldOutAnswers] = {}
 
 
-class TooLittleData(InputError):
-    pass
+def learn_model(sample: TrainingSet, settings: Settings = DEFAULTS, progress: Progress = quiet) -> Model:
+    """The rules, but for their confidence."""
+    _require_something(sample)
+    if settings.model == "tree":
+        return Model(learn_tree(sample, settings, progress))
+    if sample.only_answers:
+        statements, scores = learn_from_answers(sample, settings, progress)
+        return Model(statements, on_answers=scores)
+    recipe, trials = validate(sample, settings, progress)
+    progress("learning what paid from all the words")
+    return Model(learn_parts(sample, settings, recipe, progress).statements(recipe.plan), trials)
 
 
-class Settings(NamedTuple):
-    model: Model = "rules"
-    #: None leaves it to the model. Kept rules do not count.
-    max_rules: int | None = None
-    seed: int = 0
-    kept: Kept = Kept()
-
-
-DEFAULTS = Settings()
+def with_confidence(model: Model) -> list[Statement]:
+    title = "How sure each merged value is. The lines that hold add up to the log-odds that it is right."
+    return [*model.statements, *section(title, learn_confidence(model.trials))]
 
 
 def learn_rules(
     sample: TrainingSet, settings: Settings = DEFAULTS, progress: Progress = quiet
 ) -> list[Statement]:
-    """The statements that go below the kept rules."""
-    learner = _Learner(sample, settings, progress)
-    if settings.model == "tree":
-        return learner.tree()
-    limit = settings.max_rules or MAX_RULES
-    for_lemmas = int(limit * _LEMMA_SHARE) if sample.has_lemmas(0) else 0
-    if settings.model == "best":
-        statements = [*learner.choices(0), *learn_best(sample, settings.seed, progress)]
-    else:
-        statements = learner.choices(int((limit - 1) * _TAG_SHARE))
-        room = limit - for_lemmas - len(RuleFile(tuple(statements)).rules)
-        statements += learner.corrections(statements, room)
-    return statements + learner.lemmas(statements, for_lemmas)
+    return learn_model(sample, settings, progress).statements
 
 
-def format_learned(statements: Sequence[Statement], sample: TrainingSet, settings: Settings) -> str:
+def format_learned(
+    statements: Sequence[Statement], sample: TrainingSet, settings: Settings, taggers: RuleFile = _UNNAMED
+) -> str:
     """The whole file: the kept rules, the learned ones, and the tagset."""
     kept = settings.kept
     if settings.model == "tree":
         return format_tree(replace(kept.file, statements=(*kept.top, *statements), is_tree=False))
-    heading = (
-        f"# Learned by metatag from {len(sample.words):,} words.",
-        "# (90.0 % of 20) means that a rule decided 20 cases of the training text, and 90 % of them rightly.",
+    has_shares = any(rule.support and not rule.span.line for rule in RuleFile(tuple(statements)).rules)
+    heading = (f"# Learned by metatag from {sample.size}.", *(_SHARES if has_shares else ()))
+    tagset = section("The tagset, so that a merge needs no other file.", sample.tagset_statements())
+    named = (with_names(statement, taggers) for statement in statements)
+    learned = format_rules(
+        RuleFile((Comment(heading, detached=True), *named, profile_comment(sample), *tagset))
     )
-    tagset = _section("The tagset, so that a merge needs no other file.", sample.tagset_statements())
-    learned = format_rules(RuleFile((Comment(heading, detached=True), *statements, *tagset)))
-    return "\n".join(filter(None, [kept.text(), learned]))
+    return "\n".join(filter(None, ["" if kept.file.taggers else format_rules(taggers), kept.text(), learned]))
 
 
-class _Learner:
-    """Each method learns one part of the file, around the decisions of the kept rules."""
-
-    def __init__(self, sample: TrainingSet, settings: Settings, progress: Progress) -> None:
-        self._sample, self._settings, self._progress = sample, settings, progress
-        self._top = settings.kept.top
-        self._written = len(RuleFile(tuple(self._top)).rules)
-        _require_enough(sample, find_cases(sample, "tag"))
-        self._by_hand = self._decide([])
-
-    def _settled(self, choices: Choices) -> set[int]:
-        return {row for row, rule in zip(choices.rows, choices.rules) if rule < self._written}
-
-    def _decide(self, statements: Sequence[Statement]) -> Decided:
-        return self._sample.decide([*self._top, *statements], self._settings.kept.file)
-
-    def _measured(self, rules: list[Rule], cases: Cases) -> list[Rule]:
-        """The choices that are the first to hold in some cases, each with how it fares in those."""
-        decided = self._decide(rules)
-        choices = decided.lemmas if rules and rules[0].action.target == "Lemma" else decided.tags
-        fired = np.array(choices.rules)[np.searchsorted(choices.rows, cases.rows)] - self._written
-        rights = [cases.right[fired == number, rule.tagger - 1] for number, rule in enumerate(rules)]
-        return [
-            Rule(rule.conditions, rule.action, *measured(right))
-            for rule, right in zip(rules, rights)
-            if len(right) or not rule.conditions
-        ]
-
-    def tree(self) -> list[Statement]:
-        cases = find_cases(self._sample, "tag", self._settled(self._by_hand.tags))
-        rules = learn_tree(self._sample, cases, self._settings.max_rules, self._settings.seed)
-        self._progress(f"nodes: {len(rules):,}")
-        return [*rules, *self._settings.kept.defaults("Tagger")]
-
-    def choices(self, limit: int) -> list[Statement]:
-        cases = find_cases(self._sample, "tag", self._settled(self._by_hand.tags))
-        self._progress(f"disagreements that one tagger gets right: {len(cases.rows):,}")
-        best = int(cases.right.sum(axis=0).argmax())
-        kept = self._settings.kept.defaults("Tagger")
-        default = kept or [Rule((), Choose("Tagger", best + 1))]
-        decided = self._decide(default).tags
-        fallback = np.array(decided.winners, np.intp)[np.searchsorted(decided.rows, cases.rows)]
-        rules = learn_choices(self._sample, "Tagger", cases, fallback, limit, self._settings.seed)
-        rules = self._measured(rules, cases)
-        if limit:
-            self._progress(f"rules that choose a tag: {len(rules)}")
-        if not kept:
-            default = self._measured(rules + default, cases)[-1:]
-        return _section(
-            "Whose tag to take where the taggers differ. The first rule that holds wins.", rules + default
-        )
-
-    def corrections(self, statements: Sequence[Statement], limit: int) -> list[Statement]:
-        decided = self._decide(statements)
-        settled = self._settled(decided.tags) | decided.changes.keys()
-        templates, questions = correcting_templates(self._sample), correcting_questions(self._sample)
-        rules = learn_corrections(self._sample, decided.chosen.tags, templates, questions, limit, settled)
-        self._progress(f"corrections: {len(rules)}")
-        return _section("Corrections to the chosen tags. Each rule runs in turn.", rules)
-
-    def lemmas(self, statements: Sequence[Statement], limit: int) -> list[Statement]:
-        default = self._settings.kept.defaults("Lemma")
-        cases = find_cases(self._sample, "lemma", self._settled(self._by_hand.lemmas)) if limit else None
-        rules = []
-        if cases and len(cases.rows) >= MIN_CASES:
-            lemmas = self._decide([*statements, *default]).chosen.lemmas
-            answers = self._sample.table.answers("lemma")
-            fallback = np.array(
-                [[each[row] for each in answers].index(lemmas[row]) + 1 for row in cases.rows]
-            )
-            rules = learn_choices(self._sample, "Lemma", cases, fallback, limit, self._settings.seed)
-            rules = self._measured(rules, cases)
-            self._progress(f"rules that choose a lemma: {len(rules)}")
-        return _section("Whose lemma to take. Where no rule holds, it comes with the tag.", rules + default)
-
-
-def _section(title: str, statements: Sequence[Statement]) -> list[Statement]:
-    return [Comment((f"# {title}",), detached=True), *statements] if statements else []
-
-
-def _require_enough(sample: TrainingSet, cases: Cases) -> None:
-    first, *others = sample.table.answers("tag")
-    if not sample.words:
-        raise TooLittleData(f"{sample.name}: there is nothing to learn: no word has a known gold tag")
-    if all(tags == first for tags in others):
-        raise TooLittleData(f"{sample.name}: there is nothing to learn: the taggers never disagree")
-    if len(cases.rows) < MIN_CASES:
-        raise TooLittleData(
-            f"{sample.name}: there is too little data: learning needs {MIN_CASES} disagreements that "
-            f"one tagger gets right, and found {len(cases.rows)} in {len(sample.words):,} words"
-        )
+def _require_something(sample: TrainingSet) -> None:
+    nothing = f"{sample.name}: there is nothing to learn"
+    if not sample.layers:
+        raise TooLittleData(f"{nothing}: no word has a known gold value in a layer that a tagger has")
+    if sample.taggers > 1 and not sample.witnessed:
+        votes = map(sample.votes, sample.layers)
+        if all((each == each[:, :1]).all() and (each != SILENT).any() for each in votes):
+            raise TooLittleData(f"{nothing}: the taggers never disagree")

@@ -4,7 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..grammar.actions import unfit_names
-from ..grammar.nodes import Choose, Condition, Rule, RuleFile, Statement, TaggerNames, Text
+from ..grammar.nodes import (
+    Choose,
+    Condition,
+    Confidence,
+    Correct,
+    OtherFeature,
+    Rule,
+    RuleFile,
+    Statement,
+    TaggerNames,
+    Text,
+)
 from ..runtime.errors import UsageError
 
 
@@ -20,14 +31,24 @@ def declared(given: Sequence[str], kept: RuleFile) -> RuleFile:
 
 def with_names(statement: Statement, file: RuleFile) -> Statement:
     """`IF XPOS_spacy = NN THEN UPOS = udpipe` for `IF XPOS_1 = NN THEN UPOS = Tagger2`."""
-    if not isinstance(statement, Rule) or not file.taggers:
+    if not isinstance(statement, Rule | Confidence) or not file.taggers:
         return statement
+    conditions = tuple(
+        _named(each, file) if isinstance(each, Condition) else each for each in statement.conditions
+    )
+    if isinstance(statement, Confidence):
+        return replace(statement, conditions=conditions)
     action = statement.action
     if isinstance(action, Choose):
         numbers = [action.tagger] if action.tagger else [k for k, _ in action.weights]
         action = replace(action, names=tuple(file.taggers[k - 1] for k in numbers))
-    conditions = tuple(
-        replace(each, feature=Text(file.named(each.feature.text))) if isinstance(each, Condition) else each
-        for each in statement.conditions
-    )
+    elif isinstance(action, Correct) and isinstance(action.value, OtherFeature):
+        action = replace(action, value=OtherFeature(file.named(action.value.text)))
     return replace(statement, conditions=conditions, action=action)
+
+
+def _named(condition: Condition, file: RuleFile) -> Condition:
+    operand = condition.operand
+    if isinstance(operand, OtherFeature):
+        operand = OtherFeature(file.named(operand.text))
+    return replace(condition, feature=Text(file.named(condition.feature.text)), operand=operand)

@@ -117,6 +117,13 @@ class Program:
         self.corrections = self._corrections() if self.module.get("CORRECTIONS") else None
         self.weights = [*map(_read_table, self.module.get("WEIGHTS", ()))]
         self.proposals = [*map(_read_table, self.module.get("PROPOSALS", ()))]
+        #: For each layer with `CONFIDENCE` lines: the weight of its margin, and tables of the other lines.
+        self.confidence: dict[str, tuple[float, list[Table]]] = {
+            layer: (per_margin, [_read_table((0, *table)) for table in tables])
+            for layer, (per_margin, tables) in self.module.get("CONFIDENCE", {}).items()
+        }
+        #: The features that rules may combine with each part of speech that has an `ALLOW` line.
+        self.allowed: Mapping[str, Sequence[str]] = self.module.get("ALLOWED", {})
         #: What a weight of 1 in the rule file is in `weights`.
         self.unit: int = self.module.get("UNIT", 1)
         #: The rules whose choice no weights overrule.
@@ -205,8 +212,11 @@ class Program:
     @property
     def columns(self) -> set[str]:
         """The columns that the rules read."""
-        sources = by_source(self.features)
-        by_sentence = self.corrections or self.weights or any(source.landmark for source in sources)
+        asked = (table.questions for _, tables in self.confidence.values() for table in tables)
+        sources = by_source([*self.features, *with_inner(features_of(chain(*asked)), self.searches)])
+        by_sentence = (
+            self.corrections or self.weights or self.confidence or any(source.landmark for source in sources)
+        )
         return {source.column for source in sources} | ({"start"} if by_sentence else set())
 
     @property

@@ -10,6 +10,7 @@ from ...grammar.parser import parse
 from ...grammar.printer import format_rules
 from ...runtime.cache import Cache, put
 from ...runtime.corpus.tokens import Tokens, TokenTable
+from ...runtime.engine.chosen import Chosen
 from ...runtime.engine.decide import Engine
 from ...runtime.errors import InputError
 from ...runtime.features.registry import CHOSEN, by_source
@@ -43,8 +44,10 @@ class Brill:
     @classmethod
     def train(cls, sentences: list[Sentence], max_rules: int) -> Self:
         # The learner takes longer to import than a small file takes to tag.
-        from ...learning.corrections.learn import Template, learn_corrections
+        from ...learning.feature_table import FeatureTable
         from ...learning.training_set import TrainingSet
+        from ...learning.transformations.greedy import Caution, learn_transformations
+        from ...learning.transformations.text import Template, TrainingText
 
         lexicon = Lexicon.count(sentences)
         first: list[str] = []
@@ -53,10 +56,11 @@ class Brill:
         gold = Tokens.of(tags=[tag for _, tag in chain(*sentences)])
         table = TokenTable.from_lists([_tokens(words_of(sentences), first)], gold)
         sample = TrainingSet("the training text", table, Tagset())
-        rules = learn_corrections(
-            sample, table.taggers[0].tags, [Template("Tag", ("Tag",))], _QUESTIONS, max_rules
+        text = TrainingText(
+            FeatureTable(sample), "Tag", Chosen(table), [Template("Tag", ("Tag",))], _QUESTIONS
         )
-        return cls(lexicon, RuleFile(tuple(rules)))
+        found = learn_transformations(text, max_rules, Caution(worth=1, value_worth=1.5, deviations=None))
+        return cls(lexicon, RuleFile(tuple(each.rule for each in found)))
 
     @classmethod
     def from_text(cls, lexicon: Lexicon, source: str, path: str) -> Self:

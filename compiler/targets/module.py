@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined, Template
 
-from ...grammar.nodes import DEFAULT_TAGGER, RuleFile
+from ...grammar.nodes import DEFAULT_TAGGER, Allow, RuleFile
 from ...grammar.sources import parts
 from ...runtime.features.registry import OFFSETS, Feature, by_source
 from ...runtime.ir import (
@@ -18,6 +18,7 @@ from ...runtime.ir import (
     Pattern,
     Rule,
     Test,
+    Weight,
     as_data,
     features_of,
     is_inclusive,
@@ -36,7 +37,7 @@ from ..records import tagger_records
 from ..tagsets import beside
 from .plan import Inclusive, Pending, not_skipped, plan
 from .statements import Emitter
-from .weight_tables import compile_weights
+from .weight_tables import compile_confidence, compile_weights
 
 #: A list of choices up to this long is written as data too, for the array tables. Those need numpy, whose
 #: loading would slow a small merge, so that is done only beside corrections, which load it anyway.
@@ -51,7 +52,12 @@ def generate(
     lowering = Lowering(file)
     rules = lowering.rules()
     is_ud = isinstance(tagset, OpenTagset) or (not tagset and speaks_ud(rules, lowering.searches))
-    rules, searches = resolved(rules, lowering.searches, is_ud)
+    terms = [
+        Rule(line.span.line, tuple(map(lowering.test, line.conditions)), Weight(line.weight))
+        for line in file.confidence
+    ]
+    rules, searches = resolved(rules + terms, lowering.searches, is_ud)
+    rules, terms = rules[: len(file.rules)], rules[len(file.rules) :]
     places = [place_of(file, rule) for rule in file.rules]
     lines = [place.line for place in places]
     written, *included = parts(file.source)
@@ -82,7 +88,9 @@ def generate(
         for entry, own in pending.items()
     }
     # What a correction sets must exist in the tagset, just as if it were tested.
-    tests = set(plain_tests(set(chain(needed, *(rule.tests for rule in rules), *chain(*searches.values())))))
+    tests = set(
+        plain_tests(set(chain(needed, *(rule.tests for rule in rules + terms), *chain(*searches.values()))))
+    )
     features = {each.name: each for each in chain(*by_source(_features([tests])).values())}
     winners = [rule.action.tagger if type(rule.action) is Choice else None for rule in rules]
     votes = {r.number: r.action.weights for r in rules if type(r.action) is Choice and r.action.weights}
@@ -123,6 +131,8 @@ def generate(
             if list_choices or (corrections and len(own) <= _MAX_LISTED)
         },
         weights=compile_weights(rules),
+        confidence=compile_confidence(file.confidence, terms),
+        allowed=_allowed(file),
         rules=list(zip(winners, lines)),
         tested=_tested(tests, features),
         tagset=tagset.rows()
@@ -131,6 +141,15 @@ def generate(
         if isinstance(tagset, OpenTagset)
         else None,
     )
+
+
+def _allowed(file: RuleFile) -> dict[str, tuple[str, ...]]:
+    """Several lines for one part of speech add up."""
+    allowed: dict[str, tuple[str, ...]] = {}
+    for line in file.statements:
+        if isinstance(line, Allow):
+            allowed[line.upos] = allowed.get(line.upos, ()) + line.features
+    return allowed
 
 
 def _marked(tests: tuple[Test, ...]) -> tuple[Test, ...]:

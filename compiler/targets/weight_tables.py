@@ -6,6 +6,7 @@ Rules that ask the same questions share a table, which the runtime matches in on
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ...grammar.nodes import Confidence
 from ...runtime.features.registry import CHOSEN, parse_feature
 from ...runtime.ir import Choice, Proposal, Question, Rule, Table, Test, Weight, features_of
 
@@ -28,6 +29,19 @@ def compile_weights(rules: Sequence[Rule]) -> Weights:
     proposals = _tabulate((rule, rule.action.tags) for rule in rules if type(rule.action) is Proposal)
     final = [n for n, tests, action in rules if tests and type(action) is Choice and action.target != "Lemma"]
     return Weights(unit, weights, proposals, final)
+
+
+def compile_confidence(
+    lines: Sequence[Confidence], terms: Sequence[Rule]
+) -> dict[str, tuple[float, list[Table]]]:
+    """For each layer, the weight of the margin, and tables of the others. `terms` are the lowered lines."""
+    compiled = {}
+    for layer in dict.fromkeys(line.layer for line in lines):
+        own = [(line, term) for line, term in zip(lines, terms) if line.layer == layer]
+        per_margin = sum(line.weight for line, _ in own if line.per_margin)
+        tables = _tabulate((term, float(line.weight)) for line, term in own if not line.per_margin)
+        compiled[layer] = float(per_margin), tables
+    return compiled
 
 
 def _tabulate(outcomes: Iterable[tuple[Rule, object]]) -> list[Table]:

@@ -9,6 +9,9 @@ from scipy.sparse import csr_array
 
 from ...runtime.engine.lattice import Lattice, Scores
 
+Weights = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
 PASSES = 8
 #: What each unit of weight costs, which leaves most rules with none.
 PENALTY = 2.5
@@ -25,55 +28,48 @@ class Minibatch(NamedTuple):
     """The sentences of one step."""
 
     lattice: Lattice
-    #: 1 for each node that loses to a gold one. A token whose gold tag is no candidate has no wrong nodes.
+    #: 1 for each node that should lose to a rival.
     wrong: Scores
     #: A row for each node and then for each link, with 1 in the column of each rule that holds there.
     holds: csr_array
 
 
 def fit(
-    minibatches: Sequence[Minibatch], unaided: NDArray[np.bool_], random: np.random.Generator
-) -> NDArray[np.float32]:
-    """Each rule's weight, averaged over the last pass.
+    minibatches: Sequence[Minibatch],
+    random: np.random.Generator,
+    penalty: float = PENALTY,
+    margin: float = MARGIN,
+    *,
+    start: Weights | float = 0,
+    free: Mask | bool = True,
+    unaided: Mask | None = None,
+) -> Weights:
+    """Each rule's weight, averaged over the last pass. Only the `free` ones move away from their `start`.
 
     The `unaided` rules must also do the whole job alone. Beside the taggers' votes, which settle most tokens,
     they would learn only from the few that are left.
     """
-    weights, total = np.zeros((2, minibatches[0].holds.shape[1]), np.float32)
-    squares = np.full_like(weights, DAMPING)
+    learned, total = np.zeros((2, minibatches[0].holds.shape[1]), np.float32)
+    squares = np.full_like(learned, DAMPING)
     for remaining in reversed(range(PASSES)):
         for index in random.permutation(len(minibatches)):
-            slope = gradient(minibatches[index], weights) + unaided * gradient(
-                minibatches[index], unaided * weights
-            )
+            slope = free * gradient(minibatches[index], start + learned, margin)
+            if unaided is not None:
+                slope += unaided * gradient(minibatches[index], unaided * learned, margin)
             squares += slope * slope
             rates = RATE / np.sqrt(squares)
-            weights -= rates * slope
-            shrinkage = rates * (PENALTY / len(minibatches))
-            weights -= np.clip(weights, -shrinkage, shrinkage)
+            learned -= rates * slope
+            shrinkage = rates * (penalty / len(minibatches))
+            learned -= np.clip(learned, -shrinkage, shrinkage)
             if not remaining:
-                total += weights
-    return np.array(total / len(minibatches))
+                total += learned
+    return np.array(start + total / len(minibatches))
 
 
-def gradient(minibatch: Minibatch, weights: NDArray[np.float32]) -> NDArray[np.float32]:
+def gradient(minibatch: Minibatch, weights: Weights, margin: float) -> Weights:
     """How much more often each rule holds on all paths than on the right ones, by their probabilities."""
     lattice, wrong, holds = minibatch
     nodes, links = np.split((holds @ weights).astype(float), [len(wrong)])
-    excess = shares(lattice, nodes + MARGIN * wrong, links) - shares(lattice, nodes + _NEVER * wrong, links)
-    slope: NDArray[np.float32] = holds.T @ excess.astype(np.float32)
+    excess = lattice.shares(nodes + margin * wrong, links) - lattice.shares(nodes + _NEVER * wrong, links)
+    slope: Weights = holds.T @ excess.astype(np.float32)
     return slope
-
-
-def shares(lattice: Lattice, nodes: Scores, links: Scores) -> Scores:
-    """The probability of each node, and then of each link."""
-    reached, through = lattice.sweep(nodes, links, np.logaddexp)
-    of_links = np.exp(through - reached[lattice.right])
-    of_nodes = np.ones(len(nodes))
-    of_nodes[lattice.contested] = 0
-    for _, _, step in reversed(lattice.steps):
-        of_links[step] *= of_nodes[lattice.right[step]]
-        # The first step leaves nodes without a rival, which are certain.
-        if step.start:
-            np.add.at(of_nodes, lattice.left[step], of_links[step])
-    return np.append(of_nodes, of_links)

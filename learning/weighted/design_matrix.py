@@ -1,6 +1,6 @@
-"""Every rule that the patterns give on the training lattices, numbered, and where each one holds."""
+"""Every rule that the patterns give on the training lattices, and where each one holds."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -8,28 +8,21 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ...compiler.targets.weight_tables import neighbour_of
-from ...grammar.nodes import Rule, Weigh
 from ...runtime.engine.lattice import Lattice
-from ...runtime.features.arrays import Answers, Codes, Positions
+from ...runtime.features.arrays import Answers, Positions
 from ..feature_table import FeatureTable
-from ..ranks import DENSE, Ranks, renumber
-from .templates import Pattern
-
-#: A rule that holds at fewer positions than this is not worth weighing.
-MIN_POSITIONS = 3
+from ..ranks import renumber
+from .rule_numbers import Pattern, RuleNumbers
 
 #: A row for each pattern and a column for each position: the rule that holds there, or -1.
 _Found = NDArray[np.int32]
 
 
-class DesignMatrix:
+class DesignMatrix(RuleNumbers):
     """The patterns may see the previous token's candidate, but not the next one's."""
 
     def __init__(self, table: FeatureTable, lattices: Sequence[Lattice], patterns: Sequence[Pattern]) -> None:
-        self._table = table
-        self.size = 0
-        #: For each pattern: the numbers of its rules, and their answers to each question.
-        self._rules: dict[Pattern, tuple[range, list[Codes]]] = {}
+        super().__init__(table)
         at_nodes, at_links = (self._find(lattices, patterns, neighbour) for neighbour in (0, -1))
         #: For each lattice: a row for each node and then for each link, and a column for each rule.
         self.holds: list[csr_array] = []
@@ -38,25 +31,6 @@ class DesignMatrix:
         for lattice in lattices:
             columns, ends = _rows(lattice, at_nodes.pop(0), at_links.pop(0))
             self.holds.append(csr_array((ones[: len(columns)], columns, ends), (len(ends) - 1, self.size)))
-
-    def rules(self, weights: Mapping[int, Weigh]) -> Iterator[Rule]:
-        """The rules that have a weight, in the order of their numbers."""
-        numbers = np.array(sorted(weights), np.intp)
-        can_say, condition = cache(self._table.can_say), cache(self._table.condition)
-        for pattern, (own, answers) in self._rules.items():
-            chosen = numbers[(numbers >= own.start) & (numbers < own.stop)]
-            for number, *row in zip(
-                chosen.tolist(), *(each[chosen - own.start].tolist() for each in answers)
-            ):
-                if all(map(can_say, pattern, row)):
-                    yield Rule(tuple(map(condition, pattern, row)), weights[number])
-
-    def flags(self, patterns: Iterable[Pattern]) -> NDArray[np.bool_]:
-        """For each rule, whether it is of one of these patterns."""
-        flags = np.zeros(self.size, bool)
-        for own, _ in map(self._rules.__getitem__, patterns):
-            flags[own.start : own.stop] = True
-        return flags
 
     def _find(self, lattices: Sequence[Lattice], patterns: Sequence[Pattern], neighbour: int) -> list[_Found]:
         each = [lattice.positions(neighbour)[1] for lattice in lattices]
@@ -70,26 +44,10 @@ class DesignMatrix:
         found = [np.empty((len(own), len(positions.rows)), np.int32) for positions in each]
         ends = np.cumsum([len(positions.rows) for positions in each])
         for index, pattern in enumerate(own):
-            numbers = self._enter(pattern, [answers(question) for question in pattern])
+            numbers = self.enter(pattern, [answers(question) for question in pattern])
             for table, part in zip(found, np.split(numbers, ends)):
                 table[index] = part
         return found
-
-    def _enter(self, pattern: Pattern, answers: Sequence[tuple[Ranks, Codes]]) -> Codes:
-        """Number the pattern's rules, and return the one that holds at each position."""
-        keys = np.zeros(len(answers[0][0]), np.intp)
-        for codes, values in answers:
-            if keys.max(initial=0) * len(values) > DENSE:
-                keys = renumber(keys)[0].astype(np.intp)
-            keys = keys * len(values) + codes
-        groups = renumber(keys)[0].astype(np.intp)
-        frequent = np.bincount(groups) >= MIN_POSITIONS
-        examples = np.empty(len(frequent), np.intp)
-        examples[groups] = np.arange(len(groups))
-        own = range(self.size, self.size + np.count_nonzero(frequent))
-        self._rules[pattern] = own, [values[codes[examples[frequent]]] for codes, values in answers]
-        self.size = own.stop
-        return np.where(frequent, own.start + frequent.cumsum() - 1, -1)[groups]
 
 
 def _rows(

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from ..training_set import TrainingSet
 
+#: How many parts of speech are looked for along the sentence.
+LANDMARKS = 4
 #: The share of a part of speech's different words that its lexical kind must hold.
 _NEARLY_ALL = 0.9
 

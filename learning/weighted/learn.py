@@ -1,86 +1,97 @@
 """Learn weighted rules: a sparse conditional random field over the candidates of whole sentences."""
 
-from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
-from itertools import chain, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from ...compiler.lower import lower
 from ...compiler.targets.weight_tables import compile_weights
-from ...grammar.nodes import Comment, RuleFile, Statement, Weigh
+from ...grammar.nodes import Rule, RuleFile, Statement
 from ...runtime.engine.candidates import Proposer
+from ...runtime.engine.chosen import Chosen
 from ...runtime.engine.lattice import Lattice, Scores
 from ...runtime.features.arrays import Codes
+from ..defaults import Trust
 from ..feature_table import FeatureTable
-from ..training_set import TrainingSet
+from ..settings import Progress
+from ..training_set import SILENT, TrainingSet
+from ..transformations.headings import section
 from .crf import Minibatch, fit
 from .design_matrix import DesignMatrix
 from .folding import fold_rules
 from .proposals import clues, learn_proposals
-from .templates import asks_the_taggers, patterns
+from .templates import asks_the_taggers, patterns, vote_patterns
 
 #: Each part of the sample gets the candidates that the other parts propose, as a new text would.
 PARTS = 8
 #: How many steps of training each part is cut into.
 MINIBATCHES = 6
-#: Weights are multiples of this, so that many rules share one and can be joined.
-STEP = Decimal("0.05")
+#: The weights of a longer text are fitted on so many tokens, from all over it, which bounds their memory.
+MAX_WORDS = 400_000
 
 
-def learn_best(sample: TrainingSet, seed: int, progress: Callable[[str], None]) -> list[Statement]:
-    taggers = _by_accuracy(sample)
-    forms = patterns(taggers, sample)
-    table = FeatureTable(sample, list(chain(*forms, *clues(taggers))))
+def learn_weights(
+    sample: TrainingSet, trust: Trust, chosen: Chosen, seed: int, progress: Progress
+) -> list[Statement]:
+    """Proposals and weights that improve on the `chosen` tags. The weights start as the layers' votes."""
+    forms = patterns(trust, sample)
+    proposed = _proposed_parts(sample, trust)
+    asked = [
+        feature for part, taggers in proposed.items() for clue in clues(part, taggers) for feature in clue
+    ]
+    table = FeatureTable(sample, [*chain(*forms), *asked, *sample.tag_layers])
     words = np.array(sample.words, np.intp)
-    lattices = list(_lattices(sample, table, taggers, words))
+
+    def proposals(rows: Codes) -> list[Rule]:
+        return [rule for each in proposed.items() for rule in learn_proposals(table, *each, rows)]
+
+    first = table.coded(chosen)["tag"]
+    spans = sample.spans(PARTS * MINIBATCHES, MAX_WORDS)
+    lattices: list[Lattice] = []
+    for part in (spans[start : start + MINIBATCHES] for start in range(0, len(spans), MINIBATCHES)):
+        others = words[(words < part[0].start) | (words >= part[-1].stop)]
+        tables = compile_weights(lower(RuleFile(tuple(proposals(others))))).proposals
+        propose = Proposer(tables, table.coder, sample.tagset)
+        lattices += (propose(table.arrays, span, first) for span in part)
     progress(f"candidates to choose among: {sum(len(lattice.contested) for lattice in lattices):,}")
     matrix = DesignMatrix(table, lattices, forms)
     progress(f"rules to weigh: {matrix.size:,}")
-    gold = np.full(len(sample.gold), -1)
-    gold[words] = table.arrays.column("tag", 0)[words]
-    minibatches = [Minibatch(each, _wrong(each, gold), holds) for each, holds in zip(lattices, matrix.holds)]
+    minibatches = list(map(Minibatch, lattices, _wrong(sample, table, lattices), matrix.holds))
     unaided = matrix.flags(form for form in forms if not asks_the_taggers(form))
-    steps = np.rint(fit(minibatches, unaided, np.random.default_rng(seed)) / float(STEP)).astype(int)
-    weights = {number: Weigh(STEP * int(steps[number])) for number in np.flatnonzero(steps).tolist()}
-    rules = fold_rules(matrix.rules(weights))
+    start = matrix.weights_of(vote_patterns(trust, sample))
+    rules = fold_rules(
+        matrix.rules(fit(minibatches, np.random.default_rng(seed), start=start, unaided=unaided))
+    )
     progress(f"weighted rules: {len(rules):,}")
+    if not rules:
+        return []
     return [
-        Comment(("# Candidates, beside the taggers' own tags.",), detached=True),
-        *fold_rules(learn_proposals(table, taggers, words)),
-        Comment(("# Each sentence gets the candidates whose scores add up to the most.",), detached=True),
-        *rules,
+        *section("Candidates, beside the taggers' own tags.", fold_rules(proposals(words))),
+        *weighing(rules),
     ]
 
 
-def _by_accuracy(sample: TrainingSet) -> list[int]:
-    def errors(tagger: int) -> int:
-        tags, gold = sample.table.column("tag", tagger), sample.gold
-        return sum(tags[row] != gold[row] for row in sample.words)
-
-    return sorted(range(1, sample.taggers + 1), key=errors)
+def weighing(rules: Sequence[Rule]) -> list[Statement]:
+    return section("Each sentence gets the candidates whose scores add up to the most.", rules)
 
 
-def _lattices(
-    sample: TrainingSet, table: FeatureTable, taggers: Sequence[int], words: Codes
-) -> Iterator[Lattice]:
-    """The candidates of each minibatch, from the runtime's own search."""
-    starts = [*(sentence.start for sentence in sample.sentences), sample.rows.stop]
-    spans = list(
-        pairwise(
-            sorted({starts[n] for n in np.linspace(0, len(starts) - 1, PARTS * MINIBATCHES + 1, dtype=int)})
-        )
+def _proposed_parts(sample: TrainingSet, trust: Trust) -> dict[str, list[int]]:
+    """What proposals give, with the taggers that have it, the best first."""
+    layers = sample.tag_layers
+    main = sample.attribute_layer if sample.attribute_layer in layers else layers[0]
+    parts = {"Tag": list(trust[main])} if main != "XPOS" or main == sample.attribute_layer else {}
+    return parts | (
+        {"XPOS": list(trust["XPOS"])} if "XPOS" in layers and sample.attribute_layer != "XPOS" else {}
     )
-    chosen = table.arrays.column("tag", taggers[0])
-    for first in range(0, len(spans), MINIBATCHES):
-        part = spans[first : first + MINIBATCHES]
-        others = words[(words < part[0][0]) | (words >= part[-1][1])]
-        proposals = RuleFile(tuple(learn_proposals(table, taggers, others)))
-        propose = Proposer(compile_weights(lower(proposals)).proposals, table.coder, sample.tagset)
-        for start, stop in part:
-            yield propose(table.arrays, range(start, stop), chosen)
 
 
-def _wrong(lattice: Lattice, gold: Codes) -> Scores:
-    right = lattice.tags == gold[lattice.rows]
-    return np.array(np.isin(lattice.rows, lattice.rows[right]) & ~right, float)
+def _wrong(sample: TrainingSet, table: FeatureTable, lattices: Sequence[Lattice]) -> Iterator[Scores]:
+    """For each lattice, 1 at each candidate that is right in fewer layers than one of its rivals."""
+    gold = table.arrays.column("tag", 0)
+    for lattice in lattices:
+        rights = np.zeros(len(lattice.rows))
+        for layer in sample.tag_layers:
+            values, is_known = table.coder.lookup(layer), sample.gold_values(layer)[lattice.rows] != SILENT
+            rights += is_known & (values[lattice.tags] == values[gold[lattice.rows]])
+        yield np.array(rights < lattice.most(rights), float)

@@ -5,43 +5,49 @@ from itertools import product
 
 from ...runtime.features.registry import parse_feature
 from ...runtime.ir import features_of
-from ..feature_table import Comparison, Question
+from ..defaults import Trust
 from ..training_set import TrainingSet
-from .landmarks import Landmarks, find_landmarks
+from .landmarks import LANDMARKS, Landmarks, find_landmarks
+from .rule_numbers import Pattern, as_pattern, as_patterns
 
-#: How many parts of speech are looked for along the sentence, and how many in the clause.
-LANDMARKS, IN_CLAUSE = 4, 8
-
-#: The questions that a rule asks. Each combination of answers is a rule to weigh.
-Pattern = tuple[Question, ...]
+#: How many parts of speech are looked for in the clause.
+IN_CLAUSE = 8
 
 
-def patterns(taggers: Sequence[int], sample: TrainingSet) -> list[Pattern]:
-    """The best tagger comes first."""
+def patterns(trust: Trust, sample: TrainingSet) -> list[Pattern]:
+    layers = sample.tag_layers
+    taggers = list(trust[sample.attribute_layer if sample.attribute_layer in layers else layers[0]])
     agreeing, attributes = sample.agreeing, sample.troublesome[:5]
     forms = [
         *_votes(taggers, attributes),
-        *_words(taggers, attributes),
+        *_words(taggers[:4], attributes),
         *_paradigms(taggers[:2], agreeing),
         *_neighbours(taggers[0], agreeing),
         *_pairs(taggers[:2], agreeing, attributes),
         *_phrases(taggers[:2], attributes),
     ]
+    forms += (f"{part} {witness}" for part, witness in product(("Tag", *layers), sample.witnessed))
+    if layers != ["Tag"]:
+        forms += (form for layer in layers for form in _layer(layer, trust, layers))
     if landmarks := find_landmarks(sample):
         forms += [*_landmarks(taggers[:2], agreeing, landmarks), *_clauses(taggers[:2], agreeing, landmarks)]
-    return list({frozenset(pattern): pattern for pattern in map(_parse, forms) if pattern}.values())
+    return as_patterns(forms)
+
+
+def vote_patterns(trust: Trust, sample: TrainingSet) -> dict[Pattern, float]:
+    """The layers' votes as weights. A tagger's layers tend to be right together, so they count for less."""
+    share = len(sample.tag_layers) ** -0.5
+    return {
+        as_pattern(f"{layer}={layer}_{k}"): share * weight
+        for layer in sample.tag_layers
+        for k, weight in trust[layer].items()
+    }
 
 
 def asks_the_taggers(pattern: Pattern) -> bool:
     """Whether it reads what a tagger said of the token, or of one beside it."""
     features = map(parse_feature, features_of(pattern))
     return any(f and f.tagger and not f.landmark and abs(f.source.offset) < 2 for f in features)
-
-
-def _parse(form: str) -> Pattern:
-    """`Case=Prev_Case` asks whether the two are equal."""
-    parts = (part.partition("=") for part in dict.fromkeys(form.split()))
-    return tuple(Comparison(name, other) if other else name for name, _, other in parts)
 
 
 def _each(form: str, items: Sequence[object]) -> str:
@@ -58,6 +64,26 @@ def _votes(taggers: Sequence[int], attributes: Sequence[str]) -> Iterator[str]:
     for part in ("Tag", "POS", *attributes):
         yield f"{_each(part + '_{}', taggers[:2])} {part}"
         yield f"{_each(f'{part}={part}_{{}}', voters)} POS"
+
+
+def _layer(layer: str, trust: Trust, layers: Sequence[str]) -> Iterator[str]:
+    """One layer of the candidate: who voted for it, and how it fits the word and the other layers."""
+    voters = list(trust[layer])
+    votes, best = _each(f"{layer}={layer}_{{}}", voters[:5]), voters[0]
+    yield from (votes, f"{votes} POS_{best}", f"{votes} Shape First")
+    for k in voters:
+        yield f"{layer}={layer}_{k}"
+    for k in voters[:5]:
+        yield from (f"{layer}={layer}_{k} {other}" for other in (f"POS_{k}", "Lower", layer))
+        yield f"{layer}_{k} {layer}"
+    for other in [each for each in layers if each != layer]:
+        yield f"{layer} {other}"
+        yield from (f"{layer} {other}_{k}" for k in list(trust[other])[:2])
+    yield from (f"{layer} {clue}" for clue in ("", "Lower", "Shape First", "Suffix2", "Suffix3"))
+    for side in ("Prev", "Next"):
+        yield from (f"{layer} {side}_{clue}" for clue in ("Lower", f"{layer}_{best}"))
+        yield f"{layer} Lower {side}_POS_{best}"
+    yield f"Prev_{layer} {layer}"
 
 
 def _words(taggers: Sequence[int], attributes: Sequence[str]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from ..formats.reader import XML, Reader
 from ..ir import Correction
 from ..program import Program
 from ..tags.layers import LAYERS, NO_FEATS, TAG_LAYERS
-from ..tags.tagset import TagTable, unpacked
+from ..tags.tagset import Tagset, TagTable, unpacked
 from .tokens import Tokens, TokenTable
 
 #: So many tokens without features show that a tagger gives none. Fewer may just have none.
@@ -62,12 +62,12 @@ def require_readable(program: Program, table: TokenTable, names: Sequence[str]) 
         table.column(FIELD + name, tagger)
     corrections = [rule.action for rule in program.corrections.rules] if program.corrections else []
     written = {edit.part for each in corrections if isinstance(each, Correction) for edit in each.edits}
-    had = [_layers_in(tokens, table.rows) for tokens in [*table.said, *filter(None, [table.gold])]]
+    had = [layers_in(tokens, table.rows) for tokens in [*table.said, *filter(None, [table.gold])]]
     for source, features in by_source(program.features).items():
         for feature in features if not source.column.startswith(FIELD) else ():
             if feature.is_lexical and program.lexicon:
                 _require_shared(program, program.lexicon.layers, had[max(source.tagger, 1) - 1], feature)
-            layer = _layer_of(feature, program)
+            layer = layer_of(feature, program.tagset)
             if not layer or (source.is_chosen and feature.name in written):
                 continue
             if not any(
@@ -84,13 +84,13 @@ def _require_shared(program: Program, listed: set[str], had: set[str], feature: 
         raise InputError(f"{program.name}: the rules test {feature.name}, but the lexicon has {own}")
 
 
-def _layer_of(feature: Feature, program: Program) -> str | None:
-    if feature.attribute and not isinstance(program.tagset, TagTable):
+def layer_of(feature: Feature, tagset: Tagset) -> str | None:
+    if feature.attribute and not isinstance(tagset, TagTable):
         return "Feats"
     return feature.base if feature.base in LAYERS else None
 
 
-def _layers_in(tokens: Tokens, rows: range) -> set[str]:
+def layers_in(tokens: Tokens, rows: range) -> set[str]:
     tags = [unpacked(tag) for tag in set(tokens.tags[rows.start : rows.stop])]
     had = {name for name, values in zip(TAG_LAYERS, zip(*tags)) if set(values) - {"", NO_FEATS}}
     had |= {"Feats"} if len(rows) < _TELLING else set()

@@ -17,12 +17,15 @@ from ..program import Program
 from ..tags.layers import LAYERS, TAG_LAYERS, overlay
 from ..tags.retag import shared_retagger
 from ..tags.tagset import ABSENT, TagTable
+from .allowed import Pruner
 from .back_ends import BackEnd, BackEnds
 from .choices import Choices, Chooser, Disputes
 from .chosen import Chosen
 from .corrections import Change, Corrector
 
 if TYPE_CHECKING:
+    from .confidence import Confidence
+    from .lattice import Scores
     from .margins import Margins
 
 #: The tokens in a batch where numpy decides, which spreads the cost of each of its calls. Weighing a token
@@ -58,6 +61,8 @@ class Decided:
         #: The tag of each row that weights gave one which no tagger did, or that a correction changed.
         self.changes: dict[int, str] = {}
         self.corrections: Sequence[Change] = ()
+        #: The rows that lost a feature which no `ALLOW` line lists, each with the tag that it had.
+        self.pruned: dict[int, str] = {}
         #: By row, the answers that were put over all this, and then what the rules alone had made.
         self.answers: dict[int, list[Answered]] = {}
         self.by_rules: Decided | None = None
@@ -129,6 +134,7 @@ class Engine:
         self.batch_size = _WEIGHED if self._weigher else _CORRECTED if self._corrector else SAMPLE
         self._adopted = Cache(self._adopt)
         corrections = program.corrections.rules if program.corrections else ()
+        self._pruner = Pruner(program.allowed, corrections) if program.allowed else None
         #: The corrections that name a layer, and so change no other.
         self._of_a_layer = {
             rule.number
@@ -158,7 +164,32 @@ class Engine:
             tagged = {each.row for each in made if each.target == "tag"}
             self.find_donors(decided, tagged - {each.row for each in made if each.rule in self._of_a_layer})
             decided.changes |= {row: chosen.tags[row] for row in sorted(tagged)}
+        if self._pruner:
+            rows, votes = [*decided.disputes.rows, *decided.changes], table.answers("tag")
+            pruned = self._pruner(rows, chosen.tags, votes, decided.corrections)
+            decided.pruned = {row: chosen.tags[row] for row in pruned}
+            chosen.tags.put(list(pruned), pruned.values())
+            decided.changes |= pruned
         return decided
+
+    def confidence(self, decided: Decided) -> "dict[str, Scores]":
+        """For each layer with `CONFIDENCE` lines, the probability that each row's merged value is right."""
+        if not self._program.confidence:
+            return {}
+        return self._confidence(decided.table, decided.chosen, self.leads(decided))
+
+    @cached_property
+    def _confidence(self) -> "Confidence":
+        from .confidence import Confidence
+
+        return Confidence(self._program, self._back_ends.tables)
+
+    def leads(self, decided: Decided) -> "dict[str, Scores]":
+        """For each layer of a tag, how far weighted rules put each merged value ahead, if there are any."""
+        if not self._weigher:
+            return {}
+        before = self._choose(decided.table)
+        return self._weigher.leads(decided.table, before.chosen, self._pinned(before), decided.chosen)
 
     def _choose(self, table: TokenTable, only: Sequence[int] | None = None) -> Decided:
         decided = Decided(table, self._chooser(table, only))

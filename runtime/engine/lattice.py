@@ -74,6 +74,10 @@ class Lattice:
         own, other = own[links], other[links]
         return links, Positions(self.rows[own], {0: self.tags[own], neighbour: self.tags[other]})
 
+    def most(self, nodes: Scores) -> Scores:
+        """For each node, the highest score among its token's candidates."""
+        return np.maximum.reduceat(nodes, self._firsts).repeat(np.diff(self._firsts, append=len(nodes)))
+
     def sweep(self, nodes: Scores, links: Scores, combine: np.ufunc) -> tuple[Scores, Scores]:
         """For each node and each link, the combined score of the paths from its run's start through it."""
         reached, through = np.zeros(len(self.rows)), links + nodes[self.right]
@@ -83,6 +87,19 @@ class Lattice:
                 through[step], self._fans[targets] - step.start
             )
         return reached, through
+
+    def shares(self, nodes: Scores, links: Scores) -> Scores:
+        """The probability of each node, and then of each link."""
+        reached, through = self.sweep(nodes, links, np.logaddexp)
+        of_links = np.exp(through - reached[self.right])
+        of_nodes = np.ones(len(nodes))
+        of_nodes[self.contested] = 0
+        for _, _, step in reversed(self.steps):
+            of_links[step] *= of_nodes[self.right[step]]
+            # The first step leaves nodes without a rival, which are certain.
+            if step.start:
+                np.add.at(of_nodes, self.left[step], of_links[step])
+        return np.append(of_nodes, of_links)
 
     def best(self, nodes: Scores, links: Scores) -> Codes:
         """Each token's node on the best path. Ties go to the earlier candidate, from the last token back."""

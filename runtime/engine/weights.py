@@ -6,9 +6,10 @@ import numpy as np
 
 from ..cache import picker
 from ..corpus.tokens import TokenTable
-from ..features.arrays import Answers, Coder, Codes, FeatureArrays, Positions, widened
+from ..features.arrays import Answers, Coder, Codes, FeatureArrays, Numbering, Positions, widened
 from ..ir import Question, Table
 from ..program import Program
+from ..tags.layers import TAG_LAYERS, layers_of
 from .all_matches import Matcher
 from .candidates import Proposer
 from .chosen import Chosen
@@ -17,6 +18,8 @@ from .tables import Tables
 
 #: How many positions are scored at a time. Each holds a few hundred answers meanwhile.
 _CHUNK = 8_000
+#: The lead of a value that has no rival, or none worth the name.
+MAX_LEAD = 8
 
 
 class Scorer:
@@ -64,7 +67,7 @@ class Weigher:
     def _start(self, coder: Coder, several: frozenset[str]) -> None:
         program, self._made_for = self._program, (id(coder), several)
         weights, proposals = (
-            [_widened(t, several) for t in each] for each in (program.weights, program.proposals)
+            [widened_table(t, several) for t in each] for each in (program.weights, program.proposals)
         )
         coder.add(question for table in weights + proposals for question in table.questions)
         self.proposer = Proposer(proposals, coder, program.tagset, self._fixed)
@@ -73,8 +76,10 @@ class Weigher:
             for neighbour in sorted({table.neighbour for table in weights})
         }
 
-    def decode(self, table: TokenTable, chosen: Chosen, pinned: Sequence[int]) -> tuple[Lattice, Codes]:
-        """The candidates and each token's best one, given the chosen tags. A pinned row has no other."""
+    def _scored(
+        self, table: TokenTable, chosen: Chosen, pinned: Sequence[int]
+    ) -> tuple[Lattice, Scores, Scores]:
+        """The candidates, given the chosen tags, with the scores of the nodes and of the links."""
         arrays = self.tables.seeing(table, chosen, lemmas=False)
         # The proposed tags may bring more such values.
         while self._made_for != (id(arrays.coder), several := self.tables.several(table, chosen)):
@@ -84,7 +89,27 @@ class Weigher:
         for neighbour, scorer in self.scorers.items():
             where, positions = lattice.positions(neighbour)
             (links if neighbour else nodes)[where] += scorer(arrays, positions)
+        return lattice, nodes, links
+
+    def decode(self, table: TokenTable, chosen: Chosen, pinned: Sequence[int]) -> tuple[Lattice, Codes]:
+        """The candidates and each token's best one, given the chosen tags. A pinned row has no other."""
+        lattice, nodes, links = self._scored(table, chosen, pinned)
         return lattice, lattice.best(nodes, links)
+
+    def leads(
+        self, table: TokenTable, chosen: Chosen, pinned: Sequence[int], final: Chosen
+    ) -> dict[str, Scores]:
+        """For each layer, the log-odds of each row's final value among all paths, from 0 to `MAX_LEAD`."""
+        lattice, nodes, links = self._scored(table, chosen, pinned)
+        shares = lattice.shares(nodes / self._program.unit, links / self._program.unit)[: len(nodes)]
+        tags, coder = self.tables.codes(table, final), self.tables.arrays(table).coder
+        leads = {}
+        for layer, cells in zip(TAG_LAYERS, zip(*map(layers_of, coder.tags.named))):
+            values = Numbering().codes(cells)
+            agrees = (values[lattice.tags] == values[tags[lattice.rows]]) & (lattice.rows >= 0)
+            share = np.bincount(lattice.rows[agrees], shares[agrees], len(tags)).clip(0.5, 1 - 1e-9)
+            leads[layer] = np.minimum(np.log(share / (1 - share)), MAX_LEAD)
+        return leads
 
     def __call__(self, table: TokenTable, chosen: Chosen, pinned: Sequence[int]) -> dict[int, str]:
         """The new tag of each row where the best candidate is not the tag that the rules chose."""
@@ -95,7 +120,7 @@ class Weigher:
         return dict(zip(lattice.rows[changed].tolist(), new))
 
 
-def _widened(table: Table, several: frozenset[str]) -> Table:
+def widened_table(table: Table, several: frozenset[str]) -> Table:
     def answer(question: Question, given: str | Sequence[str]) -> Sequence[str]:
         values = (given,) if isinstance(given, str) else tuple(given)
         return widened(question, values, several) if isinstance(question, str) else values

@@ -11,11 +11,12 @@ from metatag.compiler.checks.check import check_source
 from metatag.grammar.nodes import RuleFile
 from metatag.grammar.parser import read
 from metatag.grammar.printer import format_rules
+from metatag.learning.learn import learn_rules
+from metatag.learning.settings import Settings
 from metatag.learning.training_set import read_training_set
-from metatag.learning.weighted.crf import Minibatch, fit, shares
+from metatag.learning.weighted.crf import Minibatch, fit
 from metatag.learning.weighted.folding import fold_rules
 from metatag.learning.weighted.landmarks import find_landmarks
-from metatag.learning.weighted.learn import learn_best
 from metatag.review.inputs import Inputs
 from metatag.runtime.engine.lattice import Lattice
 from metatag.runtime.tags.tagset import read_table
@@ -40,7 +41,7 @@ def governed(seed, sentences, taggers):
 
 
 def learned(sample, seed=0):
-    return learn_best(sample, seed, lambda message: None)
+    return learn_rules(sample, Settings("best", seed=seed))
 
 
 def accuracy(tags, sample):
@@ -67,9 +68,9 @@ def test_the_same_seed_gives_the_same_bytes_in_another_process(run, write):
     assert "Score +=" in first and first == second
 
 
-def test_tags_without_attributes_and_a_single_sentence_will_do(write):
+def test_tags_without_attributes_will_do(write):
     sample = read_training_set(
-        Inputs([write("a.tg3", "the\tDT\tDT\tDT\ncan\tNN\tMD\tNN\ncan\tMD\tMD\tNN\n" * 30)])
+        Inputs([write("a.tg3", "the\tDT\tDT\tDT\ncan\tNN\tMD\tNN\ncan\tMD\tMD\tNN\n\n" * 60)])
     )
     assert accuracy(sample.decide(learned(sample)).chosen.tags, sample) == 1
 
@@ -79,7 +80,7 @@ def test_on_real_text_the_printed_rules_are_sound_and_beat_both_taggers(jos, wri
     training, test = whole.select(whole.sentences[:700]), whole.select(whole.sentences[700:1000])
     statements = learned(training)
     text = as_text(statements, training)
-    assert [each.code for each in check_source(text).diagnostics] == ["W005"]
+    assert check_source(text).diagnostics == []
     assert read(write("a.rules", text)).rules == RuleFile(tuple(statements)).rules
     alone = max(accuracy(tags, test) for tags in test.table.answers("tag"))
     assert accuracy(test.decide(statements).chosen.tags, test) > alone + 0.03
@@ -91,7 +92,7 @@ def test_of_two_rules_that_say_the_same_the_unaided_one_gets_more_weight():
     holds = np.zeros((len(lattice.rows) + len(lattice.left), 2), np.float32)
     holds[np.flatnonzero(lattice.tags == 1)] = 1
     lesson = Minibatch(lattice, (lattice.tags == 2).astype(float), csr_array(holds))
-    aided, unaided = fit([lesson] * 20, np.array([False, True]), np.random.default_rng(0))
+    aided, unaided = fit([lesson] * 20, np.random.default_rng(0), unaided=np.array([False, True]))
     assert unaided > aided > 0
 
 
@@ -115,7 +116,7 @@ def test_shares_are_the_probabilities_of_all_paths():
         used = np.append(on_path, on_path[lattice.left] & on_path[lattice.right])
         weight = np.exp(used @ np.append(nodes, links))
         expected, total = expected + weight * used, total + weight
-    assert shares(lattice, nodes, links) == pytest.approx(expected / total)
+    assert lattice.shares(nodes, links) == pytest.approx(expected / total)
 
 
 def test_folding_joins_rules_of_one_weight(write):

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import subprocess
 import sys
 
@@ -11,13 +12,19 @@ from metatag.compiler.checks.check import check_source
 from metatag.grammar.formatter import format_source
 from metatag.grammar.nodes import Correct, RuleFile
 from metatag.grammar.parser import parse
-from metatag.learning.corrections.learn import Template, learn_corrections
+from metatag.grammar.printer import format_rules
+from metatag.learning.estimate import estimate, score_folds
+from metatag.learning.feature_table import FeatureTable
 from metatag.learning.kept_rules import Kept
-from metatag.learning.learn import Settings, format_learned, learn_rules
+from metatag.learning.learn import format_learned, learn_model, learn_rules
+from metatag.learning.settings import Settings
 from metatag.learning.training_set import read_training_set
-from metatag.learning.validation import estimate, score_folds
+from metatag.learning.transformations.greedy import Caution, learn_transformations
+from metatag.learning.transformations.text import Template, TrainingText
+from metatag.learning.validation import Recipe, learn_parts, run_trial
 from metatag.review.inputs import Inputs
-from metatag.runtime.features.registry import features_of_2009
+from metatag.runtime.engine.chosen import Chosen
+from metatag.runtime.features.registry import REACH, features_of_2009
 from metatag.runtime.tags.tagset import TagTable, read_table
 
 CASES = {"n": "nominative", "g": "genitive", "l": "locative"}
@@ -70,12 +77,12 @@ def errors(sample, statements):
 
 def test_learned_rules_merge_new_text_with_no_other_file(run, write, files, tmp_path):
     result = run("learn", *files, "-o", "learned.rules")
-    assert "Held-out estimate: 100 words in 20 sentences" in result.stderr
-    assert "Tagger1 alone" in result.stderr and "Tagger2 alone" in result.stderr
+    assert "Held-out estimate: 1,000 words in 200 sentences" in result.stderr
+    assert re.search(r"XPOS +100.00 % +[\d.]+ % +Tagger1 +[\d.]+ % +-100.0 %", result.stderr)
     source = (tmp_path / "learned.rules").read_text()
     assert check_source(source).diagnostics == []
     assert format_source(source) == source
-    assert all(rule.support and len(rule.conditions) <= 4 for rule in parse(source).rules[:-1])
+    assert all(rule.support and len(rule.conditions) <= 5 for rule in parse(source).rules if rule.conditions)
     new = list(sentences(50, seed=1))
     pair = [write(f"{k}.tsv", text(new, (0, k))) for k in (2, 3)]
     script = (
@@ -87,23 +94,23 @@ def test_learned_rules_merge_new_text_with_no_other_file(run, write, files, tmp_
     assert run("learn", *files).stdout == source
 
 
-def test_support_and_confidence_count_the_cases_that_a_rule_decides(sample_of):
-    rows = list(sentences(200))
-    for sentence in rows[::10]:
-        sentence[2] = ("v0", "R", "V", "R")
-    sample = sample_of(rows)
-    statements = learn_rules(sample)
-    decided = sample.decide(statements)
-    rules = parse(format_learned(statements, sample, Settings())).rules
-    for number, rule in enumerate(rules):
-        if isinstance(rule.action, Correct):
-            answers = [(each.row, each.new) for each in decided.corrections if each.rule == number]
-        else:
-            fired = [row for row, by in zip(decided.tags.rows, decided.tags.rules) if by == number]
-            answers = [(row, sample.table.column("tag", rule.tagger)[row]) for row in fired]
-        right = sum(sample.gold[row] == tag for row, tag in answers)
-        assert (rule.support or 0) == len(answers)
-        assert not answers or float(rule.confidence) == pytest.approx(100 * right / len(answers), abs=0.051)
+def test_a_share_counts_what_the_rule_did_where_it_was_held_out(sample_of):
+    rows = list(sentences(240))
+    # The first sixth says the opposite, but too seldom to teach it.
+    for sentence in rows[:40:2]:
+        sentence[3:5] = ("tako", "R", "R", "R"), ("da", "C", "C", "C")
+    before_da = [sentence[3][1] for sentence in rows if sentence[4][0] == "da"]
+    rules = RuleFile(tuple(learn_rules(sample_of(rows)))).rules
+    [rule] = [rule for rule in rules if isinstance(rule.action, Correct) and rule.action.value.text == "C"]
+    assert rule.support == len(before_da)
+    assert float(rule.confidence) == pytest.approx(100 * before_da.count("C") / len(before_da), abs=0.051)
+
+
+def test_errors_that_only_one_passage_has_make_no_rule(sample_of):
+    rows = list(sentences(240))
+    for sentence in rows[:30]:
+        sentence[0] = ("odd", "R", *sentence[0][2:])
+    assert "odd" not in format_rules(RuleFile(tuple(learn_rules(sample_of(rows)))))
 
 
 @pytest.mark.parametrize("model", ["rules", "tree"])
@@ -161,7 +168,7 @@ def test_a_third_tagger_is_used_where_only_it_is_right(sample_of):
 
     statements = learn_rules(sample_of(three(sentences(200))))
     assert errors(sample_of(three(sentences(50, seed=1))), statements) == 0
-    assert 3 in {rule.tagger for rule in RuleFile(tuple(statements)).choosing("Tagger")}
+    assert re.search("= Tagger3|= @Tag_3", format_rules(RuleFile(tuple(statements))))
 
 
 def conllu(rows, k):
@@ -199,7 +206,7 @@ def test_stray_tags_do_not_get_into_rules(sample_of):
 
 def test_cross_validation_never_learns_from_the_fold_that_it_scores(sample_of):
     # Which tagger is right depends on the word, and each word is in one fold only.
-    sample = sample_of([[(chr(ord("a") + n // 10), "VR"[n // 10 % 2], "V", "R")] for n in range(200)])
+    sample = sample_of([[("abcdefgh"[n // 50 * 2 + n % 2], "VR"[n % 2], "V", "R")] for n in range(200)])
     assert errors(sample, learn_rules(sample)) < 20
     score = score_folds(sample, Settings(), 4)
     assert score.tags.words == 200 and score.tags.accuracy < 0.65
@@ -216,13 +223,15 @@ def test_the_standard_folds_are_runs_of_sentences(sample_of):
     sample = sample_of(sentences(25))
     assert [len(fold) for fold in sample.folds()] == [3, 2] * 5
     training, held_out = sample.split(1)
-    assert held_out.table.words[3:-3] == sample.table.words[21:33]
+    assert held_out.table.words[REACH:-REACH] == sample.table.words[REACH + 18 : REACH + 30]
     assert len(training.sentences) == 23
 
 
-def test_one_sentence_gives_rules_and_no_estimate(sample_of):
+def test_one_sentence_gives_a_default_and_no_estimate(sample_of):
     sample = sample_of([[row for each in sentences(30) for row in each]])
-    assert learn_rules(sample) and estimate(sample, Settings()) is None
+    statements, trials, _ = learn_model(sample)
+    assert RuleFile(tuple(statements)).rules == parse("ELSE Tagger = Tagger1").rules
+    assert estimate(sample, Settings(), trials) is None
 
 
 def test_transformations_take_the_greatest_gain_first(sample_of):
@@ -230,17 +239,19 @@ def test_transformations_take_the_greatest_gain_first(sample_of):
     the_flight = [("the", *["DT"] * 3), ("flight", "NN", "VB", "VB")]
     to_school = [("to", *["TO"] * 3), ("school", *["NN"] * 3)]
     sample = sample_of([to_race] * 6 + [the_flight] * 7 + [to_school] * 2, None)
-    templates, tags = [Template("Tag", ("Tag",))], sample.table.column("tag", 1)
-    expected = parse("""IF Tag = VB THEN Tag = NN (100.0 % of 7)
-        IF Prev_Tag = TO THEN Tag = VB (75.0 % of 8)""").rules
-    assert tuple(learn_corrections(sample, tags, templates, ["Prev_Tag"], 10)) == expected
-    assert tuple(learn_corrections(sample, tags, templates, ["Prev_Tag"], 1)) == expected[:1]
+    expected = parse("IF Tag = VB THEN Tag = NN\nIF Prev_Tag = TO THEN Tag = VB").rules
+    for limit in (10, 1):
+        text = TrainingText(
+            FeatureTable(sample), "Tag", Chosen(sample.table), [Template("Tag", ("Tag",))], ["Prev_Tag"]
+        )
+        found = learn_transformations(text, limit, Caution(1, 1.5, None))
+        assert tuple(each.rule for each in found) == expected[:limit]
 
 
 @pytest.mark.parametrize(
     ("rows", "columns", "options", "status", "message"),
     [
-        (3, None, [], 1, "too little data"),
+        (3, None, ["--to", "tree"], 1, "too little data"),
         (50, (0, 1, 2, 2), [], 1, "the taggers never disagree"),
         (50, (0, 1), [], 1, "bad.tg3"),
         (50, None, ["--best", "--to", "tree"], 2, "a tree cannot hold"),
@@ -261,9 +272,14 @@ def test_eval_refuses_options_that_would_do_nothing(run, write, files):
     assert "two folds or more" in run("eval", *files, "--folds", 1, status=2).stderr
 
 
-def test_rules_from_a_third_of_jos100k_beat_both_taggers_by_far(jos):
+def test_rules_from_a_fifth_of_jos100k_beat_both_taggers_by_far(jos):
     sample = read_training_set(Inputs([jos.repaired]), read_table(jos.table))
-    tags = estimate(sample.select(sample.sentences[:2000]), Settings(max_rules=100)).tags
+    sample, settings = sample.select(sample.sentences[:1200]), Settings(max_rules=100)
+    training, held_out = sample.split(4, 5)
+    trial = run_trial(
+        held_out, settings, learn_parts(training, settings, Recipe(False, {"Tag": 1})).statements({"Tag": 1})
+    )
+    tags = estimate(sample, settings, [trial]).tags
     assert tags.accuracy > max(tags.taggers.values()) / tags.words + 0.03
 
 

@@ -10,21 +10,40 @@ from typing import Any
 import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
-from ...grammar.nodes import DEFAULT_TAGGER, Choose, Condition, Rule, condition
+from ...grammar.nodes import DEFAULT_TAGGER, Choose, Condition, Rule, RuleFile, Statement, condition
 from ...runtime.features.arrays import Codes
 from ...runtime.features.registry import features_of_2009
+from ..settings import Progress, Settings, TooLittleData
 from ..training_set import TrainingSet
-from .disagreements import Cases, Tests, find_tests, measured
+from .disagreements import Cases, Tests, find_cases, find_tests, measured
 from .distil import distil
 
 MAX_NODES = 1_500
+#: The fewest disagreements to learn from.
+MIN_CASES = 10
 COPIES = 4
 #: Deeper trees outgrow the stack of programs that read them recursively.
 _MAX_DEPTH = 200
 _MIN_LEAF = 10
 
 
-def learn_tree(sample: TrainingSet, cases: Cases, limit: int | None, seed: int) -> list[Rule]:
+def learn_tree(sample: TrainingSet, settings: Settings, progress: Progress) -> list[Statement]:
+    """What goes below the kept rules. The sample must have whole tags."""
+    if (found := len(find_cases(sample).rows)) < MIN_CASES:
+        raise TooLittleData(
+            f"{sample.name}: there is too little data: a tree needs {MIN_CASES} disagreements that "
+            f"one tagger gets right, and found {found} in {len(sample.words):,} words"
+        )
+    kept = settings.kept
+    rows, fired, _ = sample.decide(kept.top, kept.file).tags
+    written = len(RuleFile(tuple(kept.top)).rules)
+    cases = find_cases(sample, {row for row, rule in zip(rows, fired) if rule < written})
+    rules = _nodes(sample, cases, settings.max_rules, settings.seed)
+    progress(f"nodes: {len(rules):,}")
+    return [*rules, *(rule for rule in kept.defaults if rule.action.target == "Tagger")]
+
+
+def _nodes(sample: TrainingSet, cases: Cases, limit: int | None, seed: int) -> list[Rule]:
     """The nodes as rules, each after its children. Two of the `limit` are spared for the last resort."""
     tests = find_tests(sample, features_of_2009(sample.tagset, sample.taggers), cases.rows)
     leaves = (limit or MAX_NODES) - 1

@@ -32,16 +32,16 @@ class Tests(NamedTuple):
     conditions: list[Condition]
     #: A sparse matrix with a row for each case, and a column for each condition: 1 where it holds.
     holds: Any
-    #: A number for each condition, which it shares with those that test the same feature for other values.
-    groups: Codes
 
 
-def find_cases(sample: TrainingSet, what: str, settled: Collection[int] = ()) -> Cases:
-    """The words, but for the settled rows, in which it matters whose "tag" or "lemma" is taken."""
+def find_cases(sample: TrainingSet, settled: Collection[int] = ()) -> Cases:
+    """The words, but for the settled rows, in which it matters whose tag is taken."""
     rows = np.array([row for row in sample.words if row not in settled], np.intp)
-    gold, *answers = (np.array(sample.table.column(what, k), object)[rows] for k in range(sample.taggers + 1))
+    gold, *answers = (
+        np.array(sample.table.column("tag", k), object)[rows] for k in range(sample.taggers + 1)
+    )
     right = np.column_stack([answer == gold for answer in answers])
-    matters = right.any(axis=1) & ~right.all(axis=1) & (gold != "")
+    matters = right.any(axis=1) & ~right.all(axis=1)
     return Cases(rows[matters], right[matters])
 
 
@@ -49,24 +49,18 @@ def find_tests(sample: TrainingSet, questions: Sequence[Question], rows: Codes) 
     """A test for each answer that is neither rare nor usual. Of tests that hold alike, the first."""
     table = FeatureTable(sample, questions)
     least = max(2, min(MIN_SUPPORT, len(rows) // 20))
-    found: dict[bytes, tuple[Condition, Any, int]] = {}
-    for group, (question, answers) in enumerate(zip(questions, table.answers(questions, rows))):
+    found: dict[bytes, tuple[Condition, Any]] = {}
+    for question, answers in zip(questions, table.answers(questions, rows)):
         counts = np.bincount(answers)
         for answer in np.flatnonzero((counts >= least) & (counts <= _MAX_SHARE * len(rows))).tolist():
             if not table.can_say(question, answer):
                 continue
             cases = np.flatnonzero(answers == answer).astype(np.int32)
-            # The two answers of a comparison cannot be joined.
-            joins = group if isinstance(question, str) else -1 - len(found)
-            found.setdefault(cases.tobytes(), (table.condition(question, answer), cases, joins))
-    columns = [cases for _, cases, _ in found.values()]
+            found.setdefault(cases.tobytes(), (table.condition(question, answer), cases))
+    columns = [cases for _, cases in found.values()]
     ends = np.cumsum([0, *map(len, columns)], dtype=np.int32)
     entries = np.ones(ends[-1], np.float32), np.concatenate([np.empty(0, np.int32), *columns]), ends
-    return Tests(
-        [test for test, _, _ in found.values()],
-        csc_array(entries, (len(rows), len(columns))),
-        np.array([joins for _, _, joins in found.values()]),
-    )
+    return Tests([test for test, _ in found.values()], csc_array(entries, (len(rows), len(columns))))
 
 
 def measured(right: Mask) -> tuple[Decimal | None, int | None]:

@@ -1,1 +1,0 @@
-"""Learn whose tag or lemma to take."""

@@ -1,0 +1,1 @@
+"""Transformation-based learning, of choices and of corrections."""

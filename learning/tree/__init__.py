@@ -1,0 +1,1 @@
+"""Learn a tree in the format of 2009."""
