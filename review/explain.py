@@ -9,7 +9,7 @@ from unicodedata import normalize
 from ..grammar.diagnostics import closest
 from ..runtime.corpus.tokens import Tokens
 from ..runtime.engine.chosen import Chosen
-from ..runtime.engine.reasons import Reason, answer_reasons, reason, spell_out, weighed
+from ..runtime.engine.reasons import Reason, answer_reasons, reasons, spell_out, weighed
 from ..runtime.errors import InputError, Pathname
 from ..runtime.tags.layers import by_layer
 from .inputs import Inputs, Paths, Reading, Reviewed
@@ -138,10 +138,7 @@ def explain_row(sentences: Sentences, rules: RuleSource, row: int, names: Sequen
         taggers,
         analysis(sentences.decided.chosen),
         table.gold and analysis(table.gold),
-        [
-            reason(rules.program, sentences.engine, sentences.decided, decision, rules.cite)
-            for decision in made
-        ]
+        reasons(rules.program, sentences.engine, sentences.decided, made, rules.cite)
         + answer_reasons(sentences.decided, row),
         names,
     )

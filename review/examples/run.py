@@ -102,7 +102,7 @@ class _Run:
     def _wrong_values(self, word: TaggedWord, row: int) -> Iterator[_Fault]:
         for item in word.expected:
             name, wanted = name_of(item, self._tagset), item.value.text
-            value = self.engine.read([name], self.decided, row)[name] or ABSENT
+            value = self.engine.read([name], self.decided, [row])[0][name] or ABSENT
             if not _is_same(name, value, wanted):
                 of_attributes = "XPOS" if isinstance(self._tagset, TagTable) else "Feats"
                 message = f'"{word.word.text}" gets {format_features({name: value})}, not {wanted}'
@@ -160,6 +160,7 @@ class _Tester:
             return "a rule that chooses is asked only where the taggers differ, as in has(VERB; AUX => AUX)"
         number = next(n for n, each in enumerate(self._rules.rules) if each is rule)
         citation = cite(self._rules, number)
-        seen = run.engine.read(citation.features, run.decided, fault.row)
+        (values,) = run.engine.read(citation.features, run.decided, [fault.row])
+        seen = {name: values[name] for name in citation.features}
         shown = {shown_name(name): value for name, value in seen.items()}
         return f"the rule does not fire there{', where ' * bool(seen)}{format_features(shown)}"

@@ -12,7 +12,7 @@ from ..corpus.readable import FieldReader, require_readable
 from ..corpus.tokens import Spell, TokenTable
 from ..features.describe import shared_describer
 from ..features.registry import Record
-from ..ir import Correction, features_of
+from ..ir import Correction
 from ..program import Program
 from ..tags.layers import LAYERS, TAG_LAYERS, overlay
 from ..tags.retag import shared_retagger
@@ -252,26 +252,17 @@ class Engine:
         layers = map(decided.disputes.layer, TAG_LAYERS if final else ())
         return [row for rows, rules, _ in layers for row, rule in zip(rows, rules) if rule in final]
 
-    def seen_by(self, change: Change, decided: Decided) -> Record:
-        """The value of every feature that a correction's rule read, as it was then."""
-        assert self._program.corrections
-        rule = next(rule for rule in self._program.corrections.rules if rule.number == change.rule)
-        assert isinstance(rule.action, Correction)
-        needed = [edit.is_needed for edit in rule.action.edits]
-        return self.read(features_of([*rule.tests, *needed]), decided, change.row, change)
-
-    def read(self, names: Sequence[str], decided: Decided, row: int, before: Change | None = None) -> Record:
-        """Some features' values at one row, just before a correction if one is given."""
+    def read(
+        self, names: Sequence[str], decided: Decided, rows: Sequence[int], then: Chosen | None = None
+    ) -> list[Record]:
+        """Some features in each row. They see the chosen values as rules left them, or those of `then`."""
         decided = decided.by_rules or decided
-        then = decided.chosen
-        if before:
-            then = Chosen(decided.table)
-            then.tags[:], then.lemmas[:] = decided.chosen.tags, decided.chosen.lemmas
-            for later in reversed(decided.corrections):
-                if later.rule >= before.rule:
-                    then.column(later.target)[later.row] = later.old
-        values = self._back_ends.records(tuple(names)).at(decided.table, row, then)
-        return {name: values[name] for name in names}
+        by_source = self._back_ends.records(tuple(names))(decided.table, rows, then or decided.chosen)
+        found: list[dict[str, str | None]] = [{} for _ in rows]
+        for records in by_source:
+            for values, record in zip(found, records):
+                values.update(record)
+        return list(found)
 
 
 class CorpusEngine(Engine):

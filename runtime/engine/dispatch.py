@@ -84,9 +84,6 @@ class Records:
         listed = self._lexicon.features[self._spell(word), tag]
         return {**record, **{feature.name: listed[feature.base] for feature in features}}
 
-    def at(self, table: TokenTable, row: int, chosen: Chosen | None = None) -> Record:
-        return {name: value for (record,) in self(table, [row], chosen) for name, value in record.items()}
-
 
 class Dispatch:
     def __init__(self, describer: Describer, spell: Spell, locate: Locate, lexicon: Lexicon | None) -> None:

@@ -1,14 +1,17 @@
 """Each decision of a batch on its own, and why it was made. Traces and reviews all start here."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..features.registry import Record, by_source, shown_name
+from ..ir import Correction, features_of
 from ..program import Place, Program
 from ..tags.layers import TAG_LAYERS, by_layer, layers_of, shown
 from ..tags.tagset import Tagset, TagTable
+from .chosen import Chosen
 from .corrections import Change
 from .decide import CorpusEngine, Decided, answer_of
 
@@ -146,10 +149,64 @@ def weighed(row: int, margin: "Margin") -> Decision:
     return Decision(row, "tag", rule, WEIGHED, tag, margin, layers=tuple(by_layer(tag)))
 
 
-def reason(
-    program: Program, engine: CorpusEngine, decided: Decided, decision: Decision, cite: Cite
-) -> Reason:
-    row, target, rule, winner, answer, margin, correction, layers = decision
+def reasons(
+    program: Program, engine: CorpusEngine, decided: Decided, made: Sequence[Decision], cite: Cite
+) -> list[Reason]:
+    """Why each of some decisions was made. Those of one rule are looked into together."""
+    by_rule: defaultdict[int, list[int]] = defaultdict(list)
+    for index, decision in enumerate(made):
+        if not decision.margin:
+            by_rule[decision.rule].append(index)
+    ruled = decided.by_rules or decided
+    then, undo = Chosen(ruled.table), list(ruled.corrections)
+    then.tags[:], then.lemmas[:] = ruled.chosen.tags, ruled.chosen.lemmas
+    tested: dict[int, Record] = {}
+    for rule in sorted(by_rule, reverse=True):
+        rows, is_correction = [made[i].row for i in by_rule[rule]], made[by_rule[rule][0]].correction
+        # A correction saw the values as the rules before it had left them.
+        while is_correction and undo and undo[-1].rule >= rule:
+            change = undo.pop()
+            then.column(change.target)[change.row] = change.old
+        if citation := cite(rule):
+            names = citation.features
+        elif is_correction:
+            names = _read_by_correction(program, rule)
+        else:
+            tested.update(zip(by_rule[rule], _asked_on_the_way(program, engine, decided, rule, rows)))
+            continue
+        found = engine.read(names, decided, rows, then if is_correction else None)
+        tested.update(zip(by_rule[rule], ({name: values[name] for name in names} for values in found)))
+    return [_reason(program, decided, each, cite, tested.get(i, {})) for i, each in enumerate(made)]
+
+
+def _read_by_correction(program: Program, number: int) -> tuple[str, ...]:
+    assert program.corrections
+    rule = next(rule for rule in program.corrections.rules if rule.number == number)
+    assert isinstance(rule.action, Correction)
+    return tuple(features_of([*rule.tests, *(edit.is_needed for edit in rule.action.edits)]))
+
+
+def _asked_on_the_way(
+    program: Program, engine: CorpusEngine, decided: Decided, rule: int, rows: list[int]
+) -> list[Record]:
+    """Nothing was asked for an ELSE to which an abstainer passed the choice."""
+    asked: dict[int, Record] = {}
+    for rules in program.choices.values():
+        sources = _sources(rules.features)
+        for row, values in zip(rows, engine.read(rules.features, decided, rows)):
+            record = _Asked(values)
+            if rules.function and rules.function(*[record] * sources) == rule:
+                asked.setdefault(row, record)
+    return [asked.get(row, {}) for row in rows]
+
+
+@lru_cache(maxsize=16)
+def _sources(features: tuple[str, ...]) -> int:
+    return len(by_source(features))
+
+
+def _reason(program: Program, decided: Decided, decision: Decision, cite: Cite, features: Record) -> Reason:
+    row, target, rule, winner, answer, margin, _, layers = decision
     values = {"Lemma": answer}
     if target == "tag":
         lemma = answer_of(decided.table, "lemma", winner, row) if "Lemma" in layers else ""
@@ -159,22 +216,8 @@ def reason(
     if margin:
         return Reason(target, winner, answer, place, None, {}, values, _weighing(program, margin, cite))
     citation = cite(rule)
-    features: Record
-    if correction:
-        features = engine.seen_by(correction, decided)
-    else:
-        for rules in program.choices.values():
-            features = _Asked(engine.read(rules.features, decided, row))
-            if rules.function and rules.function(*[features] * len(by_source(rules.features))) == rule:
-                break
-        else:
-            # It is an ELSE, to which an abstainer passed the choice.
-            features = {}
-    if citation:
-        features = engine.read(citation.features, decided, row, correction)
-    text = citation.text if citation else None
-    shown = {shown_name(name): value for name, value in features.items()}
-    return Reason(target, winner, answer, place, text, shown, values)
+    shown = dict(zip(map(shown_name, features), features.values()))
+    return Reason(target, winner, answer, place, citation.text if citation else None, shown, values)
 
 
 def answer_reasons(decided: Decided, row: int) -> list[Reason]:

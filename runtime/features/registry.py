@@ -277,6 +277,7 @@ def _at(landmark: Landmark, name: str, reads: str) -> Feature | None:
     )
 
 
+@lru_cache(maxsize=1 << 12)
 def shown_name(name: str) -> str:
     """Without the digest that tells a search from its like in a file with other sets or names."""
     return re.sub(r" #[0-9a-f]{10}(?=\)[^()]*$)", "", name)

@@ -11,12 +11,14 @@ from ..corpus.inputs import Corpus
 from ..corpus.tokens import MAX_SENTENCE, Tokens
 from ..engine.chosen import Chosen
 from ..engine.decide import CorpusEngine, Decided
-from ..engine.reasons import Cite, Decision, answer_reasons, decisions, reason, spell_out
+from ..engine.reasons import Cite, Reason, answer_reasons, decisions, reasons, spell_out
 from ..errors import Pathname
 from ..output import open_output
 from ..program import Program
 from ..tags.layers import by_layer
 from .files import OnBatch
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 @contextmanager
@@ -43,9 +45,11 @@ class _Tracer:
     def add(self, corpus: Corpus, engine: CorpusEngine, decided: Decided) -> None:
         table = decided.table
         reader = corpus.taggers[0].reader
-        by_row: defaultdict[int, list[Decision]] = defaultdict(list)
-        for decision in decisions(decided, engine.margins(table)):
-            by_row[decision.row].append(decision)
+        made = list(decisions(decided, engine.margins(table)))
+        by_row: defaultdict[int, list[Reason]] = defaultdict(list)
+        for decision, why in zip(made, reasons(self._program, engine, decided, made, self._cite)):
+            by_row[decision.row].append(why)
+        words = Cache(reader.spell).each(table.words)
         first, rows = table.taggers[0], slice(table.start, table.stop)
         previous = first.written[table.start - 1] if table.before else b""
         for row, starts in enumerate(
@@ -54,11 +58,10 @@ class _Tracer:
             token = table.before + row - table.start + 1
             if starts or len(self._words) == MAX_SENTENCE:
                 self.end_sentence()
-            self._words.append(reader.spell(table.words[row]))
+            self._words.append(words[row])
             if row not in by_row and row not in decided.answers:
                 continue
-            reasons = [reason(self._program, engine, decided, each, self._cite) for each in by_row[row]]
-            for why in [*reasons, *answer_reasons(decided, row)]:
+            for why in [*by_row[row], *answer_reasons(decided, row)]:
                 tags = [self._whole[each.tags[row]] or None for each in table.votes]
                 record = {
                     "file": reader.name,
@@ -69,8 +72,8 @@ class _Tracer:
                     "chosen": self._whole[decided.chosen.tags[row]],
                     **why.to_json(),
                 }
-                analyses = [_analysis(each, row) for each in table.said]
-                if any("UPOS" in each or "Feats" in each for each in analyses):
+                if "\t" in "".join([each.tags[row] for each in table.said]):
+                    analyses = [_analysis(each, row) for each in table.said]
                     record |= {"analyses": analyses, "merged": _analysis(decided.chosen, row)}
                 else:
                     del record["layers"]
@@ -80,7 +83,7 @@ class _Tracer:
 
     def end_sentence(self) -> None:
         sentence = {"sentence": " ".join(self._words)}
-        lines = (json.dumps(record | sentence, ensure_ascii=False) + "\n" for record in self._waiting)
+        lines = (_encode(record | sentence) + "\n" for record in self._waiting)
         # A file's name may hold bytes that are no text. This spells them as JSON escapes.
         self._file.write("".join(lines).encode(errors="backslashreplace"))
         self._words, self._waiting = [], []
