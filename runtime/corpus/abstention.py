@@ -11,7 +11,7 @@ from ..ir import Correction
 from ..program import Program
 from ..tags.layers import NO_LEMMA, TAG_LAYERS, layers_of, tag_of
 from ..tags.tagset import Tagset, TagTable, UdTagset
-from .code_sets import codes_in, differ, is_foreign
+from .code_sets import codes_in, differ, has_codes, is_foreign
 from .profiles import OrderCheck, Profile
 from .tokens import EDGE, Spell, Tokens, TokenTable
 
@@ -134,14 +134,14 @@ class Abstention:
         witnessed: list[set[str]] = [set() for _ in self._samples]
         by_tagger = [dict(zip(TAG_LAYERS, zip(*map(layers_of, sample)))) for sample in self._samples]
         for layer in TAG_LAYERS:
-            having = [(k, each[layer]) for k, each in enumerate(by_tagger) if codes_in(each[layer])]
+            having = [(k, each[layer]) for k, each in enumerate(by_tagger) if has_codes(each[layer])]
             for k, values in having:
                 if layer == "XPOS" and self._table:
                     is_witness = bool(misfit := _misfit(self._table, values))
                     if misfit and k == having[0][0]:
                         raise InputError(f"{self._names[k]}: {misfit}")
                 else:
-                    is_witness = differ(layer, having[0][1], values)
+                    is_witness = k != having[0][0] and differ(layer, having[0][1], values)
                 witnessed[k] |= {layer} if is_witness else set()
             if layer == "XPOS" and self._table and not having:
                 raise InputError(
@@ -159,7 +159,8 @@ class Abstention:
         """Refuse rules that would write in another code set, or that name a winner with nothing to give."""
         program, own = self._program, codes_in(by_tagger[0]["XPOS"])
         default = program.otherwise.get("Tagger")
-        winners = {tagger for n, (tagger, line) in enumerate(program.rules) if line or default in (n, None)}
+        rules = program.rules if any(self.witnessed) else ()
+        winners = {tagger for n, (tagger, line) in enumerate(rules) if line or default in (n, None)}
         for k, (layers, values) in enumerate(zip(self.witnessed, by_tagger), 1):
             if layers and k in winners and not any(any(values[layer]) for layer in values.keys() - layers):
                 layer = min(layers)

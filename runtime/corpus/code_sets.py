@@ -12,6 +12,10 @@ def codes_in(values: Sequence[str]) -> Counter[str]:
     return Counter({value: n for value, n in Counter(values).items() if value[:1].isalnum()})
 
 
+def has_codes(values: Sequence[str]) -> bool:
+    return any(value[:1].isalnum() for value in filter(None, values))
+
+
 def differ(layer: str, ours: Sequence[str], theirs: Sequence[str]) -> bool:
     """Whether two taggers' values in one layer, on the same tokens, are of two code sets."""
     our_codes, their_codes = codes_in(ours), codes_in(theirs)

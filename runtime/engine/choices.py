@@ -5,6 +5,7 @@ list are then tried in turn, until one names a tagger that has the layer.
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import compress
 from operator import attrgetter, getitem, ne
 from typing import Any, NamedTuple
@@ -96,6 +97,44 @@ class _Dispute(dict[_Plan, _Outcome]):
         return outcome
 
 
+class _Order:
+    """`fired` gives the rules to try in each layer, for the rule that holds in each list of choices."""
+
+    def __init__(self, program: Program, whole_lemmas: bool) -> None:
+        self._program = program
+        asked = ([layer, "Tagger"] if layer != "Lemma" or whole_lemmas else [layer] for layer in LAYERS)
+        #: For each layer, the lists of choices that bear on it.
+        self._lists = [tuple(filter(program.choices.__contains__, targets)) for targets in asked]
+        self.fired = Cache(self._order)
+
+    def _order(self, numbers: tuple[int, ...]) -> _Fired:
+        fired = dict(zip(self._program.choices, numbers))
+        tried = {lists: self._tried(lists, fired) for lists in set(self._lists)}
+        orders, choices = zip(*map(tried.__getitem__, self._lists))
+        return _Fired(orders, _shared_plan(choices))
+
+    def _tried(
+        self, lists: Sequence[str], fired: dict[str, int]
+    ) -> tuple[tuple[int, ...], tuple[Choice, ...]]:
+        """A layer's IF rule and a `Tagger` one go by their order in the file. Then come their ELSE rules."""
+        program = self._program
+        rules = [rule for target in lists for rule in self._chain(target, fired[target])]
+        # Beside only `Tagger` rules, the whole `Lemma` list comes first.
+        if len(program.choices.keys() - {"Lemma"}) > 1:
+            conditional = sorted(rule for rule in rules if rule not in program.otherwise.values())
+            rules = list(dict.fromkeys([*conditional, *rules]))
+        deciding = [rule for rule in rules if program.rules[rule][0] is not None] or rules
+        return tuple(deciding), tuple(map(program.choice, deciding))
+
+    def _chain(self, target: str, rule: int) -> list[int]:
+        return list(dict.fromkeys([rule, self._program.otherwise.get(target, rule)]))
+
+
+# The files of a folder, and the edits of a rule file, need not each work these out again.
+_shared_plan, _shared_dispute = lru_cache(Cache.LIMIT)(_Plan), lru_cache(Cache.LIMIT)(_Dispute)
+_shared_order = lru_cache(2)(_Order)
+
+
 class Disputes:
     """The rows of a table in which rules were asked, with what they chose there."""
 
@@ -138,37 +177,12 @@ class Chooser:
     ) -> None:
         self._program, self._back_ends, self._marks = program, back_ends, marks
         self.whole_lemmas = whole_lemmas
-        asked = ([layer, "Tagger"] if layer != "Lemma" or whole_lemmas else [layer] for layer in LAYERS)
-        #: For each layer, the lists of choices that bear on it.
-        self._lists = [tuple(filter(program.choices.__contains__, targets)) for targets in asked]
         self._disputes = Cache(self._dispute)
-        self._plans, self._fired = Cache(_Plan), Cache(self._order)
+        self._fired = _shared_order(program, whole_lemmas).fired
 
     def _dispute(self, votes: tuple[str, ...]) -> _Dispute:
         has_mark = any(tag in marks for tag, marks in zip(votes, self._marks))
-        return _Dispute(votes[:1] if has_mark else votes)
-
-    def _order(self, numbers: tuple[int, ...]) -> _Fired:
-        fired = dict(zip(self._program.choices, numbers))
-        tried = {lists: self._tried(lists, fired) for lists in set(self._lists)}
-        orders, choices = zip(*map(tried.__getitem__, self._lists))
-        return _Fired(orders, self._plans[choices])
-
-    def _tried(
-        self, lists: Sequence[str], fired: dict[str, int]
-    ) -> tuple[tuple[int, ...], tuple[Choice, ...]]:
-        """A layer's IF rule and a `Tagger` one go by their order in the file. Then come their ELSE rules."""
-        program = self._program
-        rules = [rule for target in lists for rule in self._chain(target, fired[target])]
-        # Beside only `Tagger` rules, the whole `Lemma` list comes first.
-        if len(program.choices.keys() - {"Lemma"}) > 1:
-            conditional = sorted(rule for rule in rules if rule not in program.otherwise.values())
-            rules = list(dict.fromkeys([*conditional, *rules]))
-        deciding = [rule for rule in rules if program.rules[rule][0] is not None] or rules
-        return tuple(deciding), tuple(map(program.choice, deciding))
-
-    def _chain(self, target: str, rule: int) -> list[int]:
-        return list(dict.fromkeys([rule, self._program.otherwise.get(target, rule)]))
+        return _shared_dispute(votes[:1] if has_mark else votes)
 
     def __call__(self, table: TokenTable, only: Sequence[int] | None = None) -> Disputes:
         tags, lemmas = table.answers("tag"), table.answers("lemma")

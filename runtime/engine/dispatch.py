@@ -1,8 +1,7 @@
 """The back end that calls a module's generated functions, with a record of features for each source."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import repeat
 from operator import itemgetter
 from typing import Any
@@ -85,10 +84,16 @@ class Records:
         return {**record, **{feature.name: listed[feature.base] for feature in features}}
 
 
+@lru_cache(maxsize=8)
+def _memo(rules: RuleList, describer: Describer) -> Memo[int]:
+    """For rules that read only tags, which mean the same in every file of a folder."""
+    return Memo()
+
+
 class Dispatch:
     def __init__(self, describer: Describer, spell: Spell, locate: Locate, lexicon: Lexicon | None) -> None:
         self.records = cache(lambda names: Records(names, describer, spell, locate, lexicon))
-        self._memos: dict[RuleList, Memo[int]] = defaultdict(Memo)
+        self._describer = describer
 
     def first_match(
         self,
@@ -112,4 +117,4 @@ class Dispatch:
         pickers = [_shifted(rows, offset) for offset in records.offsets]
         inputs = table.taggers if table.votes is table.taggers else table.taggers + table.votes
         keys = zip(*[pick(each.tags) for pick in pickers for each in inputs])
-        return self._memos[rules].each(rows, list(keys), compute)
+        return _memo(rules, self._describer).each(rows, list(keys), compute)

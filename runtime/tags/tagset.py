@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from sys import intern
 from unicodedata import normalize
 
@@ -181,6 +181,7 @@ def ud_parts(tag: str) -> tuple[str, str]:
     return upos, "" if feats == NO_FEATS else feats
 
 
+@lru_cache(maxsize=1 << 14)
 def unpacked(tag: str) -> Layers:
     """A tag's layers, where a lone `NOUN` or `UPosTag=NOUN|Case=Nom` counts as what it says."""
     if tag in UPOS_TAGS:

@@ -103,8 +103,10 @@ class Attributes:
     def layers(self, picked: bytes) -> Found:
         """A list of features may show only now that it holds a UPOS or an XPOS too."""
         feats = self.fields.get("feats")
-        lacking = [key for name, key in (("upos", b"upos"), ("tag", b"xpos")) if name not in self.fields]
-        if isinstance(feats, Features) and any(key in picked.lower() for key in lacking):
+        if not isinstance(feats, Features):
+            return self._found[picked]
+        lacking = (key for name, key in (("upos", b"upos"), ("tag", b"xpos")) if name not in self.fields)
+        if any(key in picked.lower() for key in lacking):
             value = self._values.decoders[Field(feats.place)][attributes_in(picked).get(feats.label, b"")]
             for name, field in fields_of_list(feats.place, feats.label, [value]).items():
                 self.fields.setdefault(name, field)
