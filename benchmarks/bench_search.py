@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from harness import METATAG, data, measure, race, show
 
 TAGGERS, COPIES = ("Stanford-18", "TurkuNLP-18"), 150
-RARE, COMMON = "UPOS = NOUN AND Prev_UPOS = ADP AND Case != @Prev_Case", "UPOS = NOUN"
+RARE, COMMON = "UPOS = NOUN AND Prev_UPOS = ADP AND Case = Gen", "UPOS = NOUN"
 RULES = {
     1: "IF UPOS = ADJ AND Next_UPOS = NOUN THEN Case = @Next_Case\n",
     2: "ELSE Tagger = Majority\n",
@@ -36,7 +36,7 @@ def main(scratch: Path) -> None:
         rules.write_text(text)
         cases = {
             "--count": [RARE, "--count"],
-            "a concordance of 1 % of the tokens": [RARE],
+            "a concordance of 6,450 hits": [RARE],
             "a concordance of every noun": [COMMON],
         }
         merge = [METATAG, "merge", *paths[:count], "--rules", rules, *output]

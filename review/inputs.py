@@ -35,6 +35,8 @@ class Inputs:
     rules instead.
     """
 
+    engine_class = CorpusEngine
+
     def __init__(
         self,
         inputs: Paths,
@@ -129,7 +131,7 @@ class Inputs:
             mode=self._mode,
             default_suffix=".tg3" if len(paths) == 1 else "",
         ) as corpus:
-            engines = [CorpusEngine(corpus, program) for program in programs]
+            engines = [self.engine_class(corpus, program) for program in programs]
             extra = {"starts", "gold", *(need for engine in engines for need in engine.needs)}
             if (
                 lemmas

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ...runtime.corpus.tokens import Tokens
+from ...runtime.corpus.tokens import Tokens, TokenTable
+from ...runtime.engine.decide import CorpusEngine, Decided
 from ...runtime.errors import Pathname
 from ...runtime.program import Program
 from ...runtime.tags.layers import layers_of
@@ -42,6 +43,17 @@ class Hit(NamedTuple):
             "taggers": [each._asdict() for each in self.taggers],
             "gold": self.gold and self.gold._asdict(),
         }
+
+
+class _Unmerged(CorpusEngine):
+    """Without rules the first input's values stay, so no disagreement need be found or settled."""
+
+    @property
+    def needs(self) -> set[str]:
+        return set()
+
+    def decide(self, table: TokenTable, only: Sequence[int] | None = None) -> Decided:
+        return super().decide(table, only=[])
 
 
 class Search(Reviewed):
@@ -101,4 +113,7 @@ def search(
     program = book.program if book else first_tagger(table)
     features = [by] if isinstance(by, str) else by
     query = Query(where, features, program, book.source if book else None, OpenTagset() if is_open else None)
-    return Search(Inputs(inputs, gold, options, strict=strict, rules=program.files), program, query)
+    texts = Inputs(inputs, gold, options, strict=strict, rules=program.files)
+    if not rules:
+        texts.engine_class = _Unmerged
+    return Search(texts, program, query)

@@ -5,45 +5,62 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate, groupby
 
 from ...runtime.answers.sheet import guarded
+from ...runtime.cache import picker
 from ...runtime.tags.layers import layers_of, shown
+from ..sentences import Sentences
 from ..wording import printable, table
 from .hits import Analysis, Hit, Search
 
-#: How many characters of the sentence a concordance shows on each side, and how many words that may take.
-_WIDTH, _WORDS = 36, 12
+#: How many characters of the sentence a concordance shows on each side.
+_WIDTH = 36
 
 Groups = Sequence[tuple[tuple[str, ...], int]]
 
 
 def concordance(found: Search) -> Iterator[str]:
     """A line for each hit, which ends in its analysis, and in the gold one where that differs."""
-    for sentences, matches in found.batches():
-        table, chosen, gold = sentences.table, sentences.decided.chosen, sentences.table.gold
-        words = sentences.vocabulary.spelling.each(table.words) if matches.rows else []
-        file = f"{sentences.vocabulary.file}:" if found.texts.are_folders else ""
-        for row in matches.rows:
-            sentence = table.sentences[table.sentence_numbers[row] - table.sentence_numbers[table.start]]
-            before = " ".join(words[max(sentence.start, row - _WORDS) : row])[-_WIDTH:]
-            after = " ".join(words[row + 1 : min(sentence.stop, row + _WORDS)])
-            onward = f"[{words[row]}] {after}"[: max(_WIDTH + 8, len(words[row]) + 2)]
-            tag, lemma = chosen.tags[row], chosen.lemmas[row] if chosen.lemmas else ""
-            analysis = _shown(tag, lemma)
-            if gold and _differs(Analysis.at(gold.tags, gold.lemmas, row), (*layers_of(tag), lemma)):
-                analysis += f"  gold: {_shown(gold.tags[row], gold.lemmas[row] if gold.lemmas else '')}"
-            place = f"{file}{table.before + row - table.start + 1}".ljust(len(file) + 7)
-            line = f"{place} {before.rjust(_WIDTH)} {onward.ljust(_WIDTH + 8)}  {analysis}"
-            yield f"{line if line.isprintable() else printable(line)}\n"
+    for sentences, (rows, _) in found.batches():
+        if rows:
+            file = printable(f"{sentences.vocabulary.file}:") if found.texts.are_folders else ""
+            first = sentences.table.before - sentences.table.start + 1
+            for row, context, analysis in zip(rows, _contexts(sentences, rows), _analyses(sentences, rows)):
+                yield f"{file}{first + row:<7} {context}  {analysis}\n"
 
 
-@lru_cache(maxsize=4096)
-def _shown(tag: str, lemma: str) -> str:
-    return f'{shown(tag)} "{lemma}"' if lemma else shown(tag)
+def _contexts(sentences: Sentences, rows: list[int]) -> Iterator[str]:
+    """Each word in brackets, in the middle of as much of its sentence as fits."""
+    table, spelling = sentences.table, sentences.vocabulary.spelling
+    first = table.sentence_numbers[table.start]
+    for number, hits in groupby(rows, table.sentence_numbers.__getitem__):
+        sentence = table.sentences[number - first]
+        words = spelling.each(table.words[sentence.start : sentence.stop])
+        if not (text := " ".join(words)).isprintable():
+            words = [*map(printable, words)]
+            text = " ".join(words)
+        lengths = [0, *accumulate(map(len, words))]
+        for row in hits:
+            index = row - sentence.start
+            word, start = words[index], lengths[index] + index
+            before, after = text[:start][-_WIDTH - 1 :], text[start + len(word) : start + _WIDTH + 6]
+            yield before.rjust(_WIDTH + 1) + f"[{word}]{after}".ljust(_WIDTH + 8)
 
 
-def _differs(gold: Analysis, ours: Sequence[str]) -> bool:
-    return any(right and right != value for right, value in zip(gold, ours))
+def _analyses(sentences: Sentences, rows: list[int]) -> list[str]:
+    chosen, gold = sentences.decided.chosen, sentences.table.gold
+    pick, blanks = picker(rows), [""] * len(rows)
+    columns = [chosen.tags, chosen.lemmas, *((gold.tags, gold.lemmas) if gold else ())]
+    return [*map(_shown, *(pick(column) if column else blanks for column in columns))]
+
+
+@lru_cache(maxsize=1 << 14)
+def _shown(tag: str, lemma: str, gold_tag: str = "", gold_lemma: str = "") -> str:
+    text = printable(f'{shown(tag)} "{lemma}"' if lemma else shown(tag))
+    pairs = zip((*layers_of(gold_tag), gold_lemma), (*layers_of(tag), lemma))
+    differs = any(right and right != value for right, value in pairs)
+    return f"{text}  gold: {_shown(gold_tag, gold_lemma)}" if differs else text
 
 
 def hits_as_tsv(hits: Iterable[Hit]) -> Iterator[str]:

@@ -209,7 +209,7 @@ class Chooser:
 
 
 def _differing(columns: list[list[str]], table: TokenTable, only: Sequence[int] | None) -> list[int]:
-    if only:
+    if only is not None:
         return [row for row, values in zip(only, zip(*map(picker(only), columns))) if len({*values}) > 1]
     first, *others = columns
     differs = [map(ne, first, other) for other in others]

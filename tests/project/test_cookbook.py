@@ -23,7 +23,9 @@ def measured(folder, taggers, layer, rules):
     right = {"before": 0, "after": 0, "fixed": 0, "broken": 0}
     hits = list(metatag.search(inputs, "UPOS_gold != 0", rules=rules, gold=gold))
     for hit in hits:
-        before, after, wanted = (getattr(each, layer.lower()) for each in (hit.taggers[0], hit.merged, hit.gold))
+        before, after, wanted = (
+            getattr(each, layer.lower()) for each in (hit.taggers[0], hit.merged, hit.gold)
+        )
         right["before"] += before == wanted
         right["after"] += after == wanted
         right["fixed"] += before != wanted == after
