@@ -14,23 +14,22 @@ class Lowering:
     def __init__(self, file: nodes.RuleFile) -> None:
         self._file = file
         #: A tree's rules share their parents' conditions. Each is kept here, so that its id stays its own.
-        self._tests: dict[int, tuple[ir.Test, nodes.Term]] = {}
-        #: Equal tests are one object, of which a long file has few.
-        self._distinct: dict[ir.Test, ir.Test] = {}
+        self._tests: dict[int, ir.Test] = {}
+        self._terms: list[nodes.Term] = []
         self._sets: dict[str, tuple[str, ...]] = {}
         #: The searches of what has been lowered, by their names.
         self.searches: dict[str, ir.Search] = {}
 
     def test(self, term: nodes.Term) -> ir.Test:
         if known := self._tests.get(id(term)):
-            return known[0]
+            return known
         if isinstance(term, nodes.Either):
             options = tuple(tuple(map(self.test, option)) for option in term.options)
             test = ir.Test("", ir.AnyOf(options), term.negated)
         else:
             test = ir.Test(self.feature(term.feature), self._operand(term), term.negated)
-        test = self._distinct.setdefault(test, test)
-        self._tests[id(term)] = test, term
+        self._tests[id(term)] = test
+        self._terms.append(term)
         return test
 
     def feature(self, name: nodes.Text) -> str:
@@ -59,7 +58,7 @@ class Lowering:
         return self._sets[operand.text]
 
     def tests(self, rule: nodes.Rule) -> tuple[ir.Test, ...]:
-        return tuple(map(self.test, rule.conditions))
+        return tuple([self._tests.get(id(term)) or self.test(term) for term in rule.conditions])
 
     def action(self, rule: nodes.Rule) -> ir.Action:
         action = rule.action
@@ -85,6 +84,7 @@ class Lowering:
     def rules(self) -> list[ir.Rule]:
         rules = [ir.Rule(n, self.tests(rule), self.action(rule)) for n, rule in enumerate(self._file.rules)]
         self._tests.clear()
+        self._terms.clear()
         return rules
 
 

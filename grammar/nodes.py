@@ -49,24 +49,28 @@ class Text:
     search: "Search | None" = None
 
 
-@dataclass(frozen=True, slots=True)
 class SetName(Text):
     """The `Oblique` of `Case_1 IN Oblique`."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
 class OtherFeature(Text):
     """The `@Prev_Case_1` of `Case_1 = @Prev_Case_1`."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
 class Pattern(Text):
     """The regular expression of `Lower MATCHES "ies$"`."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
 class Template(Text):
     """The value of `Lemma = "\\1y"`, as it stands between its quotes."""
+
+    __slots__ = ()
 
     @property
     def pieces(self) -> tuple[str | int, ...]:
@@ -75,9 +79,10 @@ class Template(Text):
         return tuple(int(group) if group else escaped or text for group, escaped, text in found)
 
 
-@dataclass(frozen=True, slots=True)
 class Removal(Text):
     """In place of a value, for `REMOVE Case`."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,6 @@ from .includes import expand
 from .nodes import Comment, RuleFile, Span, Terms
 from .reading import plain_lines
 from .reading import read_source as read_source
-from .rule_parser import parse_rules, parse_terms
 from .tree_parser import parse_tree
 
 _FIRST_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.M)
@@ -37,6 +36,8 @@ def parse(source: str, path: str = "<rules>") -> RuleFile:
 
 def parse_condition(source: str, path: str = "<condition>") -> Terms:
     """What may stand between IF and THEN. Raises `RuleError` on a syntax error."""
+    from .rule_parser import parse_terms
+
     terms, problems = parse_terms(source)
     if problems:
         raise RuleError(problems, path, source)
@@ -69,7 +70,13 @@ def parse_alone(source: str, path: str) -> tuple[RuleFile, list[Diagnostic]]:
             "E002", Span(1, 1, 1, 1), f"the file holds no rules: it looks like {kind}", _FORMS
         )
         return RuleFile((), path, source), [problem]
-    statements, problems = parse_tree(source) if is_tree else parse_rules(source)
+    if is_tree:
+        statements, problems = parse_tree(source)
+    else:
+        # A tree does not wait for this to load.
+        from .rule_parser import parse_rules
+
+        statements, problems = parse_rules(source)
     if not problems and all(isinstance(statement, Comment) for statement in statements):
         hint = "write at least one, such as: ELSE Tagger = Tagger1"
         problems = [Diagnostic("E002", Span(1, 1, 1, 1), "the file holds no rules", hint)]

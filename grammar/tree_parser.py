@@ -44,7 +44,7 @@ def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
             # Web pages and word processors indent with no-break spaces.
             indent = written[: written.index(text[0])].replace("\xa0", " ")
             try:
-                nodes.append(_Node(line, indent, lark("tree").parse(text).children))
+                nodes.append(_Node(line, indent, _tokens(text)))
             except UnexpectedInput:
                 nodes.append(_Node(line, indent, None))
                 problems.append(_malformed(text, line, len(indent) + 1))
@@ -57,7 +57,12 @@ def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
     return _children_first(nodes, depths, comments), problems
 
 
-# Trees repeat their verdicts.
+# Trees repeat some whole lines, and most verdicts.
+@lru_cache(maxsize=4096)
+def _tokens(text: str) -> list[Any]:
+    return lark("tree").parse(text).children
+
+
 @lru_cache(maxsize=4096)
 def _verdict(tagger: str, share: str) -> tuple[int, Decimal]:
     """The tagger's number and the percentage."""

@@ -23,7 +23,8 @@ def in_turn(file: RuleFile, target: str) -> list[Rule]:
 def ranks(file: RuleFile, target: str) -> list[int]:
     """For each rule of a list, and then for its default: how many rules of rival lists come before it."""
     choices = [rule for rule in file.rules if isinstance(rule.action, Choose)]
-    is_rival = [is_layered(file) and (r.action.target == "Tagger") != (target == "Tagger") for r in choices]
+    layered = is_layered(file)
+    is_rival = [layered and (r.action.target == "Tagger") != (target == "Tagger") for r in choices]
     last = sum(rival and (target == "Tagger" or bool(r.conditions)) for r, rival in zip(choices, is_rival))
     found, earlier = [], 0
     for rule, rival in zip(choices, is_rival):

@@ -24,7 +24,8 @@ class Draft:
         self._wording = Wording(regions, self.rules)
         actions = [*(rule.action for rule in self.rules), DEFAULT_RULE.action if target == "Tagger" else None]
         #: Rules are interchangeable where they choose alike, and yield to the same rules of other lists.
-        self.winners = list(zip(actions, ranks(file, target)))
+        kinds: dict[object, int] = {}
+        self.winners = [kinds.setdefault(each, len(kinds)) for each in zip(actions, ranks(file, target))]
         #: Where a winner lacks a layer, the ELSE decides it, even if no case is left for it otherwise.
         self.otherwise = next((n for n, rule in enumerate(self.rules) if not rule.conditions), None)
         #: A file that leaves the default unsaid may be given one.
