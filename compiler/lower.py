@@ -15,6 +15,7 @@ class Lowering:
         self._file = file
         #: A tree's rules share their parents' conditions. Each is kept here, so that its id stays its own.
         self._tests: dict[int, ir.Test] = {}
+        self._distinct: dict[ir.Test, ir.Test] = {}
         self._terms: list[nodes.Term] = []
         self._sets: dict[str, tuple[str, ...]] = {}
         #: The searches of what has been lowered, by their names.
@@ -28,7 +29,8 @@ class Lowering:
             test = ir.Test("", ir.AnyOf(options), term.negated)
         else:
             test = ir.Test(self.feature(term.feature), self._operand(term), term.negated)
-        self._tests[id(term)] = test
+        # Equal tests become one object, which later steps compare at a glance.
+        test = self._tests[id(term)] = self._distinct.setdefault(test, test)
         self._terms.append(term)
         return test
 

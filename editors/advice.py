@@ -117,7 +117,7 @@ def _offers(file: Checked, tokens: list[Token], expected: set[str], typed: str) 
     names = [
         t.text for t in tokens[: len(tokens) - listed] if t.kind in ("WORD", "FEATURE", "CLOSE_AND_READ")
     ]
-    name = names[-1].removeprefix(")_") if names else ""
+    name = names[-1].removeprefix(")_").rstrip("= \t") if names else ""
     # Only an action takes a template.
     if "TEMPLATE" in expected and name.lower() in map(str.lower, TARGETS):
         return [*_taggers(file), Offer("Majority", "value"), Offer("Vote", "value"), *_values(file, name)]

@@ -71,9 +71,10 @@ def _verdict(tagger: str, share: str) -> tuple[int, Decimal]:
 
 
 def _rule(above: Terms, line: int, column: int, tokens: list[Any]) -> Rule:
-    feature, _, value, tagger, share, *comments = tokens
+    feature, value, tagger, share, *comments = tokens
     start, end = column + value.start_pos, column + value.end_pos
-    name = Text(normalize("NFC", feature.value), as_span((line, column, line, column + feature.end_pos)))
+    written = feature.rstrip()[:-1].rstrip()
+    name = Text(normalize("NFC", written), as_span((line, column, line, column + len(written))))
     wanted = Text(normalize("NFC", value.value), as_span((line, start, line, end)))
     conditions = (*above, Condition(name, (wanted,), False, as_span((line, column, line, end))))
     number, percent = _verdict(tagger.value, share.value)

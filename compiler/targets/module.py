@@ -72,12 +72,16 @@ def generate(
             lines.append(0)
             lists[target] = [*own, rules[-1]]
     choices = {CHOOSERS[target]: own for target, own in lists.items()}
-    pending = {entry: [Pending(r.number, _marked(r.tests)) for r in own] for entry, own in choices.items()}
+    needed = [edit.is_needed for r in rules if type(r.action) is Correction for edit in r.action.edits]
+    # What a correction sets must exist in the tagset, just as if it were tested.
+    tests = set(plain_tests(set(chain(needed, *(rule.tests for rule in rules + terms), *chain(*searches.values())))))
+    inclusive = any(is_inclusive(*test[:2]) for test in tests)
+    marked = _marked if inclusive else tuple
+    pending = {entry: [Pending(r.number, marked(r.tests)) for r in own] for entry, own in choices.items()}
     if corrections := [rule for rule in rules if type(rule.action) is Correction]:
         pending[CORRECTOR] = [
-            Pending(r.number, (*_marked(r.guards), not_skipped(r.number))) for r in corrections
+            Pending(r.number, (*marked(r.guards), not_skipped(r.number))) for r in corrections
         ]
-    needed = [edit.is_needed for r in rules if type(r.action) is Correction for edit in r.action.edits]
     functions = {
         entry: Emitter(
             entry,
@@ -87,10 +91,6 @@ def generate(
         )
         for entry, own in pending.items()
     }
-    # What a correction sets must exist in the tagset, just as if it were tested.
-    tests = set(
-        plain_tests(set(chain(needed, *(rule.tests for rule in rules + terms), *chain(*searches.values()))))
-    )
     features = {each.name: each for each in chain(*by_source(_features([tests])).values())}
     winners = [rule.action.tagger if type(rule.action) is Choice else None for rule in rules]
     votes = {r.number: r.action.weights for r in rules if type(r.action) is Choice and r.action.weights}
@@ -112,7 +112,7 @@ def generate(
         votes=votes,
         lemma_rules=tuple(rule.number for rule in lists.get("Lemma", ())),
         speaks_ud=is_ud,
-        inclusive=any(is_inclusive(*test[:2]) for test in tests),
+        inclusive=inclusive,
         matches=any(isinstance(test.operand, Pattern) for test in tests),
         searches={name: as_data(search) for name, search in searches.items()},
         functions=functions,
