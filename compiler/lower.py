@@ -64,6 +64,8 @@ class Lowering:
 
     def action(self, rule: nodes.Rule) -> ir.Action:
         action = rule.action
+        if isinstance(action, nodes.Choose) and not action.weights:
+            return ir.Choice(action.target, action.tagger)
         if isinstance(action, nodes.Choose):
             unit = 10 ** -min([0, *(int(weight.as_tuple().exponent) for _, weight in action.weights)])
             weights = sorted((tagger, int(weight * unit)) for tagger, weight in action.weights)

@@ -7,7 +7,9 @@ of one of its sets, so code grows in step with the source.
 """
 
 from collections import Counter, deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -38,6 +40,10 @@ class Pending(NamedTuple):
     number: int
     tests: tuple[Test, ...]
     copied: bool = False
+
+
+#: Makes one in half the time of its constructor. A tree's rule is made anew for each of its levels.
+_pending: Callable[[tuple[object, ...]], Pending] = partial(tuple.__new__, Pending)
 
 
 class Return(NamedTuple):
@@ -137,7 +143,7 @@ class _Planner:
             return If(run[0].tests, [Return(run[0].number)], run[0].number)
         cases: dict[Test, list[Pending]] = {}
         for number, tests, copied in run:
-            cases.setdefault(tests[0], []).append(Pending(number, tests[1:], copied))
+            cases.setdefault(tests[0], []).append(_pending((number, tests[1:], copied)))
         if isinstance(key, str) and len(cases) > MAX_CASES:
             return self.lookup(key, cases)
         branches = [
