@@ -135,7 +135,8 @@ def unmatched(old: RuleFile, new: RuleFile) -> tuple[list[Rule], list[Rule]]:
         [rule for rule in file.rules if not isinstance(rule.action, Choose) or (weighted and is_final(rule))]
         for file in (old, new)
     ]
-    said = [list(_meanings(file, own)) for file, own in zip((old, new), rules)]
+    several = multi_valued([old, new])
+    said = [list(_meanings(Regions(file, several), own)) for file, own in zip((old, new), rules)]
     turns = [[each for each in own if isinstance(each[1], ir.Correction)] for own in said]
     blocks = SequenceMatcher(None, turns[0], turns[1]).get_matching_blocks()
     ordered = [{block[side] + n for block in blocks for n in range(block.size)} for side in (0, 1)]
@@ -149,8 +150,8 @@ def unmatched(old: RuleFile, new: RuleFile) -> tuple[list[Rule], list[Rule]]:
     return found
 
 
-def _meanings(file: RuleFile, rules: list[Rule]) -> Iterator[tuple[object, ir.Action]]:
-    regions, lowering = Regions(file, multi_valued([file])), Lowering(file)
+def _meanings(regions: Regions, rules: list[Rule]) -> Iterator[tuple[object, ir.Action]]:
+    lowering = Lowering(regions.file)
     return ((frozenset(regions.box(rule).items()), lowering.action(rule)) for rule in rules)
 
 
