@@ -14,7 +14,7 @@ from ..runtime.tags.tagset import TagTable
 from .training_set import TrainingSet
 
 #: How many clues are kept for each tagger, and how far from chance each must be, as a chi-square.
-_CLUES, _MIN_EVIDENCE = 25, 5.0
+_CLUES, _MIN_EVIDENCE = 25, 3.0
 #: One word counts so often at most towards a habit, since the next text has other words.
 _PER_WORD = 3
 _CODES_IN_A_LINE = 12

@@ -7,8 +7,10 @@ tagger. Inputs are refused only if their clues favour another order far beyond c
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, permutations
+from itertools import combinations, permutations, repeat
 from math import sqrt
+from operator import add
+from os.path import commonprefix
 from typing import Any
 
 from ..errors import InputError
@@ -16,9 +18,9 @@ from ..tags.layers import TAG_LAYERS, layers_of, pairs_of
 from .code_sets import codes_in, is_foreign
 from .tokens import Spell, TokenTable
 
-#: How many standard deviations an exchange of two inputs must gain. Chance gives that less than once in 3,000
+#: How many standard deviations an exchange of two inputs must gain. Chance gives that less than once in 1,000
 #: texts even if their taggers' habits have nothing to do with the recorded ones.
-_SURE = 4.0
+_SURE = 3.5
 #: After so many tokens an order that has not been refused stands.
 _MAX_TOKENS = 50_000
 #: From so many tokens on, a tagger without features is taken to give none.
@@ -63,12 +65,34 @@ def habits(tags: tuple[str, ...]) -> list[list[str]]:
     return found
 
 
+def _lemma_habits(word: str, lemmas: Sequence[str]) -> list[list[str]]:
+    """Such as to leave a word as it is, or to keep its capital.
+
+    >>> _lemma_habits("Cats", ["Cats", "cat"])
+    [['Lemma unchanged for -s+'], ['Lemma -s+ for unchanged']]
+    """
+    changes = [lemma and _change(word, lemma) for lemma in lemmas]
+    rivals = sorted(set(changes) - {""})
+    return [[f"Lemma {own} for {rival}" for rival in rivals if own and rival != own] for own in changes]
+
+
+def _change(word: str, lemma: str) -> str:
+    if word.lower() == lemma.lower():
+        return "unchanged" if word == lemma else "recased"
+    shared = len(commonprefix([word.lower(), lemma.lower()]))
+    return f"-{word[shared:].lower()}+{lemma[shared:]}"
+
+
 def disputes_in(table: TokenTable, spell: Spell) -> Iterator[tuple[int, str, list[list[str]]]]:
-    """Each row in which the tags differ, with its word in lower case and each tagger's habits there."""
+    """Each row in which the taggers differ, with its word in lower case and each tagger's habits there."""
     said = zip(*(each.tags[table.start : table.stop] for each in table.votes))
-    for row, tags in enumerate(said, table.start):
-        if tags.count(tags[0]) < len(tags) and any(found := habits(tags)):
-            yield row, spell(table.words[row]).lower(), found
+    lemmatised = zip(*(each.lemmas[table.start : table.stop] or repeat("") for each in table.votes))
+    for row, tags, lemmas in zip(table.rows, said, lemmatised):
+        if tags.count(tags[0]) < len(tags) or lemmas.count(lemmas[0]) < len(lemmas):
+            word = spell(table.words[row])
+            found = list(map(add, habits(tags), _lemma_habits(word, lemmas)))
+            if any(found):
+                yield row, word.lower(), found
 
 
 def of_word(word: str, habit: str) -> str:

@@ -82,3 +82,15 @@ def test_a_name_that_rules_cannot_hold_is_refused(tmp_path):
     gold, *pair = tagged(tmp_path, 1, 50)
     with pytest.raises(metatag.Error, match='"if" cannot name a tagger'):
         metatag.learn(pair, tmp_path / "a.rules", gold=gold, options=Options(names="if,poor"))
+
+
+@pytest.mark.parametrize(("folder", "swapped"), [("sl_ssj", "learn"), ("en_ewt", "test")])
+def test_real_taggers(data, tmp_path, folder, swapped):
+    def files(part, *names):
+        return [data / f"ensembles/{folder}/{part}/{name}.conllu.gz" for name in names]
+
+    pair, rules = ("TurkuNLP-18", "Stanford-18"), tmp_path / "a.rules"
+    metatag.learn(files("learn", *pair), rules, gold=files("learn", "gold")[0], max_rules=1)
+    assert metatag.merge(files("test", *pair), rules, tmp_path / "out").tokens > 6000
+    with pytest.raises(metatag.Error, match="another order"):
+        metatag.merge(files(swapped, *pair)[::-1], rules, tmp_path / "out")
