@@ -6,7 +6,7 @@ from itertools import chain
 from json import JSONEncoder
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined, Template
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from ...grammar.nodes import DEFAULT_TAGGER, Allow, RuleFile
 from ...grammar.sources import parts
@@ -74,7 +74,9 @@ def generate(
     choices = {CHOOSERS[target]: own for target, own in lists.items()}
     needed = [edit.is_needed for r in rules if type(r.action) is Correction for edit in r.action.edits]
     # What a correction sets must exist in the tagset, just as if it were tested.
-    tests = set(plain_tests(set(chain(needed, *(rule.tests for rule in rules + terms), *chain(*searches.values())))))
+    tests = set(
+        plain_tests(set(chain(needed, *(rule.tests for rule in rules + terms), *chain(*searches.values()))))
+    )
     inclusive = any(is_inclusive(*test[:2]) for test in tests)
     marked = _marked if inclusive else tuple
     pending = {entry: [Pending(r.number, marked(r.tests)) for r in own] for entry, own in choices.items()}
@@ -190,10 +192,14 @@ def _tested(tests: set[Test], features: dict[str, Feature]) -> dict[str, tuple[s
 @cache
 def _template() -> Template:
     environment = Environment(
-        optimized=False, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        optimized=False,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        undefined=StrictUndefined,
     )
     environment.filters["repr"] = repr
     environment.filters["data"] = as_data
     environment.filters["json"] = JSONEncoder(ensure_ascii=False).encode
     environment.filters["items"] = lambda row: ", ".join(map(repr, row)) + ","
-    return environment.from_string((Path(__file__).parent / "templates/module.py.jinja").read_text("utf-8"))
+    return environment.get_template("module.py.jinja")

@@ -41,7 +41,9 @@ def random_condition(random, depth, plain):
 
 
 def random_lines(random, targets, plain=False):
-    winners = ["Tagger1", "Tagger2"] + ["Tagger3", "Vote {Tagger1: 2, Tagger2: 1.5, Tagger3: 1}"] * (not plain)
+    winners = ["Tagger1", "Tagger2"] + ["Tagger3", "Vote {Tagger1: 2, Tagger2: 1.5, Tagger3: 1}"] * (
+        not plain
+    )
     lines = [
         f"IF {' AND '.join(random_condition(random, 2, plain) for _ in range(random.randint(1, 2)))} "
         f"THEN {random.choice(targets)} = {random.choice(winners[: random.choice([2, 4])])}\n"
