@@ -170,8 +170,8 @@ class Abstention:
                     f"{theirs} show, so no rule can give the tag to tagger {k}; convert one, or only test "
                     "its tags"
                 )
-        rules = program.corrections.rules if program.corrections else ()
-        edits = ((n, edit) for n, _, each in rules if type(each) is Correction for edit in each.edits)
+        corrections = program.corrections.rules if program.corrections else ()
+        edits = ((n, edit) for n, _, each in corrections if type(each) is Correction for edit in each.edits)
         for number, action in edits:
             if action.part == "Lemma" or action.template:
                 continue
