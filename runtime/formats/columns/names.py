@@ -85,9 +85,11 @@ def guess_names(header: list[str], table: Table, width: int, suffix: str, name: 
 
 
 def _has_only_tags(table: Table) -> bool:
-    """Whether the cells after the word start alike in most rows, as one token's tags do."""
-    initials = [{cell[:1] for cell in cells[1:]} for cells in table]
-    return 2 * sum(len(each) == 1 and "" not in each for each in initials) > len(table)
+    """Whether the cells after a word mostly start with one letter, as one token's tags do."""
+    # Punctuation may be its own tag.
+    words = [cells[1:] for cells in table if set(cells) != {cells[0]}]
+    initials = [{cell[:1] for cell in cells} for cells in words]
+    return 2 * sum(len(each) == 1 and min(each).isalpha() for each in initials) > len(words)
 
 
 def require_sound(names: list[str], table: Table, width: int, name: str) -> None:
