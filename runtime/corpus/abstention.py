@@ -159,8 +159,8 @@ class Abstention:
         """Refuse rules that would write in another code set, or that name a winner with nothing to give."""
         program, own = self._program, codes_in(by_tagger[0]["XPOS"])
         default = program.otherwise.get("Tagger")
-        rules = program.rules if any(self.witnessed) else ()
-        winners = {tagger for n, (tagger, line) in enumerate(rules) if line or default in (n, None)}
+        choices = program.rules if any(self.witnessed) else ()
+        winners = {tagger for n, (tagger, line) in enumerate(choices) if line or default in (n, None)}
         for k, (layers, values) in enumerate(zip(self.witnessed, by_tagger), 1):
             if layers and k in winners and not any(any(values[layer]) for layer in values.keys() - layers):
                 layer = min(layers)

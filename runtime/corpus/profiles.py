@@ -10,12 +10,12 @@ from functools import lru_cache
 from itertools import combinations, permutations, repeat
 from math import sqrt
 from operator import add
-from os.path import commonprefix
 from typing import Any
 
 from ..errors import InputError
 from ..tags.layers import TAG_LAYERS, layers_of, pairs_of
 from .code_sets import codes_in, is_foreign
+from .diff import common_prefix
 from .tokens import Spell, TokenTable
 
 #: How many standard deviations an exchange of two inputs must gain. Chance gives that less than once in 1,000
@@ -79,7 +79,7 @@ def _lemma_habits(word: str, lemmas: Sequence[str]) -> list[list[str]]:
 def _change(word: str, lemma: str) -> str:
     if word.lower() == lemma.lower():
         return "unchanged" if word == lemma else "recased"
-    shared = len(commonprefix([word.lower(), lemma.lower()]))
+    shared = common_prefix(word.lower(), lemma.lower())
     return f"-{word[shared:].lower()}+{lemma[shared:]}"
 
 
