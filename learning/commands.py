@@ -1,16 +1,19 @@
 """`learn` and `cross_validate`: from files to rules, and to an estimate of how well they do."""
 
+from dataclasses import replace
 from typing import Literal
 
+from ..compiler.tagsets import named_files
 from ..review.alone import score_alone
 from ..review.inputs import Inputs, Paths, Reading
 from ..review.score import Score
 from ..review.wording import counted
 from ..runtime.errors import Pathname, UsageError
-from ..runtime.output import write_text
+from ..runtime.output import protect, write_text
 from .estimate import Learned, estimate, score_folds
 from .kept_rules import read_kept
 from .learn import format_learned, learn_model, with_confidence
+from .lexicon import read_named
 from .settings import Progress, Settings, quiet
 from .tagger_names import declared
 from .training_set import TrainingSet, read_training_set
@@ -41,6 +44,7 @@ def open_training_set(
     to: Form,
     keep: Pathname | None,
     seed: int,
+    lexicon: Pathname | None = None,
 ) -> tuple[TrainingSet, Settings]:
     if to not in ("rules", "tree"):
         raise UsageError(f'the form to learn is "rules" or "tree", not {to!r}')
@@ -49,7 +53,10 @@ def open_training_set(
     if max_rules is not None and (best or max_rules < 1):
         raise UsageError("--max-rules takes a whole number from 1, and does not go with --best")
     kept, table = read_kept(keep, tagset)
-    sample = read_training_set(texts, table)
+    named = read_named(lexicon, kept.file, texts.gold_name)
+    if named and to == "tree":
+        raise UsageError("a tree cannot ask a lexicon; leave out --to tree")
+    sample = replace(read_training_set(texts, table), named_lexicon=named)
     if not sample.only_answers:
         score_alone(texts)
     elif to == "tree":
@@ -69,6 +76,7 @@ def learn(
     best: bool = False,
     to: Form = "rules",
     keep: Pathname | None = None,
+    lexicon: Pathname | None = None,
     seed: int = 0,
     strict: bool = False,
     options: Reading | None = None,
@@ -79,11 +87,12 @@ def learn(
         inputs, keep, gold=gold, tagset=tagset, strict=strict, options=options, answers=answers
     )
     texts.protect(output)
-    sample, settings = open_training_set(texts, tagset, max_rules, best, to, keep, seed)
+    sample, settings = open_training_set(texts, tagset, max_rules, best, to, keep, seed, lexicon)
+    protect([lexicon, *named_files(settings.kept.file)], output)
     taggers = declared(texts.given_names, settings.kept.file)
     progress(f"learning from {sample.size} in {counted(len(sample.sentences), 'sentence')}")
     model = learn_model(sample, settings, progress)
-    write_text(output, format_learned(with_confidence(model), sample, settings, taggers))
+    write_text(output, format_learned(with_confidence(model), sample, settings, taggers, output))
     return Learned(estimate(sample, settings, model.trials, texts), texts, model.on_answers)
 
 
@@ -97,6 +106,7 @@ def cross_validate(
     best: bool = False,
     to: Form = "rules",
     keep: Pathname | None = None,
+    lexicon: Pathname | None = None,
     seed: int = 0,
     strict: bool = False,
     options: Reading | None = None,
@@ -104,5 +114,5 @@ def cross_validate(
 ) -> Score:
     """Score each fold under the rules that `learn` would get from the others."""
     texts = open_texts(inputs, keep, gold=gold, tagset=tagset, strict=strict, options=options)
-    sample, settings = open_training_set(texts, tagset, max_rules, best, to, keep, seed)
+    sample, settings = open_training_set(texts, tagset, max_rules, best, to, keep, seed, lexicon)
     return score_folds(sample, settings, folds, progress, texts)

@@ -32,12 +32,18 @@ class FeatureSets:
         if layer == "Lemma":
             tests = [(k, Comparison(f"Lemma_{k}", f"Lemma_{j}")) for k, j in permutations(self._donors, 2)]
             tests += [(k, Comparison(f"Lemma_{k}", form)) for k, form in product(self._donors, _FORMS)]
+            tests += [
+                (k, Comparison(f"Lemma_{k}", listed))
+                for k in self._donors
+                for listed in self._listed(f"Lemma_{k}")
+            ]
             return [Template(layer, (test,), f"Lemma_{k}") for k, test in tests]
         parts = [*(["POS"] if self._has_parts and layer != "Feats" else []), *self._agreeing, layer]
         disputes: list[tuple[int, tuple[Question, ...]]] = []
         for part, k in product(parts, others):
             differ = Comparison(f"{part}_{k}", f"{part}_{best}")
             disputes += [(k, tuple(f"{part}_{j}" for j in sorted((best, k)))), (k, (differ,))]
+        disputes += [(k, (f"Listed_{best}", f"Listed_{k}")) for k in others if self._sample.lexicon]
         return [Template(layer, tests, f"{layer}_{k}", is_dispute=True) for k, tests in disputes]
 
     def choosing_questions(self) -> list[Question]:
@@ -63,8 +69,13 @@ class FeatureSets:
             for question in (Comparison(layer, f"{layer}_{k}"), pos)
         ]
         if layer == "Lemma":
+            templates += [
+                Template(layer, (Comparison(layer, listed),), listed) for listed in self._listed("Lemma")
+            ]
             templates += [Template(layer, (question,)) for question in ("Lower", "Lemma")]
             return templates + [Template(layer, (q,), form) for q, form in product((pos, "Shape"), _FORMS)]
+        for k in self._donors if len(self._donors) > 1 and self._sample.lexicon else ():
+            templates.append(Template(layer, ("Listed", f"Listed_{k}"), f"{layer}_{k}"))
         clues = dict.fromkeys([layer, pos, *self._sample.tag_layers, "Lower"])
         if layer == "Feats":
             templates += [Template(layer, (pos, clue), is_for_one_pos=True) for clue in clues if clue != pos]
@@ -103,7 +114,7 @@ class FeatureSets:
             questions += [
                 Comparison(other, f"{other}_{k}") for k in self._donors if k in sample.voters(other)
             ]
-        questions += [*self._said(), *_SPELLING]
+        questions += [*self._said(), *_SPELLING, *self._listed("")]
         if layer == "Lemma":
             lemmas = ["Lemma", *(f"Lemma_{k}" for k in self._leaders)]
             return questions + [Comparison(lemma, form) for lemma, form in product(lemmas, _FORMS)]
@@ -140,4 +151,9 @@ class FeatureSets:
         said: list[Question] = [
             f"{part}_{k}" for part in (self._pos, *self._agreeing, *own) for k in self._leaders
         ]
+        said += [name for k in self._leaders for name in self._listed(f"_{k}")]
         return said + self._sample.witnessed
+
+    def _listed(self, ending: str) -> list[str]:
+        """The feature whose name is `Listed` and this ending, if there is a lexicon to ask."""
+        return [f"Listed{ending}"] if self._sample.lexicon else []

@@ -29,6 +29,7 @@ class FeatureTable:
         self.sample = sample
         # The order of its numbers breaks ties, so it is not one that earlier rules have used.
         self.coder = Coder(Describer(sample.tagset), bytes.decode)
+        self.coder.lexicon = sample.lexicon
         self.coder.add(questions)
         self.arrays = FeatureArrays(sample.table, self.coder)
         self._vocabulary = Vocabulary(sample.tagset)

@@ -3,7 +3,17 @@
 from typing import NamedTuple
 
 from ..compiler.tagsets import tagset_of
-from ..grammar.nodes import Allow, Choose, Confidence, Rule, RuleFile, Statement, TagRow, TagsetName
+from ..grammar.nodes import (
+    Allow,
+    Choose,
+    Confidence,
+    LexiconName,
+    Rule,
+    RuleFile,
+    Statement,
+    TagRow,
+    TagsetName,
+)
 from ..grammar.parser import read
 from ..grammar.printer import format_rules
 from ..runtime.errors import Pathname
@@ -17,7 +27,7 @@ class Kept(NamedTuple):
 
     @property
     def top(self) -> list[Statement]:
-        """What goes above the learned rules. The learned file carries the tagset itself."""
+        """What goes above the learned rules. The learned file has its own tagset and lexicon lines."""
         return [statement for statement in self.file.statements if not _moves(statement)]
 
     @property
@@ -42,7 +52,7 @@ class Kept(NamedTuple):
 def _moves(statement: Statement) -> bool:
     if isinstance(statement, Rule):
         return isinstance(statement.action, Choose) and not statement.conditions
-    return isinstance(statement, TagRow | TagsetName | Allow | Confidence)
+    return isinstance(statement, TagRow | TagsetName | LexiconName | Allow | Confidence)
 
 
 def read_kept(path: Pathname | None, tagset: Pathname | None = None) -> tuple[Kept, TagTable | None]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..compiler.targets.tree import format_tree
 from ..grammar.nodes import Comment, RuleFile, Statement
 from ..grammar.printer import format_rules
+from ..runtime.errors import Pathname
 from .confidence import learn_confidence
 from .from_answers import HeldOutAnswers, learn_from_answers
 from .settings import DEFAULTS, Progress, Settings, TooLittleData, quiet
@@ -57,18 +58,23 @@ def learn_rules(
 
 
 def format_learned(
-    statements: Sequence[Statement], sample: TrainingSet, settings: Settings, taggers: RuleFile = _UNNAMED
+    statements: Sequence[Statement],
+    sample: TrainingSet,
+    settings: Settings,
+    taggers: RuleFile = _UNNAMED,
+    output: Pathname | None = None,
 ) -> str:
-    """The whole file: the kept rules, the learned ones, and the tagset."""
+    """The whole file: the kept rules, the learned ones, and the tagset. It names a lexicon from `output`."""
     kept = settings.kept
     if settings.model == "tree":
         return format_tree(replace(kept.file, statements=(*kept.top, *statements), is_tree=False))
     has_shares = any(rule.support and not rule.span.line for rule in RuleFile(tuple(statements)).rules)
     heading = (f"# Learned by metatag from {sample.size}.", *(_SHARES if has_shares else ()))
     tagset = section("The tagset, so that a merge needs no other file.", sample.tagset_statements())
+    lexicons = sample.named_lexicon.statements_for(output) if sample.named_lexicon else []
     named = (with_names(statement, taggers) for statement in statements)
     learned = format_rules(
-        RuleFile((Comment(heading, detached=True), *named, profile_comment(sample), *tagset))
+        RuleFile((Comment(heading, detached=True), *lexicons, *named, profile_comment(sample), *tagset))
     )
     return "\n".join(filter(None, ["" if kept.file.taggers else format_rules(taggers), kept.text(), learned]))
 

@@ -22,8 +22,10 @@ from ..runtime.engine.decide import Decided, Engine
 from ..runtime.errors import InputError
 from ..runtime.features.arrays import Codes, Numbering
 from ..runtime.features.registry import Feature, parse_feature
+from ..runtime.lexicon.lookup import Lexicon
 from ..runtime.tags.layers import TAG_LAYERS, layers_of
 from ..runtime.tags.tagset import OpenTagset, Tagset, TagTable
+from .lexicon import NamedLexicon
 
 #: In place of a value's number, where there is no value.
 SILENT = 0
@@ -46,12 +48,17 @@ class TrainingSet:
     tagset: Tagset
     #: Whether its only gold is a person's answers to questions.
     only_answers: bool = False
+    named_lexicon: NamedLexicon | None = None
     _numbers: Numbering = field(default_factory=lambda: Numbering([""]), init=False, repr=False)
     _known: dict[tuple[str, str], Codes] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def taggers(self) -> int:
         return len(self.table.taggers)
+
+    @property
+    def lexicon(self) -> Lexicon | None:
+        return self.named_lexicon.lexicon if self.named_lexicon else None
 
     @property
     def gold(self) -> list[str]:
@@ -165,6 +172,8 @@ class TrainingSet:
     def can_read(self, feature: Feature) -> bool:
         """Whether the tagger that a feature names has the layer that it reads."""
         layer, tagger = layer_of(feature, self.tagset), feature.source.tagger
+        if feature.is_lexical:
+            return bool(self.lexicon and self.lexicon.can_answer(feature.base, self._had[max(tagger, 1) - 1]))
         return not layer or any(layer in had for had in ([self._had[tagger - 1]] if tagger else self._had))
 
     @cached_property
@@ -224,7 +233,8 @@ class TrainingSet:
         rules = replace(within or RuleFile(()), statements=statements)
         if rules.is_tree and any(rule.action.target != "Tagger" for rule in rules.rules):
             rules = replace(rules, is_tree=False)
-        return Engine(to_program(rules, table), bytes.decode, [set()] * self.taggers)
+        program = self.named_lexicon.program(rules, table) if self.named_lexicon else to_program(rules, table)
+        return Engine(program, bytes.decode, [set()] * self.taggers)
 
     def decide(self, statements: Iterable[Statement], within: RuleFile | None = None) -> Decided:
         return self.engine(statements, within).decide(self.table)

@@ -36,6 +36,7 @@ def run(args: Namespace) -> int:
         format_totals,
     )
     from ...runtime.errors import UsageError
+    from ...runtime.output import protect
 
     learning = learning_options(args)
     score: Score | Agreement | AnswerScore
@@ -46,6 +47,7 @@ def run(args: Namespace) -> int:
 
         # `finish` would refuse the output too, but only after all the learning.
         open_texts(args.inputs, args.keep, **review_options(args)).protect(args.output)
+        protect([args.lexicon], args.output)
         score = cross_validate(args.inputs, args.folds, progress=note, **learning, **review_options(args))
     elif learning:
         raise UsageError("the options for learning go with --folds")

@@ -106,7 +106,9 @@ class TrainingText:
         self.folds: Codes = np.minimum(known * FOLDS // max(known[-1], 1), FOLDS - 1)
         self.weights = self._novelty(answers("Lower"), known)
         self._retagger = Retagger(sample.tagset)
-        self._back_ends = BackEnds(shared_describer(sample.tagset, ABSENT), bytes.decode, "tables")
+        self._back_ends = BackEnds(
+            shared_describer(sample.tagset, ABSENT), bytes.decode, "tables", lexicon=sample.lexicon
+        )
         self._results = {part: cache(partial(self._result, part)) for part in parts}
 
     def _wrong(self) -> Codes:

@@ -29,6 +29,8 @@ def patterns(trust: Trust, sample: TrainingSet) -> list[Pattern]:
     forms += (f"{part} {witness}" for part, witness in product(("Tag", *layers), sample.witnessed))
     if layers != ["Tag"]:
         forms += (form for layer in layers for form in _layer(layer, trust, layers))
+    if sample.lexicon:
+        forms += ("Listed", "Listed POS", f"Listed Tag=Tag_{taggers[0]}")
     if landmarks := find_landmarks(sample):
         forms += [*_landmarks(taggers[:2], agreeing, landmarks), *_clauses(taggers[:2], agreeing, landmarks)]
     return as_patterns(forms)

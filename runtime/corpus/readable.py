@@ -8,6 +8,7 @@ from ..features.registry import FIELD, Feature, by_source
 from ..formats.fields import Cell, Field
 from ..formats.reader import XML, Reader
 from ..ir import Correction
+from ..lexicon.lookup import Lexicon
 from ..program import Program
 from ..tags.layers import LAYERS, NO_FEATS, TAG_LAYERS
 from ..tags.tagset import Tagset, TagTable, unpacked
@@ -66,7 +67,7 @@ def require_readable(program: Program, table: TokenTable, names: Sequence[str]) 
     for source, features in by_source(program.features).items():
         for feature in features if not source.column.startswith(FIELD) else ():
             if feature.is_lexical and program.lexicon:
-                _require_shared(program, program.lexicon.layers, had[max(source.tagger, 1) - 1], feature)
+                _require_shared(program, program.lexicon, had[max(source.tagger, 1) - 1], feature)
             layer = layer_of(feature, program.tagset)
             if not layer or (source.is_chosen and feature.name in written):
                 continue
@@ -78,8 +79,9 @@ def require_readable(program: Program, table: TokenTable, names: Sequence[str]) 
                 raise InputError(f"{program.name}: the rules test {feature.name}, but {lacking} {layer}")
 
 
-def _require_shared(program: Program, listed: set[str], had: set[str], feature: Feature) -> None:
-    if listed.isdisjoint(had) and (listed or feature.base == "Listed"):
+def _require_shared(program: Program, lexicon: Lexicon, had: set[str], feature: Feature) -> None:
+    if not lexicon.can_answer(feature.base, had):
+        listed = lexicon.layers
         own = f"only {' and '.join(sorted(listed))}, which the input lacks" if listed else "no tags"
         raise InputError(f"{program.name}: the rules test {feature.name}, but the lexicon has {own}")
 

@@ -25,6 +25,10 @@ class Lexicon:
             name for name, values in zip(TAG_LAYERS, zip(*map(unpacked, self._packed.tags))) if any(values)
         }
 
+    def can_answer(self, feature: str, layers: set[str]) -> bool:
+        """Whether `Listed` or `ListedLemma` means anything of a tagger that has these layers."""
+        return not self.layers.isdisjoint(layers) or (not self.layers and feature == "ListedLemma")
+
     def _read(self, form: str) -> _Entries:
         return [(unpacked(tag), lemma) for tag, lemma in self._packed.entries(form)]
 
