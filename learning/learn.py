@@ -81,6 +81,8 @@ def format_learned(
 
 def _require_something(sample: TrainingSet) -> None:
     nothing = f"{sample.name}: there is nothing to learn"
+    if not sample.layers and sample.only_answers:
+        raise TooLittleData(f"{nothing}: no question about it is answered yet; fill in the column answer")
     if not sample.layers:
         raise TooLittleData(f"{nothing}: no word has a known gold value in a layer that a tagger has")
     if sample.taggers > 1 and not sample.witnessed:

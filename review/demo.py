@@ -22,6 +22,7 @@ FILES = (
     "slovene.rules",
     "majority.rules",
     "decision-tree.txt",
+    "answered.tsv",
     "corpus.tg3",
     "labelled.tsv",
     "alignments.txt",
