@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .compiler.checks.check import check_file as check_file
     from .compiler.convert import convert_rules as convert_rules
     from .compiler.convert import format_file as format_file
+    from .editors.workbench.command import workbench as workbench
     from .learning.commands import cross_validate as cross_validate
     from .learning.commands import learn as learn
     from .learning.orange import write_dataset as write_dataset
@@ -55,6 +56,7 @@ _HOMES = {
     "tag_years": "companions.years.commands",
     "train_tagger": "companions.taggers.train",
     "train_years": "companions.years.commands",
+    "workbench": "editors.workbench.command",
     "write_dataset": "learning.orange",
     "write_folds": "companions.taggers.train",
 }

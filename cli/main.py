@@ -30,6 +30,7 @@ _GROUPS = {
         "explain": "show how a word got its tag",
         "diff": "say whether two rule files differ, and what an edit fixed and broke",
         "report": "write an HTML page on what each rule does",
+        "workbench": "edit rules in a browser, and see their effect as you type",
     },
     "other tools": {
         "tagger": "train and run the base taggers",
@@ -78,7 +79,7 @@ def _run(argv: Sequence[str]) -> int:
 
 def _overview() -> ArgumentParser:
     groups = [
-        "\n".join([f"{title}:", *(f"  {name:9}{summary}" for name, summary in group.items())])
+        "\n".join([f"{title}:", *(f"  {name:11}{summary}" for name, summary in group.items())])
         for title, group in _GROUPS.items()
     ]
     return ArgumentParser(

@@ -9,6 +9,7 @@ from ..compiler.checks.check import Checked
 from ..compiler.checks.values import Vocabulary
 from ..compiler.checks.weights import is_weighted
 from ..compiler.targets.english import English
+from ..grammar.diagnostics import Diagnostic
 from ..grammar.nodes import (
     TARGETS,
     Condition,
@@ -58,6 +59,14 @@ class Offer(NamedTuple):
     #: `keyword`, `feature`, `set` or `value`.
     kind: str
     detail: str = ""
+
+
+def in_open_file(file: Checked, found: Diagnostic) -> Diagnostic:
+    """A problem of an included file is shown on the line that includes it, and cannot be fixed from there."""
+    if not found.file:
+        return found
+    message = f"{found.file}:{found.span.line}: {found.message}"
+    return Diagnostic(found.code, file.rules.included[found.file], message, found.hint)
 
 
 def completions(file: Checked, lines: list[str], line: int, column: int) -> tuple[Span, list[Offer]]:

@@ -14,7 +14,7 @@ from ..grammar.diagnostics import Diagnostic, RuleError
 from ..grammar.formatter import format_source
 from ..grammar.nodes import Span
 from ..runtime.tags.tagset import TagTable
-from .advice import completions, hover
+from .advice import completions, hover, in_open_file
 
 #: Seconds without a keystroke before a file is checked again, and how many more for each character. A
 #: learned model takes a second to check, during which the server answers nothing.
@@ -63,12 +63,9 @@ class _Page:
 
     def diagnostic(self, found: Diagnostic) -> types.Diagnostic:
         severity = types.DiagnosticSeverity[found.severity.title()]
+        found = in_open_file(self.checked, found)
         message = f"{found.message}\n{found.hint}".strip()
-        span = found.span
-        if found.file:
-            # It is shown on the line that includes its file.
-            span, message = self.checked.rules.included[found.file], f"{found.file}:{span.line}: {message}"
-        return types.Diagnostic(self.range(span), message, severity, found.code, source="metatag")
+        return types.Diagnostic(self.range(found.span), message, severity, found.code, source="metatag")
 
 
 def serve(output: BinaryIO, table: TagTable | None = None) -> int:

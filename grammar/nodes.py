@@ -264,6 +264,11 @@ class Rule:
         return self.action.tagger
 
 
+def last_line(rule: Rule) -> int:
+    """The line on which a rule ends, with its examples."""
+    return max([rule.span.end_line, *(each.span.end_line for each in rule.examples)])
+
+
 #: What decides where no written rule holds.
 DEFAULT_RULE = Rule((), Choose("Tagger", DEFAULT_TAGGER))
 

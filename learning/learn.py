@@ -10,6 +10,7 @@ from ..grammar.printer import format_rules
 from ..runtime.errors import Pathname
 from .confidence import learn_confidence
 from .from_answers import HeldOutAnswers, learn_from_answers
+from .kept_rules import HEADING
 from .settings import DEFAULTS, Progress, Settings, TooLittleData, quiet
 from .tagger_names import with_names
 from .tagger_profile import profile_comment
@@ -69,7 +70,7 @@ def format_learned(
     if settings.model == "tree":
         return format_tree(replace(kept.file, statements=(*kept.top, *statements), is_tree=False))
     has_shares = any(rule.support and not rule.span.line for rule in RuleFile(tuple(statements)).rules)
-    heading = (f"# Learned by metatag from {sample.size}.", *(_SHARES if has_shares else ()))
+    heading = (f"{HEADING} from {sample.size}.", *(_SHARES if has_shares else ()))
     tagset = section("The tagset, so that a merge needs no other file.", sample.tagset_statements())
     lexicons = sample.named_lexicon.statements_for(output) if sample.named_lexicon else []
     named = (with_names(statement, taggers) for statement in statements)

@@ -1,11 +1,12 @@
 """Each tagger beside the gold, on its own tokens. A merge has only the first input's, so they limit it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..runtime.corpus.tokens import batches
 from ..runtime.engine.chosen import Chosen
 from .inputs import Inputs
-from .layer_scores import LayerScorer, Share
+from .layer_scores import LayerScore, LayerScorer, Share
 from .wording import percent
 
 
@@ -33,6 +34,14 @@ def score_alone(texts: Inputs) -> dict[int, Alone]:
             "so give that one first"
         )
     return scores
+
+
+def put_own_tokens(layers: Mapping[str, LayerScore], alone: Mapping[int, Alone]) -> None:
+    """Give each tagger the scores that it has on its own tokens."""
+    for tagger, own in alone.items():
+        for layer, share in own.layers.items():
+            if layer in layers and tagger in layers[layer].taggers:
+                layers[layer].taggers[tagger] = share
 
 
 def _score(texts: Inputs, tagger: int) -> Alone:

@@ -51,11 +51,18 @@ def demo(output: Pathname | None = None) -> str:
         lines += format_totals(score_program(texts, rules.program))
     if output:
         _copy({Path(output, name): content for name, content in files.items()})
-        review = f"metatag report {' '.join(inputs)} --gold gold.xml --rules slovene.rules -o report.html"
-        return "\n".join(
-            [*lines, "", f"The example and merged.xml are in {output}. There, try:", f"  {review}"]
-        )
-    return "\n".join([*lines, "", "To get these files and try your own rules: metatag demo -o FOLDER"])
+        arguments = f"{' '.join(inputs)} --gold gold.xml --rules slovene.rules"
+        lines += [
+            "",
+            f"The example and merged.xml are in {output}. There, try:",
+            f"  metatag report {arguments} -o report.html",
+            "Or edit its rules in a browser, which needs pip install '.[workbench]' in metatag's checkout:",
+            f"  metatag workbench {arguments} --answers answers.tsv",
+        ]
+        return "\n".join(lines)
+    return "\n".join(
+        [*lines, "", "To get these files, and try your own rules in the workbench: metatag demo -o FOLDER"]
+    )
 
 
 def _copy(contents: dict[Path, bytes]) -> None:

@@ -15,7 +15,7 @@ from ..runtime.errors import InputError, Pathname
 from ..runtime.program import Program
 from ..runtime.tags.tagset import Tagset, TagTable
 from .agreement import Agreement, AgreementCounter
-from .alone import score_alone
+from .alone import put_own_tokens, score_alone
 from .asking.score import AnswerScore
 from .inputs import Inputs, Paths, Reading, Reviewed
 from .layer_scores import LayerScore, LayerScorer
@@ -213,10 +213,9 @@ def score_program(texts: Inputs, program: Program) -> Score:
 
 def finished(scorer: Scorer, texts: Inputs) -> Score:
     score = scorer.result(texts.gold_name, texts)
-    for tagger, alone in score_alone(texts).items():
-        for layer, share in alone.layers.items():
-            if score.as_udeval and layer in score.layers and tagger in score.layers[layer].taggers:
-                score.layers[layer].taggers[tagger] = share
+    alone = score_alone(texts)
+    if score.as_udeval:
+        put_own_tokens(score.layers, alone)
     return score
 
 

@@ -60,6 +60,8 @@ class Draft(NamedTuple):
 class TrainingText:
     """A token is counted from the first of the sample's rows. Those in `settled` rows count as right."""
 
+    min_errors = MIN_ERRORS
+
     def __init__(
         self,
         table: FeatureTable,
@@ -174,7 +176,7 @@ class TrainingText:
         ]
         values = repeat(0, len(fixed)) if copy else wanted[fixed].tolist()
         for (value, *tested), count in Counter(zip(values, *facts)).items():
-            if count < MIN_ERRORS or not all(tested) or not (copy or self._table.can_say(part, value)):
+            if count < self.min_errors or not all(tested) or not (copy or self._table.can_say(part, value)):
                 continue
             # A comparison's answer is 0 where its features differ.
             answers = [self.facts.answers[fact] for fact in tested]

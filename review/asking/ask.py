@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
 
 from ...runtime.answers.questions import (
     Question,
@@ -22,6 +23,12 @@ class Questions(list[Question], Reviewed):
     def __init__(self, questions: Iterable[Question], texts: Inputs) -> None:
         super().__init__(questions)
         self.texts: Inputs = texts
+
+
+def name_in_questions(texts: Inputs, file: str) -> str:
+    """What questions call one of the first input's files."""
+    own = os.path.relpath(file, texts.inputs[0]) if texts.are_folders else file
+    return texts.answers.names.get(file, own) if texts.answers else own
 
 
 def ask(
@@ -50,10 +57,7 @@ def ask(
         texts.protect(output)
         require_no_answers(output)
 
-    def name(file: str) -> str:
-        own = os.path.relpath(file, texts.inputs[0]) if texts.are_folders else file
-        return texts.answers.names.get(file, own) if texts.answers else own
-
+    name = partial(name_in_questions, texts)
     batches = (sentences for (sentences,) in texts.decide(program, lemmas=True))
     questions = choose_questions(batches, n, by_doubt=bool(rules), skip=asked, name=name, seed=seed)
     if not questions and len(texts.names) == 1:

@@ -55,15 +55,18 @@ def _readings(tagset: Tagset, layer: str, values: Sequence[str], tags: Sequence[
     parts = []
     for value in distinct:
         taggers = [k for k, other in enumerate(values, 1) if other == value]
-        if layer == "UPOS":
-            reading = _UPOS_NAMES.get(value, value)
-        elif layer == "Feats":
-            reading = _own_features(value, distinct)
-        else:
-            rest = _rest_of(tagset, layer, tags[taggers[0] - 1])
-            reading = f"{value} ({rest})" if rest else value
+        reading = reading_of(tagset, layer, value, distinct, tags[taggers[0] - 1])
+        if layer in ("XPOS", "Lemma"):
+            reading = f"{value} ({reading})" if reading else value
         parts.append(f"{', '.join(map(str, taggers))}: {reading}")
     return "; ".join(parts)
+
+
+def reading_of(tagset: Tagset, layer: str, value: str, offered: Sequence[str], tag: str) -> str:
+    """What one of the offered values means. `tag` is that of a tagger which gave it."""
+    if layer == "UPOS":
+        return _UPOS_NAMES.get(value, value)
+    return _own_features(value, offered) if layer == "Feats" else _rest_of(tagset, layer, tag)
 
 
 def _own_features(feats: str, all_feats: Sequence[str]) -> str:

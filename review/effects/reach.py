@@ -57,6 +57,7 @@ class Reach:
 
     def __init__(self, old: Program, new: Program) -> None:
         self._searches = {**old.searches, **new.searches}
+        self._lexicon = new.lexicon or old.lexicon
         self._describer = shared_describer(new.tagset, ABSENT)
         _, dropped, added = _blocks(_choices(old), _choices(new))
         self._choices = self._listed([*dropped, *added])
@@ -76,7 +77,7 @@ class Reach:
         """The rows of the sentences that may now be decided otherwise."""
         table, decided = old.table, old.decided
         spell = old.engine.corpus.taggers[0].reader.spell
-        back_ends = BackEnds(self._describer, spell, "tables", self._searches)
+        back_ends = BackEnds(self._describer, spell, "tables", self._searches, self._lexicon)
         # A tag's correction may bring a lemma along later, so lemmas are known only where there was none.
         reached = {c.row for c in decided.corrections if c.rule in self._dropped or self._added.sees_lemmas}
         before = Decided(table, decided.disputes).chosen

@@ -16,6 +16,7 @@ from ...runtime.engine.decide import CorpusEngine, Decided
 from ...runtime.program import Program
 from ...runtime.tags.layers import LAYERS
 from ...runtime.tags.tagset import TagTable
+from ..alone import put_own_tokens, score_alone
 from ..inputs import Inputs
 from ..layer_scores import LayerScore, LayerScorer
 from ..rule_source import RuleSource
@@ -53,6 +54,7 @@ class ResidentCorpus:
         self.texts, self.tagset = texts, rules.program.tagset
         size = _WEIGHED_BATCH if rules.program.weights else _BATCH
         self.batches = [each for (each,) in texts.decide(rules.program, lemmas=True, batch_size=size)]
+        self.alone = score_alone(texts)
         self.notes, self.names, self.gold_tokens = texts.notes(), texts.names, texts.gold_tokens
         #: The number of each batch's first token, and then the number of tokens.
         self.offsets = [0, *accumulate(len(batch.table.rows) for batch in self.batches)]
@@ -196,7 +198,11 @@ class Run:
     @cached_property
     def scores(self) -> dict[str, LayerScore]:
         """Each layer's score, as `eval` gives it."""
-        return self._scorers[0].result(self.corpus.gold_tokens)
+        scorer = self._scorers[0]
+        scores = scorer.result(self.corpus.gold_tokens)
+        if scorer.as_udeval:
+            put_own_tokens(scores, self.corpus.alone)
+        return scores
 
     @cached_property
     def held_back_scores(self) -> dict[str, tuple[int, int]]:

@@ -80,9 +80,14 @@ def as_gold(table: TokenTable, placed: Placed) -> Tokens:
 
 
 class Answers:
-    """An answers file, for some inputs: each tagger's file, or each one's folder."""
+    """An answers file, for some inputs: each tagger's file, or each one's folder.
 
-    def __init__(self, path: Pathname, inputs: Sequence[Pathname], tagset: Tagset) -> None:
+    With `open_too`, questions without an answer are placed in the text as well.
+    """
+
+    def __init__(
+        self, path: Pathname, inputs: Sequence[Pathname], tagset: Tagset, open_too: bool = False
+    ) -> None:
         self.source = os.fspath(path)
         #: Those without an answer too.
         self.questions = read_questions(path)
@@ -92,7 +97,7 @@ class Answers:
         #: The answered questions, by the name that they give their file.
         self._by_name: dict[str, list[Question]] = {each.file: [] for each in self.questions}
         for question in self.questions:
-            if question.answer:
+            if question.answer or open_too:
                 self._by_name[question.file].append(question)
         files = self._in_folders(inputs) if any(map(os.path.isdir, inputs)) else self._in_file(inputs[0])
         #: What the questions call each file.

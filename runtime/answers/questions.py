@@ -107,7 +107,7 @@ def _question(row: Row) -> Question:
         cells.get("doubt", ""),
         row=row.number,
     )
-    return _answered(question, row.cells["answer"]) if row.cells["answer"] else question
+    return typed_answer(question, row.cells["answer"]) if row.cells["answer"] else question
 
 
 def _token(cell: str) -> int:
@@ -117,7 +117,7 @@ def _token(cell: str) -> int:
     return int(found[1])
 
 
-def _answered(question: Question, cell: str) -> Question:
+def typed_answer(question: Question, cell: str) -> Question:
     """An answer is a value, or the number of the tagger that gave it."""
     is_lemma = question.layer == "Lemma"
     given = [*question.values, *[question.word] * is_lemma]

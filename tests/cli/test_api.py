@@ -32,6 +32,7 @@ ARGUMENTS = {
     "diff": "slovene.rules majority.rules",
     "search": "corpus.tg3 --where POS=N",
     "report": "--rules slovene.rules",
+    "workbench": "corpus.tg3 --rules slovene.rules --no-browser",
     "tagger train": "gold.xml --kind hmm",
     "tagger tag": "hmm.model gold.xml",
     "tagger folds": "gold.xml --folds 2",
@@ -66,6 +67,7 @@ def test_a_command_calls_its_function(example, tmp_path, monkeypatch, capfd, com
     parameters = inspect.signature(function).parameters.values()
     assert [each.name for each in parameters if each.kind != each.KEYWORD_ONLY] == shown.split(", ")
     monkeypatch.chdir(copytree(example, tmp_path / "example"))
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
     first, *rest = f"{command} {ARGUMENTS[command]}".split()
     args = command_parser(first).parse_args(rest)
     sys.setprofile(lambda frame, *_: called.add(frame.f_code))

@@ -36,7 +36,7 @@ LIBRARIES = {
     "review": {"jinja2"},
     "learning": {"numpy", "scipy", "sklearn", "threadpoolctl"},
     "companions": {"numpy", "spacy"},
-    "editors": {"lsprotocol", "pygls"},
+    "editors": {"lsprotocol", "pygls", "starlette", "uvicorn"},
     "cli": {"tqdm"},
 }
 LEARNERS = {"scipy", "sklearn"}

@@ -14,8 +14,15 @@ function number(count) { return count.toLocaleString("en"); }
 function counted(count, noun) { return `${number(count)} ${noun}${count === 1 ? "" : "s"}`; }
 function exactPercent(share) { return `${(100 * share).toFixed(2)} %`; }
 
+/** A line may break after each feature. In a wrong value, the features that are right are left plain. */
 function drawValue(value, gold) {
-  return element("code", { className: gold && value ? (value === gold ? "gain" : "loss") : "" }, value || "–");
+  const split = (text) => text.split(/(?<=[| ])/);
+  const bare = (part) => part.replace(/[| ]$/, "");
+  const right = new Set(split(gold ?? "").map(bare));
+  const parts = split(value || "–");
+  const isPartly = gold && parts.some((part) => !right.has(bare(part)));
+  const drawn = parts.map((part) => [isPartly && right.has(bare(part)) ? faint(part) : part, element("wbr")]);
+  return element("code", { className: gold && value ? (value === gold ? "gain" : "loss") : "" }, drawn);
 }
 
 /** Each of `values` is a label, a value, whether it was taken, and any note. Under them, each tag is spelt out. */

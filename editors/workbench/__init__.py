@@ -1,0 +1,1 @@
+"""The workbench: a local server, and a page on which rules are edited beside their effect."""
