@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from .compiler.convert import convert_rules as convert_rules
     from .compiler.convert import format_file as format_file
     from .editors.workbench.command import workbench as workbench
+    from .learning.asking.ask import ask as ask
     from .learning.commands import cross_validate as cross_validate
     from .learning.commands import learn as learn
     from .learning.orange import write_dataset as write_dataset
-    from .review.asking.ask import ask as ask
     from .review.demo import demo as demo
     from .review.diff import diff as diff
     from .review.examples.run import run_examples as run_examples
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Options": "runtime.formats.reader",
-    "ask": "review.asking.ask",
+    "ask": "learning.asking.ask",
     "check_file": "compiler.checks.check",
     "compile_rules": "compiler.build",
     "convert_rules": "compiler.convert",

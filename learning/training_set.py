@@ -12,7 +12,7 @@ from ..compiler.build import to_program
 from ..grammar.nodes import Choose, Rule, RuleFile, Statement, TagRow, TagsetName, Text
 from ..grammar.syntax import is_plain_word
 from ..review.inputs import Inputs
-from ..review.sentences import Vocabulary
+from ..review.sentences import Sentences, Vocabulary
 from ..review.wording import counted
 from ..runtime.cache import Cache
 from ..runtime.corpus.readable import layer_of, layers_in
@@ -302,10 +302,14 @@ class TrainingSet:
 
 def read_training_set(texts: Inputs, table: TagTable | None = None) -> TrainingSet:
     """Read the texts into memory. With no table, attributes are UD's features where a tagger has those."""
+    program = to_program(RuleFile((Rule((), Choose("Tagger", 1)),), texts.gold_name), table)
+    return training_set_of((sentences for (sentences,) in texts.decide(program, lemmas=True)), texts, table)
+
+
+def training_set_of(batches: Iterable[Sentences], texts: Inputs, table: TagTable | None) -> TrainingSet:
+    """Its rows are those of the batches, one after another."""
     name, parts = texts.gold_name, list[TokenTable]()
-    for (sentences,) in texts.decide(
-        to_program(RuleFile((Rule((), Choose("Tagger", 1)),), name), table), lemmas=True
-    ):
+    for sentences in batches:
         if not sentences.has_gold:
             raise InputError(
                 f"{sentences.vocabulary.file}: there are no gold tags; name a file with --gold, or a "

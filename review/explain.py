@@ -11,6 +11,7 @@ from ..runtime.corpus.tokens import Tokens
 from ..runtime.engine.chosen import Chosen
 from ..runtime.engine.reasons import Reason, answer_reasons, reasons, spell_out, weighed
 from ..runtime.errors import InputError, Pathname
+from ..runtime.merge.confidence import confidence_at
 from ..runtime.tags.layers import by_layer
 from .inputs import Inputs, Paths, Reading, Reviewed
 from .rule_source import RuleSource
@@ -36,6 +37,8 @@ class Explanation(NamedTuple):
     #: The decisions on its layers. Where the taggers agree and no correction applies, there are none.
     reasons: list[Reason]
     names: Sequence[str]
+    #: By layer, the probability that the merged value is right. Only rules with CONFIDENCE lines give it.
+    confidence: dict[str, float]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -45,6 +48,7 @@ class Explanation(NamedTuple):
             "merged": self.merged._asdict(),
             "gold": self.gold and self.gold._asdict(),
             "reasons": [each.to_json() for each in self.reasons],
+            "confidence": self.confidence,
         }
 
 
@@ -141,6 +145,7 @@ def explain_row(sentences: Sentences, rules: RuleSource, row: int, names: Sequen
         reasons(rules.program, sentences.engine, sentences.decided, made, rules.cite)
         + answer_reasons(sentences.decided, row),
         names,
+        confidence_at(sentences.confidence, row),
     )
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..compiler.load import load_rules
 from ..compiler.origin import stale_notes
-from ..runtime.errors import Pathname, UsageError
+from ..runtime.errors import InputError, Pathname, UsageError
 from ..runtime.formats.reader import Options
 from ..runtime.merge.files import merge as merge_files
 from ..runtime.merge.gaps import listing_gaps
@@ -46,6 +46,7 @@ def merge(
     output: Pathname | None = None,
     *,
     answers: Pathname | None = None,
+    confidence: bool = False,
     tagset: Pathname | None = None,
     strict: bool = False,
     options: Options | Sequence[Options] | None = None,
@@ -58,7 +59,8 @@ def merge(
 ) -> Summary:
     """Merge files, or folders of them. A folder's bad files are listed in the result's `failed`.
 
-    `answers` names a file of a person's answers, which override the rules.
+    `answers` names a file of a person's answers, which override the rules. `confidence` adds to each token
+    the probability that its values are right.
     """
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
     folders = any(map(os.path.isdir, paths))
@@ -74,10 +76,14 @@ def merge(
     program, tracing = (
         _traced(rules, tagset) if trace else (load_rules(rules, tagset, every_rule=False), None)
     )
+    if confidence and not program.confidence:
+        raise InputError(f"{rules}: it has no CONFIDENCE lines; `metatag learn` writes them from gold tags")
     settings: dict[str, Any] = {
         "options": [options] if isinstance(options, Options) else options or [Options()],
         "mode": "strict" if strict else "realign",
     }
+    if confidence:
+        settings["confidence"] = True
     given = None
     if answers:
         from .asking.for_merging import checked_answers
@@ -90,7 +96,9 @@ def merge(
         settings |= {"jobs": jobs, "resume": resume, "scheduler": scheduler}
         work = FolderMerge(paths, program, output, gaps=gaps, trace=trace, tracing=tracing, **settings)
         summary = _total(work, progress)
-    elif not (gaps or trace or answers) and (done := _in_parts(paths, program, output, jobs, settings)):
+    elif not (gaps or trace or answers or confidence) and (
+        done := _in_parts(paths, program, output, jobs, settings)
+    ):
         summary = done
     else:
         with ExitStack() as stack:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from functools import cached_property, partial
-from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..runtime.answers.obey import Placed
@@ -12,8 +11,9 @@ from ..runtime.engine.decide import CorpusEngine, Decided
 from ..runtime.engine.reasons import Decision, decisions, weighed
 from ..runtime.errors import InputError
 from ..runtime.features.registry import shape
+from ..runtime.merge.confidence import Probabilities, confidence_of
 from ..runtime.program import Program
-from ..runtime.tags.layers import LAYERS, TAG_LAYERS, layers_of, shown, tag_of
+from ..runtime.tags.layers import LAYERS, TAG_LAYERS, column_in, layers_of, shown, tag_of
 from ..runtime.tags.tagset import Tagset, TagTable, UdTagset
 
 if TYPE_CHECKING:
@@ -126,6 +126,10 @@ class Sentences:
         return self.engine.margins(self.table)
 
     @cached_property
+    def confidence(self) -> Probabilities:
+        return confidence_of(self.engine, self.program.tagset, self.decided)
+
+    @cached_property
     def decisive(self) -> list[Decision]:
         """As `decisions`, but a token that weights decided is there once for each rule that was decisive."""
         if not (margins := self.margins):
@@ -187,13 +191,13 @@ class Sentences:
     def chosen_in(self, layer: str) -> list[str]:
         """One layer's merged values, with "" where there is none."""
         chosen = self.decided.chosen
-        return _layer(layer, chosen.tags, chosen.lemmas)
+        return column_in(layer, chosen.tags, chosen.lemmas)
 
     def gold_in(self, layer: str) -> list[str]:
         """One layer's right values, with "" where there is none or the token is not scored."""
         if not (gold := self.table.gold):
             return [""] * len(self.table.words)
-        return [flag and value for flag, value in zip(self.counted, _layer(layer, gold.tags, gold.lemmas))]
+        return [flag and value for flag, value in zip(self.counted, column_in(layer, gold.tags, gold.lemmas))]
 
     def sentence(self, row: int) -> range:
         """The rows of the sentence that holds a row."""
@@ -222,9 +226,3 @@ class Sentences:
             words[row - first],
             " ".join(words[row - first + 1 :]) + " …" * (stop < sentence.stop),
         )
-
-
-def _layer(layer: str, tags: list[str], lemmas: list[str]) -> list[str]:
-    if layer == "Lemma":
-        return lemmas or [""] * len(tags)
-    return list(map(itemgetter(TAG_LAYERS.index(layer)), map(layers_of, tags)))

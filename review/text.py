@@ -11,7 +11,7 @@ from .asking.score import AnswerScore
 from .explain import Analysis, Explanation
 from .rule_source import RuleSource
 from .score import Score, Tally
-from .wording import counted, in_context, indented, listed, percent, table
+from .wording import chance, counted, in_context, indented, listed, percent, table
 
 #: How many of the taggers' commonest differences are shown in each layer.
 _DIFFERENCES = 8
@@ -151,6 +151,8 @@ def format_reasons(explanation: Explanation, rules: RuleSource) -> list[str]:
         if reason.features:
             features = {_named(name, rules): value for name, value in reason.features.items()}
             lines.append(f"{'because' if reason.rule else 'which looked at'} {format_features(features)}")
+    if chances := [f"{layer} {chance(each)}" for layer, each in explanation.confidence.items()]:
+        lines.append(f"Confidence: {', '.join(chances)}")
     return lines
 
 

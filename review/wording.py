@@ -37,6 +37,10 @@ def percent(share: float) -> str:
     return f"{100 * share:.2f} %"
 
 
+def chance(probability: float) -> str:
+    return f"{100 * probability:.1f} %"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 

@@ -1,14 +1,15 @@
 """Write the questions that are most worth a person's time, as a file for a spreadsheet.
 
 They are a sample of the taggers' disagreements, from which `learn --answers` learns whom to trust.
+With --gold, they are the gold tags that are most likely wrong.
 """
 
 from argparse import ArgumentParser, Namespace
 
 from ...review.wording import counted
-from ..arguments import add_answers, add_output, add_reading, add_tagset, natural, reading_options
+from ..arguments import add_answers, natural
 from ..exits import note
-from ..review import INPUTS, RULES, say_notes
+from ..review import INPUTS, RULES, add_review, review_options, say_notes
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,17 +18,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--rules", help=f"{RULES}: ask about the merged values that are most likely wrong")
     add_answers(parser, "keep them, and add new questions below")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the sample's seed (default: 0)")
-    add_tagset(parser)
-    parser.add_argument("--strict", action="store_true", help="refuse differing words, rather than realign")
-    add_output(parser)
-    add_reading(parser)
+    add_review(parser)
 
 
 def run(args: Namespace) -> int:
-    from ...review.asking.ask import ask
+    from ...learning.asking.ask import ask
 
-    settings = {name: getattr(args, name) for name in ("n", "rules", "answers", "seed", "tagset", "strict")}
-    questions = ask(args.inputs, args.output, **settings, options=reading_options(args))
+    settings = {name: getattr(args, name) for name in ("n", "rules", "answers", "seed")}
+    questions = ask(args.inputs, args.output, **settings, progress=note, **review_options(args))
     if args.output and questions:
         written = f"{args.output}: {counted(len(questions), 'question')}"
         note(f"{written}; in the column answer, put the right value or the number of a tagger that gave it")

@@ -16,6 +16,11 @@ def configure(parser: ArgumentParser) -> None:
     add_tagset(parser)
     add_output(parser, "OUT")
     parser.add_argument("--strict", action="store_true", help="refuse inputs whose words differ")
+    parser.add_argument(
+        "--confidence",
+        action="store_true",
+        help="add to each token the probability that its values are right",
+    )
     parser.add_argument("--gaps", metavar="FILE", help="list every place where the words differ")
     parser.add_argument("--trace", metavar="FILE", help="record every decision and its reason, as JSON lines")
     parser.add_argument("--jobs", type=natural, metavar="N", help="how many cores to use (default: all)")
@@ -29,7 +34,7 @@ def run(args: Namespace) -> int:
     from ...review.merge import Step, merge
     from ..progress import with_progress
 
-    names = ("answers", "tagset", "strict", "gaps", "trace", "jobs", "resume", "scheduler")
+    names = ("answers", "confidence", "tagset", "strict", "gaps", "trace", "jobs", "resume", "scheduler")
     settings = {name: getattr(args, name) for name in names}
     settings["options"] = reading_options(args)
     with ExitStack() as stack:

@@ -3,9 +3,8 @@
 import os
 from functools import partial
 
-from ...review.asking.ask import name_in_questions
 from ...review.asking.choose import choose_questions
-from ...review.asking.phrase import reading_of
+from ...review.asking.phrase import name_in_questions, reading_of
 from ...review.effects.resident import ResidentCorpus, Run
 from ...runtime.answers.placing import Answers
 from ...runtime.answers.questions import (

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from ...review.asking.ask import name_in_questions
+from ...review.asking.phrase import name_in_questions
 from ...review.compare import KINDS
 from ...review.effects.resident import Run
 from ...review.effects.tokens import REACH, token_at

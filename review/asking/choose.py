@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from math import inf
 from operator import attrgetter, ne
@@ -10,8 +11,10 @@ from typing import NamedTuple
 
 from ...runtime.answers.questions import Question
 from ...runtime.cache import rows_where
-from ...runtime.tags.layers import LAYERS, layers_of
+from ...runtime.merge.confidence import Probabilities
+from ...runtime.tags.layers import LAYERS, by_layer, layers_of
 from ..sentences import Sentences
+from ..wording import chance
 from .phrase import askable_layers, question_on
 
 #: A question's file, token and layer.
@@ -74,21 +77,32 @@ def choose_questions(
     sample = {layer: Shortlist(n, _ALIKE) for layer in LAYERS}
     doubted = Shortlist(n, 1)
     for sentences in batches:
-        batch = _Batch(sentences, name(sentences.vocabulary.file), skip)
-        if by_doubt:
-            batch.offer_doubts(doubted, random)
+        batch = Batch(sentences, name(sentences.vocabulary.file), skip, random)
+        if by_doubt and sentences.confidence:
+            batch.offer_unlikely(doubted, sentences.confidence, partial(_doubt, sentences))
+        elif by_doubt:
+            batch.offer_outvoted(doubted)
         else:
-            batch.offer_disagreements(sample, random)
+            batch.offer_disagreements(sample)
     return doubted.questions if by_doubt else _in_turns([each.questions for each in sample.values()], n)
 
 
-class _Batch:
-    def __init__(self, sentences: Sentences, file: str, skip: Collection[Key]) -> None:
-        self._sentences, self._file, self._skip = sentences, file, skip
+def _doubt(sentences: Sentences, row: int, layer: str) -> str:
+    chosen, probability = sentences.decided.chosen, sentences.confidence[layer][row]
+    return (
+        f"merged {by_layer(chosen.tags[row], chosen.lemmas[row])[layer]}: {chance(probability or 0)} likely"
+    )
+
+
+class Batch:
+    """Offers the questions on some sentences to shortlists. `file` is what the questions call their file."""
+
+    def __init__(self, sentences: Sentences, file: str, skip: Collection[Key], random: Random) -> None:
+        self._sentences, self._file, self._skip, self._random = sentences, file, skip, random
         self._table = sentences.table
         self._layers = askable_layers(sentences)
 
-    def offer_disagreements(self, sample: dict[str, Shortlist], random: Random) -> None:
+    def offer_disagreements(self, sample: dict[str, Shortlist]) -> None:
         """Weighted reservoir sampling: the more evenly the taggers are split, the likelier is a question.
 
         No model has a say, since its doubts would bias what is learned about whom to trust.
@@ -96,33 +110,55 @@ class _Batch:
         for row, layer, values in self._differences():
             given = [value for value in values if value]
             if weight := (1 - max(map(given.count, given)) / len(given)) ** 2:
-                rank = random.expovariate(weight)
+                rank = self._random.expovariate(weight)
                 if rank < sample[layer].limit:
                     word = self._sentences.vocabulary.spelling[self._table.words[row]]
                     self._offer(sample[layer], rank, (word.lower(), frozenset(given)), row, layer)
         for shortlist in sample.values():
             shortlist.trim()
 
-    def offer_doubts(self, doubted: Shortlist, random: Random) -> None:
-        """A merged value is as sure as the share of the taggers that gave it."""
+    def offer_unlikely(
+        self, doubted: Shortlist, probabilities: Probabilities, doubt: Callable[[int, str], str]
+    ) -> None:
+        """`doubt` says, of a row and a layer, why it is asked about."""
+        for layer in filter(probabilities.__contains__, self._layers):
+            column = probabilities[layer]
+            for row in self._table.rows:
+                if (probability := column[row]) is not None and probability < doubted.limit:
+                    self._offer_doubt(doubted, probability, row, layer, partial(doubt, row, layer))
+        doubted.trim()
+
+    def offer_outvoted(self, doubted: Shortlist) -> None:
+        """Without CONFIDENCE lines, a merged value is as sure as the share of the taggers that gave it."""
         for row, layer, (*values, value) in self._differences(with_merge=True):
             given = [each for each in values if each]
             if value and given and (share := given.count(value) / len(given)) < 1:
-                # Equal shares are many, and should come from all over the text.
-                rank = share + random.random() / 1e6
-                if rank < doubted.limit:
-                    doubt = f"merged {value}: {given.count(value)} of {len(given)} taggers"
-                    self._offer(doubted, rank, (self._file, self._token(row)), row, layer, doubt)
+                doubt = f"merged {value}: {given.count(value)} of {len(given)} taggers"
+                self._offer_doubt(doubted, share, row, layer, partial(str, doubt))
         doubted.trim()
+
+    def _offer_doubt(
+        self, doubted: Shortlist, probability: float, row: int, layer: str, doubt: Callable[[], str]
+    ) -> None:
+        # Equal probabilities are many, and their questions should come from all over the text.
+        rank = probability + self._random.random() / 1e9
+        if rank < doubted.limit:
+            self._offer(doubted, rank, (self._file, self._token(row)), row, layer, doubt)
 
     def _token(self, row: int) -> int:
         return self._table.before + row - self._table.start + 1
 
     def _offer(
-        self, shortlist: Shortlist, rank: float, kind: Hashable, row: int, layer: str, doubt: str = ""
+        self,
+        shortlist: Shortlist,
+        rank: float,
+        kind: Hashable,
+        row: int,
+        layer: str,
+        doubt: Callable[[], str] = str,
     ) -> None:
         if (self._file, self._token(row), layer) not in self._skip:
-            shortlist.offer(rank, kind, lambda: question_on(self._sentences, row, layer, self._file, doubt))
+            shortlist.offer(rank, kind, lambda: question_on(self._sentences, row, layer, self._file, doubt()))
 
     def _differences(self, with_merge: bool = False) -> Iterator[tuple[int, str, Sequence[str]]]:
         """In the text's order, each row and layer whose values are not all the same, with the values."""
@@ -132,17 +168,17 @@ class _Batch:
         pairs = [(columns[0], other) for columns in (tags, lemmas) for other in columns[1:]]
         rows = set(chain.from_iterable(rows_where(map(ne, *pair)) for pair in pairs))
         for row in sorted(rows.intersection(self._table.rows)):
-            by_layer = [*zip(*(layers_of(each[row]) for each in tags)), [each[row] for each in lemmas]]
-            for layer, values in zip(LAYERS, by_layer):
+            in_layers = [*zip(*(layers_of(each[row]) for each in tags)), [each[row] for each in lemmas]]
+            for layer, values in zip(LAYERS, in_layers):
                 if layer in self._layers and len(set(values)) > 1:
                     yield row, layer, values
 
 
-def _in_turns(by_layer: Sequence[list[Question]], n: int) -> list[Question]:
+def _in_turns(shortlists: Sequence[list[Question]], n: int) -> list[Question]:
     """One of each layer in turn, so that a person may stop anywhere. A token's other layers come last."""
     first: dict[tuple[str, int], Question] = {}
     again = []
-    waiting = [each[::-1] for each in by_layer]
+    waiting = [each[::-1] for each in shortlists]
     while any(waiting):
         for questions in waiting:
             while questions and (questions[-1].file, questions[-1].token) in first:

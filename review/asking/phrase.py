@@ -1,11 +1,13 @@
 """Put a question so that a person can answer it without opening the corpus or the tagset's manual."""
 
+import os
 from collections.abc import Sequence
 
 from ...runtime.answers.questions import Question
 from ...runtime.engine.reasons import spell_out
 from ...runtime.tags.layers import NO_FEATS, by_layer, layers_of, shown, tag_of
 from ...runtime.tags.tagset import Tagset, TagTable
+from ..inputs import Inputs
 from ..sentences import Sentences
 from ..wording import printable
 
@@ -37,6 +39,12 @@ def askable_layers(sentences: Sentences) -> list[str]:
     """Those that a merge can write. Under a tag table, XPOS says all that UPOS and features do."""
     follow = ("UPOS", "Feats") if isinstance(sentences.program.tagset, TagTable) else ()
     return [layer for layer in sentences.vocabulary.writable if layer not in follow]
+
+
+def name_in_questions(texts: Inputs, file: str) -> str:
+    """What questions call one of the first input's files."""
+    own = os.path.relpath(file, texts.inputs[0]) if texts.are_folders else file
+    return texts.answers.names.get(file, own) if texts.answers else own
 
 
 def question_on(sentences: Sentences, row: int, layer: str, file: str, doubt: str = "") -> Question:

@@ -50,6 +50,8 @@ class Sheet:
 
     def __init__(self, records: list[list[str]], separator: str = "\t") -> None:
         self._records, self._separator = records, separator
+        #: The numbers of the header rows.
+        self._headers = {number for number, record in enumerate(records, 1) if _is_header(record)}
 
     @classmethod
     def read(cls, path: Pathname) -> "Sheet":
@@ -69,7 +71,7 @@ class Sheet:
         """Those below the header. Where files were joined, each part has its own."""
         headings: list[str] = []
         for number, record in enumerate(self._records, 1):
-            if _is_header(record):
+            if number in self._headers:
                 headings = list(map(_heading, record))
             elif headings and any(map(str.strip, record)):
                 cells = dict(zip(headings, map(str.strip, record)))
@@ -83,7 +85,7 @@ class Sheet:
 
     def change(self, number: int, values: Mapping[str, str]) -> None:
         record = self._records[number - 1]
-        header = next(filter(_is_header, reversed(self._records[: number - 1])))
+        header = self._records[max(each for each in self._headers if each < number) - 1]
         headings = list(map(_heading, header))
         for name, value in values.items():
             if _heading(name) not in headings:

@@ -16,6 +16,7 @@ from ..formats.detect import require_fitting_name
 from ..formats.reader import Options
 from ..output import open_output, protect
 from ..program import Program
+from .confidence import ConfidenceWriter
 from .summary import Summary
 from .write_back import Editor
 
@@ -36,6 +37,7 @@ def merge(
     legacy: bool = False,
     back_end: BackEnd = "auto",
     answers: "FileAnswers | None" = None,
+    confidence: bool = False,
     part: "Part | None" = None,
     on_batch: OnBatch | None = None,
     on_gap: Callable[[Gap], object] | None = None,
@@ -61,9 +63,11 @@ def merge(
             corpus.taggers[0].reader,
         )
         require_fitting_name(reader, output)
+        writer = ConfidenceWriter(corpus.taggers[0], engine, program) if confidence else None
         write = stack.enter_context(open_output(output)).write
         summary.wins.update(dict.fromkeys(range(1, len(corpus.taggers) + 1), 0))
-        chunks = corpus.chunks({"spacing", *engine.needs, *(["lemmas"] if answers else [])}, report)
+        extra = {"spacing", *engine.needs, *(["lemmas"] if answers or confidence else [])}
+        chunks = corpus.chunks(extra, report)
         tables = batches(chunks, engine.batch_size)
         for decided in map(engine, part.tables(corpus, engine.abstention, tables) if part else tables):
             if answers:
@@ -73,6 +77,8 @@ def merge(
                 on_batch(corpus, engine, decided)
             start, stop = decided.table.start, decided.table.stop
             spacing, tokens = decided.table.taggers[0].spacing, editor.apply(decided)
+            if writer:
+                writer.add(decided, spacing, tokens)
             for row in rows_where(spacing):
                 tokens[row] = spacing[row] + tokens[row]
             del tokens[stop:], tokens[:start]

@@ -61,6 +61,7 @@ class FolderMerge:
         options: Sequence[Options] = (Options(),),
         mode: Mode = "realign",
         answers: "Answers | None" = None,
+        confidence: bool = False,
         jobs: int | None = None,
         resume: bool = False,
         scheduler: str | None = None,
@@ -73,7 +74,7 @@ class FolderMerge:
         self._resume, self._answers = resume, answers
         self._logs = {kind: path for kind, path in (("gaps", gaps), ("trace", trace)) if path}
         self._jobs, self._scheduler = (1, None) if tracing else (jobs, scheduler)
-        self._merger = _Merger(program, options, mode, tracing)
+        self._merger = _Merger(program, options, mode, confidence, tracing)
         self._tasks = [self._task(name, paths) for name, paths, missing in self._pairings if not missing]
         _require_apart(inputs, self._output)
         read = [*inputs, *program.files, *(path for pairing in self._pairings for path in pairing.paths)]
@@ -145,11 +146,17 @@ class _Merger:
     """Does one task at each call."""
 
     def __init__(
-        self, program: Program, options: Sequence[Options], mode: Mode, tracing: Tracing | None
+        self,
+        program: Program,
+        options: Sequence[Options],
+        mode: Mode,
+        confidence: bool,
+        tracing: Tracing | None,
     ) -> None:
         self._rules = Portable(program)
         self._options, self._mode, self._tracing = list(options), mode, tracing
-        self._recipe = stamp(repr((release(), self._rules.text, self._options, mode)), [])
+        self._confidence = confidence
+        self._recipe = stamp(repr((release(), self._rules.text, self._options, mode, confidence)), [])
 
     def __call__(self, task: _Task) -> Outcome:
         try:
@@ -176,6 +183,7 @@ class _Merger:
                 options=self._options,
                 mode=self._mode,
                 answers=task.answers,
+                confidence=self._confidence,
                 on_batch=stack.enter_context(self._tracing(task.outputs["trace"])) if self._tracing else None,
                 on_gap=stack.enter_context(listing_gaps(gaps)) if gaps else None,
             )

@@ -15,6 +15,7 @@ from ..engine.decide import Decided, Engine
 from ..errors import InputError
 from ..program import Program
 from ..tags.layers import LAYERS, NO_FEATS, TAG_LAYERS, layers_of, tag_of
+from .confidence import Probabilities, confidence_at, confidence_of
 
 Token = Mapping[str, Any]
 _KEYS = ("upos", "feats", "xpos")
@@ -39,6 +40,12 @@ class MergedToken(dict[str, Any]):
         """For each of `upos`, `feats`, `xpos` and `lemma` that a rule decided, the last such rule."""
         return self._sentence.rules.get(self._row, {})
 
+    @property
+    def confidence(self) -> dict[str, float]:
+        """Under the same keys, how likely each value is to be right, if the rules have CONFIDENCE lines."""
+        found = confidence_at(self._sentence.confidence, self._row)
+        return {layer.lower(): probability for layer, probability in found.items()}
+
     def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
         return dict, (dict(self),)
 
@@ -48,6 +55,10 @@ class _Sentence:
 
     def __init__(self, program: Program, engine: Engine, decided: Decided) -> None:
         self._program, self._engine, self._decided = program, engine, decided
+
+    @cached_property
+    def confidence(self) -> Probabilities:
+        return confidence_of(self._engine, self._program.tagset, self._decided)
 
     @cached_property
     def rules(self) -> dict[int, dict[str, DecidingRule]]:

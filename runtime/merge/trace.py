@@ -16,6 +16,7 @@ from ..errors import Pathname
 from ..output import open_output
 from ..program import Program
 from ..tags.layers import by_layer
+from .confidence import confidence_at, confidence_of
 from .files import OnBatch
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -50,6 +51,7 @@ class _Tracer:
         for decision, why in zip(made, reasons(self._program, engine, decided, made, self._cite)):
             by_row[decision.row].append(why)
         words = Cache(reader.spell).each(table.words)
+        confidence = confidence_of(engine, self._program.tagset, decided)
         first, rows = table.taggers[0], slice(table.start, table.stop)
         previous = first.written[table.start - 1] if table.before else b""
         for row, starts in enumerate(
@@ -79,6 +81,8 @@ class _Tracer:
                     del record["layers"]
                 if (self._program.names or corpus.names) and why.winner > 0:
                     record["winner_name"] = engine.names[why.winner - 1]
+                if confidence:
+                    record["confidence"] = confidence_at(confidence, row)
                 self._waiting.append(record)
 
     def end_sentence(self) -> None:

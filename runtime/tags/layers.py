@@ -6,6 +6,7 @@ So one comparison finds whether two taggers differ in any of them. A tag of XPOS
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import itemgetter
 from sys import intern
 from typing import NamedTuple
 
@@ -73,6 +74,13 @@ def overlay(tag: str, other: str) -> str:
 def by_layer(tag: str, lemma: str = "") -> dict[str, str]:
     """The value in each layer that an analysis has."""
     return {name: value for name, value in zip(LAYERS, (*layers_of(tag), lemma)) if value}
+
+
+def column_in(layer: str, tags: list[str], lemmas: list[str]) -> list[str]:
+    """One layer's values, from a column of tags and one of lemmas, which may be empty."""
+    if layer == "Lemma":
+        return lemmas or [""] * len(tags)
+    return list(map(itemgetter(TAG_LAYERS.index(layer)), map(layers_of, tags)))
 
 
 def shown(tag: str) -> str:

@@ -1,9 +1,13 @@
 """`metatag.ask`: write the questions that are most worth a person's time."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
+from ...review.asking.choose import choose_questions
+from ...review.asking.phrase import name_in_questions
+from ...review.inputs import Inputs, Paths, Reading, Reviewed
+from ...review.rule_source import RuleSource, first_tagger
 from ...runtime.answers.questions import (
     Question,
     add_questions,
@@ -12,9 +16,6 @@ from ...runtime.answers.questions import (
     write_questions,
 )
 from ...runtime.errors import InputError, Pathname, UsageError
-from ..inputs import Inputs, Paths, Reading, Reviewed
-from ..rule_source import RuleSource, first_tagger
-from .choose import choose_questions
 
 
 class Questions(list[Question], Reviewed):
@@ -25,32 +26,31 @@ class Questions(list[Question], Reviewed):
         self.texts: Inputs = texts
 
 
-def name_in_questions(texts: Inputs, file: str) -> str:
-    """What questions call one of the first input's files."""
-    own = os.path.relpath(file, texts.inputs[0]) if texts.are_folders else file
-    return texts.answers.names.get(file, own) if texts.answers else own
-
-
 def ask(
     inputs: Paths,
     output: Pathname | None = None,
     *,
     n: int = 200,
     rules: Pathname | None = None,
+    gold: Pathname | None = None,
     answers: Pathname | None = None,
     seed: int = 0,
     tagset: Pathname | None = None,
     strict: bool = False,
     options: Reading | None = None,
+    progress: Callable[[str], None] = lambda message: None,
 ) -> Questions:
     """Write `n` questions on the taggers' disagreements or, with `rules`, on what the merge is least sure of.
 
+    With `gold`, they are on the gold values that are most likely wrong.
     With `answers`, the output is that file with `n` new questions below. No answer is ever overwritten.
     """
     if not isinstance(n, int) or n < 1:
         raise UsageError(f"n must be a whole number from 1, not {n!r}")
+    if rules and gold:
+        raise UsageError("--rules asks about a merge, and --gold about the gold tags; give one of them")
     program = RuleSource(rules, tagset, every_rule=False).program if rules else first_tagger(tagset)
-    texts = Inputs(inputs, None, options, strict=strict, rules=program.files, answers=answers)
+    texts = Inputs(inputs, gold, options, strict=strict, rules=program.files, answers=answers)
     asked = {each.key for each in read_questions(answers)} if answers else set()
     in_place = answers and output and os.path.exists(output) and os.path.samefile(answers, output)
     if not in_place:
@@ -58,8 +58,13 @@ def ask(
         require_no_answers(output)
 
     name = partial(name_in_questions, texts)
-    batches = (sentences for (sentences,) in texts.decide(program, lemmas=True))
-    questions = choose_questions(batches, n, by_doubt=bool(rules), skip=asked, name=name, seed=seed)
+    if gold:
+        from .gold import gold_questions
+
+        questions = gold_questions(texts, program, n, skip=asked, name=name, seed=seed, progress=progress)
+    else:
+        batches = (sentences for (sentences,) in texts.decide(program, lemmas=True))
+        questions = choose_questions(batches, n, by_doubt=bool(rules), skip=asked, name=name, seed=seed)
     if not questions and len(texts.names) == 1:
         raise InputError(f"{texts.inputs[0]}: one tagger disagrees with nobody; name another's file too")
     if len(questions) < n:

@@ -1,0 +1,1 @@
+"""The function of `metatag ask`, and its questions on gold tags, which need the learners."""
