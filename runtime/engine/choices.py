@@ -7,7 +7,7 @@ list are then tried in turn, until one names a tagger that has the layer.
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import compress
-from operator import attrgetter, getitem, ne
+from operator import attrgetter, getitem, itemgetter, ne
 from typing import Any, NamedTuple
 
 from ..cache import Cache, picker, rows_where
@@ -38,13 +38,15 @@ def winner_of(choices: Sequence[Choice], values: Sequence[str]) -> tuple[int, in
     for index, (_, tagger, weights) in enumerate(choices):
         if tagger and values[tagger - 1]:
             return index, tagger
+        if tagger == 0 and not weights and any(values):
+            return index, values.index(max(filter(None, values), key=values.count)) + 1
         totals: dict[str, tuple[int, int]] = {}
-        for k, weight in weights or ((k + 1, 1) for k in range(len(values))) if tagger == 0 else ():
+        for k, weight in weights:
             if value := values[k - 1]:
                 total, first = totals.get(value, (0, k))
                 totals[value] = total + weight, first
         if totals:
-            return index, max(totals.values(), key=lambda each: each[0])[1]
+            return index, max(totals.values(), key=itemgetter(0))[1]
     return 0, None
 
 
@@ -199,13 +201,17 @@ class Chooser:
             self._back_ends.first_match(rules, table, rows) for rules in self._program.choices.values()
         )
         fired = self._fired.each(zip(*numbers))
-        won = []
-        if lemma_rows:
-            at = dict(zip(rows, fired))
-            for row, values in zip(lemma_rows, zip(*map(picker(lemma_rows), lemmas))):
-                index, tagger = winner_of(at[row].plan.choices[_LEMMA], values)
-                won.append((row, at[row].rules[_LEMMA][index], tagger))
-        return Disputes(rows, disputes, fired, Choices(*zip(*won)))
+        if not lemma_rows:
+            return Disputes(rows, disputes, fired, Choices())
+        pick = picker(lemma_rows)
+        cases = zip(pick(dict(zip(rows, fired))), zip(*map(pick, lemmas)))
+        won = [_lemma_choice(each, values) for each, values in cases]
+        return Disputes(rows, disputes, fired, Choices(lemma_rows, *zip(*won)))
+
+
+def _lemma_choice(fired: _Fired, lemmas: tuple[str, ...]) -> tuple[int, int | None]:
+    index, tagger = winner_of(fired.plan.choices[_LEMMA], lemmas)
+    return fired.rules[_LEMMA][index], tagger
 
 
 def _differing(columns: list[list[str]], table: TokenTable, only: Sequence[int] | None) -> list[int]:

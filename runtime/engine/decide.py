@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..cache import Cache
+from ..cache import Cache, picker
 from ..corpus.abstention import SAMPLE, Abstention
 from ..corpus.inputs import Corpus
 from ..corpus.readable import FieldReader, require_readable
@@ -201,9 +201,9 @@ class Engine:
                 row for row, rule, k in zip(rows, rules, winners) if k and rule in of_lemmas
             }
         if self._chooser.whole_lemmas:
-            said = table.answers("lemma")
-            for row, k in zip(rows, winners):
-                if row not in decided.winners and len({lemmas[row] for lemmas in said} - {""}) > 1:
+            said = zip(*map(picker(rows), table.answers("lemma")))
+            for row, k, lemmas in zip(rows, winners, said):
+                if row not in decided.winners and ("" not in lemmas or len(set(lemmas)) > 2):
                     decided.winners[row] = k or 1
         elif self._moves_lemmas and table.taggers[0].lemmas:
             old, new = table.taggers[0].tags, decided.chosen.tags

@@ -72,6 +72,10 @@ class Cell(Field):
             return text.replace("|", _BETWEEN_WORDS)
         return text.replace(self._separator, "|")
 
+    def keeps(self, texts: list[str]) -> bool:
+        """Whether each of some texts without outer spaces is its own value."""
+        return self._separator == "|" and set(self._blanks).isdisjoint(texts)
+
     def put(self, text: str, value: str) -> str:
         if self._separator != "|":
             value = value.replace("|", self._separator).replace(_BETWEEN_WORDS, "|")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from ...cache import Cache
-from ..fields import Field
+from ..fields import Cell, Field
 from ..tags import Found
 from .dialect import Dialect
 
@@ -78,6 +78,15 @@ class Values(NamedTuple):
             return text
         is_misread = self.separator in text or '"' in text if self.is_csv else self.unquote(text) != text
         return '"' + text.replace('"', '""') + '"' if self.quoted or is_misread else text
+
+
+def decode_lemmas(values: Values, field: Field, cells: list[bytes]) -> list[str]:
+    """A text keeps bringing new lemmas, so plain ones are quicker to decode together than to remember."""
+    if values.conll and type(field) is Cell and cells:
+        text = b"\n".join(cells).decode()
+        if " " not in text and "\r" not in text and field.keeps(lemmas := normalize("NFC", text).split("\n")):
+            return lemmas
+    return decoder(values, field).each(cells)
 
 
 @lru_cache(maxsize=32)

@@ -11,7 +11,7 @@ from ..reader import COLUMNS, CONLLU, Block, Changes, Options, Reader
 from ..stream import Stream
 from ..tags import TAG_FIELDS, Found
 from . import patterns
-from .cells import Values, decoder, editor, layer_decoder
+from .cells import Values, decode_lemmas, decoder, editor, layer_decoder
 from .describe import Description
 from .views import is_filled
 
@@ -109,7 +109,7 @@ class ColumnReader(Reader):
         )
         lemmas = None
         if lemma := self._lemma:
-            lemmas = decoder(self._values, lemma).each(cells[int(lemma.place), int(lemma.place)])
+            lemmas = decode_lemmas(self._values, lemma, cells[int(lemma.place), int(lemma.place)])
         return Block(rows.gaps, rows.tokens, words, tags, lemmas=lemmas)
 
     def _split(self, text: bytes) -> _Rows:
