@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ...runtime.corpus.inputs import split_names
 from ...runtime.corpus.tokens import Tokens, TokenTable
 from ...runtime.engine.decide import CorpusEngine, Decided
 from ...runtime.errors import Pathname
+from ...runtime.formats.reader import Options
 from ...runtime.program import Program
 from ...runtime.tags.layers import layers_of
 from ...runtime.tags.tagset import OpenTagset
@@ -112,7 +114,11 @@ def search(
     book = RuleSource(rules, table, every_rule=False) if rules else None
     program = book.program if book else first_tagger(table)
     features = [by] if isinstance(by, str) else by
-    query = Query(where, features, program, book.source if book else None, OpenTagset() if is_open else None)
+    first = options if isinstance(options, Options) else options[0] if options else Options()
+    names = split_names(first.names)
+    query = Query(
+        where, features, program, book.source if book else None, OpenTagset() if is_open else None, names
+    )
     texts = Inputs(inputs, gold, options, strict=strict, rules=program.files)
     if not rules:
         texts.engine_class = _Unmerged

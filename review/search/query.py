@@ -1,6 +1,7 @@
 """Ask a condition of a token table. It is compiled as a correction, so it means what it means in a rule."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import compress
@@ -10,13 +11,13 @@ from typing import NamedTuple
 from ...compiler.checks.names import find_errors, find_misnamed
 from ...compiler.targets.module import generate
 from ...grammar.diagnostics import RuleError
-from ...grammar.nodes import Correct, Rule, RuleFile, SetDefinition, Span, TaggerNames, Text
+from ...grammar.nodes import Condition, Correct, Rule, RuleFile, SetDefinition, Span, TaggerNames, Text
 from ...grammar.parser import parse_condition
 from ...runtime.corpus.readable import require_readable
 from ...runtime.corpus.tokens import Spell, TokenTable
 from ...runtime.engine.back_ends import BackEnds
 from ...runtime.engine.decide import Decided
-from ...runtime.errors import InputError
+from ...runtime.errors import InputError, UsageError
 from ...runtime.features.describe import shared_describer
 from ...runtime.features.registry import parse_feature
 from ...runtime.ir import Correction
@@ -41,6 +42,7 @@ class Query:
     """A condition, and some features to read wherever it holds. Raises `RuleError` where they have mistakes.
 
     `program` and `source` are the rules that decide the tables. They lend their tagset, names and sets.
+    `tagset` and `names` serve where they have none.
     """
 
     def __init__(
@@ -50,14 +52,15 @@ class Query:
         program: Program | None = None,
         source: RuleFile | None = None,
         tagset: Tagset | None = None,
+        names: Sequence[str] = (),
     ) -> None:
         self.by = tuple(by)
-        self._names = tuple(program.names if program else ())
+        self._names = tuple(names or (program.names if program else ()))
         self._sets = [*map(_lent, source.sets.values())] if source else []
         self._lexicon = program.lexicon if program else None
         own = program and program.tagset
         self._tagset = own if isinstance(own, TagTable | OpenTagset) else tagset
-        self._parts = [_as_rule(where, "--where"), *(_as_rule(f"{name} != @{name}", "--by") for name in by)]
+        self._parts = [_as_rule(where, "--where"), *map(_reading, by)]
         # A layer that the inputs lack may be searched if the rules write it.
         written = sorted(_written(program) & set(LAYERS)) if program else []
         self._action = Correct(Text("Tag"), _MARK, also=tuple(Correct(Text(part), _MARK) for part in written))
@@ -82,6 +85,7 @@ class Query:
         if not table.before:
             names = [f"input {k}" for k in range(1, len(table.taggers) + 1)]
             require_readable(program, table, [*names, "the gold standard"])
+            _require_attributes(program, table)
         back_ends = self._back_ends(program, spell)
         gold = table.gold if self._reads_gold else None
         # The gold analysis stands as one more tagger, which has no vote.
@@ -138,6 +142,12 @@ class Query:
         return program
 
 
+def _require_attributes(program: Program, table: TokenTable) -> None:
+    tags = {tag for each in filter(None, [*table.said, table.gold]) for tag in each.tags}
+    if program.tested.keys() - {"POS"} and program.needs_ud and not any(map(Tagset.is_ud, tags)):
+        raise InputError("the search tests attributes, but the tags are not UD's; name a table with --tagset")
+
+
 def _back_ends(program: Program, spell: Spell) -> BackEnds:
     describer = shared_describer(program.tagset, ABSENT)
     return BackEnds(describer, spell, "auto", program.searches, program.lexicon)
@@ -147,6 +157,17 @@ def _as_rule(condition: str, label: str) -> RuleFile:
     """A file for the checks, whose action is beyond reproach."""
     rule = Rule(parse_condition(condition, label), Correct(Text("Lemma"), Text("lemma")))
     return RuleFile((rule,), label, condition)
+
+
+def _reading(feature: str) -> RuleFile:
+    """A rule that reads a feature and never holds. A search that stands alone reads "yes" or "no"."""
+    never = f"{feature} AND NOT {feature}" if feature.rstrip().endswith(")") else f"{feature} != @{feature}"
+    with suppress(RuleError):
+        file = _as_rule(never, "--by")
+        read = {name.text for term in file.rules[0].conditions for name in term.features}
+        if len(read) == 1 and all(type(term) is Condition for term in file.rules[0].conditions):
+            return replace(file, source=feature)
+    raise UsageError(f"--by takes one feature, such as Lemma or Prev_UPOS, and not {feature!r}")
 
 
 def _written(program: Program) -> set[str]:

@@ -127,8 +127,12 @@ def _repeats(paths: Sequence[Pathname], options: Sequence[Options]) -> list[str]
     ]
 
 
+def split_names(given: str | None) -> list[str]:
+    return [name.strip() for name in given.split(",")] if given else []
+
+
 def _names(given: str | None, taggers: int) -> list[str]:
-    names = [name.strip() for name in given.split(",")] if given else []
+    names = split_names(given)
     if names and (len(set(names) - {""}) != len(names) or len(names) != taggers):
         raise UsageError(f"--names needs a different name for each of the {taggers} taggers, and has {given}")
     return names

@@ -169,6 +169,8 @@ def test_a_folder_s_hits_name_their_files(run, write):
         (["--where", "Case = genetive"], 'did you mean "genitive"?'),
         (["--where", "Case ="], "error E006"),
         (["--where", "POS = N", "--by", "Lema"], 'did you mean "Lemma"?'),
+        (["--where", "UPOS = NOUN"], "no input has UPOS"),
+        (["--where", "Deprel = obj"], "reads deprel"),
         (["--where", "POS_3 = N", "--gold", GOLD], "reads POS_3, and the inputs hold 2"),
         (["--where", "POS_gold = N"], "name its file with --gold"),
         (["--where", "Votes_gold = 1", "--gold", GOLD], "has no vote"),
@@ -177,3 +179,22 @@ def test_a_folder_s_hits_name_their_files(run, write):
 )
 def test_what_cannot_be_asked_is_refused(run, arguments, message):
     assert message in run("search", *PAIR, "--tagset", TABLE, *arguments, status=1).stderr
+
+
+def test_attributes_need_a_table_or_ud_tags_however_short_the_text():
+    with pytest.raises(metatag.Error, match="name a table with --tagset"):
+        metatag.search(PAIR[0], "Case = Gen").count()
+
+
+def test_given_names_can_be_searched(run):
+    named = run("search", *PAIR, "--names", "old,new", "--where", "POS_old != @POS_new", "--count").stdout
+    assert int(named) == metatag.search(PAIR, "Agree_POS = no").count() > 0
+
+
+def test_hits_are_grouped_by_a_search_or_by_what_it_reads():
+    groups = dict(metatag.search(PAIR[0], "POS = N", by=["Prev(POS = S)", "Prev(POS = S)_POS"]).groups())
+    assert groups.keys() == {("yes", "S"), ("no", "0")}
+    assert groups["yes", "S"] == metatag.search(PAIR[0], "POS = N AND Prev(POS = S)").count()
+    for wrong in ("", "Word = a", "(Word = a OR Word = b)", "Word, Lemma"):
+        with pytest.raises(metatag.Error, match="--by takes one feature"):
+            metatag.search(PAIR[0], "POS = N", by=[wrong])
