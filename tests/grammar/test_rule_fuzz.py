@@ -19,6 +19,7 @@ from rule_cases import TABLE, random_rules, random_tree
 from metatag.compiler.analysis.equivalence import counter_example, unmatched
 from metatag.compiler.build import to_program
 from metatag.compiler.checks.check import check_source
+from metatag.compiler.checks.examples import unsound_examples
 from metatag.compiler.passes import simplify
 from metatag.compiler.targets.tree import format_tree
 from metatag.editors.advice import completions, hover
@@ -174,8 +175,9 @@ def survive(text, table, random):
         # Only running settles that rules without a tagset need UD's values.
         assert errors or checked.tagset is None, error
         return "parsed"
-    # Only a merge of several inputs refuses a file without an ELSE.
-    assert all(error.code == "E023" for error in errors)
+    # Only a merge of several inputs refuses a file without an ELSE, and only `test` an unsound example.
+    in_examples = list(unsound_examples(rules, checked.tagset))
+    assert all(error.code == "E023" or error in in_examples for error in errors)
     program.module["decide"]({})
     describe(rules, program.tagset, Profile(), str)
     return "compiled"

@@ -14,10 +14,11 @@ from metatag.runtime.tags.layers import layers_of, tag_of
 from metatag.runtime.tags.tagset import OpenTagset
 
 VALUES = {"UPOS": ["NOUN", "VERB"], "Case": ["Nom", "Acc", "0"], "Lemma": ["a", "b"]}
+# A correction to a whole layer moves no lemma, which the interpreter could not follow.
 RULES_TEXT = """TAGSET UD
 IF UPOS_1 = NOUN THEN Tagger = Tagger1
 ELSE Tagger = Tagger2
-IF Prev_UPOS = VERB AND Case = Nom THEN Case = Acc
+IF Prev_UPOS = VERB AND Case = Nom THEN Feats = "Case=Acc"
 """
 
 
