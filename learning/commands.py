@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
+from ..compiler.named_lexicon import read_named
 from ..compiler.tagsets import named_files
 from ..review.alone import score_alone
 from ..review.inputs import Inputs, Paths, Reading
@@ -13,7 +14,6 @@ from ..runtime.output import protect, write_text
 from .estimate import Learned, estimate, score_folds
 from .kept_rules import read_kept
 from .learn import format_learned, learn_model, with_confidence
-from .lexicon import read_named
 from .settings import Progress, Settings, quiet
 from .tagger_names import declared
 from .training_set import TrainingSet, read_training_set

@@ -9,6 +9,7 @@ from itertools import accumulate, chain
 import numpy as np
 
 from ..compiler.build import to_program
+from ..compiler.named_lexicon import NamedLexicon
 from ..grammar.nodes import Choose, Rule, RuleFile, Statement, TagRow, TagsetName, Text
 from ..grammar.syntax import is_plain_word
 from ..review.inputs import Inputs
@@ -25,7 +26,6 @@ from ..runtime.features.registry import Feature, parse_feature
 from ..runtime.lexicon.lookup import Lexicon
 from ..runtime.tags.layers import TAG_LAYERS, layers_of
 from ..runtime.tags.tagset import OpenTagset, Tagset, TagTable
-from .lexicon import NamedLexicon
 
 #: In place of a value's number, where there is no value.
 SILENT = 0

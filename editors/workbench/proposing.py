@@ -119,9 +119,9 @@ def example(session: Session, tab: str, text: str, token: int, line: int, leaves
 
 def relearn(session: Session, tab: str, text: str) -> Json:
     """Learn again around the hand-written rules, while other requests go on."""
+    from ...compiler.named_lexicon import read_named
     from ...learning.kept_rules import Kept, hand_written
     from ...learning.learn import format_learned, learn_model, with_confidence
-    from ...learning.lexicon import read_named
     from ...learning.settings import Settings
     from ...learning.tagger_names import declared
 

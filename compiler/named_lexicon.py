@@ -5,9 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..compiler.build import checked_tagset, checked_to_program
-from ..compiler.lexicons import find_lexicon_errors
-from ..compiler.tagsets import beside
 from ..grammar.diagnostics import RuleError
 from ..grammar.nodes import LexiconName, RuleFile, Text
 from ..runtime.errors import Pathname, UsageError
@@ -15,6 +12,9 @@ from ..runtime.lexicon.lookup import Lexicon
 from ..runtime.lexicon.read import read_lexicon
 from ..runtime.program import Program
 from ..runtime.tags.tagset import TagTable
+from .build import checked_tagset, checked_to_program
+from .lexicons import find_lexicon_errors
+from .tagsets import beside
 
 
 @dataclass(frozen=True)
