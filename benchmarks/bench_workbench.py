@@ -1,7 +1,7 @@
 """How soon the workbench opens, and how soon its figures follow an edit, as Chromium shows them.
 
 The rules are those that `learn` writes for jos100k, unless their file is given as the argument. Each edit
-deletes a rule. It comes once the page has checked the text before it, while it works out the rules' gains.
+deletes a rule. It comes as soon as the page has checked the text before it.
 """
 
 import os
@@ -73,11 +73,11 @@ def time_case(browser: Browser, words: str, corpus: Path, rules: Path, edits: in
             waits, work = [], []
             for rule in random.Random(0).sample(written, edits):
                 with page.expect_response("**/api/check"):
-                    page.evaluate(TIME_AN_EDIT, text)
-                with page.expect_response("**/api/check"):
                     before = cpu_seconds(server.pid)
                     waits.append(page.evaluate(TIME_AN_EDIT, text.replace(rule, "", 1)))
                     work.append(1000 * (cpu_seconds(server.pid) - before))
+                with page.expect_response("**/api/check"):
+                    page.evaluate(TIME_AN_EDIT, text)
             peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())
         finally:
             page.close()

@@ -72,6 +72,7 @@ async function follow(text) {
   dispatchEvent(new Event("figures"));
   await showRules(text, false);
   if (text === shared.editor.text) await check(text, {});
+  await new Promise((done) => setTimeout(done, 2 * LATER));
   if (text === shared.editor.text) await showRules(text, true);
 }
 
