@@ -59,6 +59,9 @@ def default_rule(layer: str, weights: Mapping[int, float]) -> Rule:
 
 
 def best_overall(trust: Trust) -> int:
-    """The tagger that weighs most over all the layers."""
-    voters = sorted({k for weights in trust.values() for k in weights})
-    return max(voters, key=lambda k: sum(weights.get(k, 0) for weights in trust.values()))
+    """The tagger that weighs most in the layers of a tag, or else the first."""
+    totals: dict[int, float] = {1: 0}
+    for weights in (weights for layer, weights in trust.items() if layer != "Lemma"):
+        for k, weight in weights.items():
+            totals[k] = totals.get(k, 0) + weight
+    return max(sorted(totals), key=totals.__getitem__)

@@ -17,12 +17,14 @@ from .tagger_profile import profile_comment
 from .training_set import SILENT, TrainingSet
 from .transformations.headings import section
 from .tree.learn import learn_tree
-from .validation import Trial, learn_parts, validate
+from .validation import ENOUGH_WORDS, Trial, error_rate, learn_parts, validate
 
 _SHARES = (
     "# (90.0 % of 20) means that a rule, when it was learned again without a part of the text,",
     "# fixed or broke 20 values in that part, and fixed 90 % of them.",
 )
+#: The share of the errors under which a model that has no confidence is preferred.
+_CLEARLY = 0.9
 _UNNAMED = RuleFile(())
 
 
@@ -37,14 +39,32 @@ class Model(NamedTuple):
 def learn_model(sample: TrainingSet, settings: Settings = DEFAULTS, progress: Progress = quiet) -> Model:
     """The rules, but for their confidence."""
     _require_something(sample)
+    if sample.foreign_layers:
+        progress(f"note: some layers are not learned: {_foreign(sample)}")
     if settings.model == "tree":
         return Model(learn_tree(sample, settings, progress))
     if sample.only_answers:
         statements, scores = learn_from_answers(sample, settings, progress)
         return Model(statements, on_answers=scores)
     recipe, trials = validate(sample, settings, progress)
+    if _has_little_gold(sample):
+        progress("most tokens have no gold, so it is tried as if it were answers")
+        statements, scores = learn_from_answers(sample, settings, progress)
+        if _error_rate(scores, sample) < _CLEARLY * error_rate(trials, sample.tag_layers):
+            return Model(statements, on_answers=scores)
     progress("learning what paid from all the words")
     return Model(learn_parts(sample, settings, recipe, progress).statements(recipe.plan), trials)
+
+
+def _has_little_gold(sample: TrainingSet) -> bool:
+    """Whether the text on which the taggers agree may teach more than the gold does."""
+    gold = len(sample.words)
+    return bool(sample.tag_layers) and sample.taggers > 1 and gold < min(ENOUGH_WORDS, len(sample.rows) / 3)
+
+
+def _error_rate(scores: Mapping[str, HeldOutAnswers], sample: TrainingSet) -> float:
+    own = [scores[layer] for layer in sample.tag_layers]
+    return 1 - sum(each.merged for each in own) / sum(each.answers for each in own)
 
 
 def with_confidence(model: Model) -> list[Statement]:
@@ -84,9 +104,16 @@ def _require_something(sample: TrainingSet) -> None:
     nothing = f"{sample.name}: there is nothing to learn"
     if not sample.layers and sample.only_answers:
         raise TooLittleData(f"{nothing}: no question about it is answered yet; fill in the column answer")
+    if not sample.layers and sample.foreign_layers:
+        raise TooLittleData(f"{nothing}: {_foreign(sample)}")
     if not sample.layers:
         raise TooLittleData(f"{nothing}: no word has a known gold value in a layer that a tagger has")
     if sample.taggers > 1 and not sample.witnessed:
         votes = map(sample.votes, sample.layers)
         if all((each == each[:, :1]).all() and (each != SILENT).any() for each in votes):
             raise TooLittleData(f"{nothing}: the taggers never disagree")
+
+
+def _foreign(sample: TrainingSet) -> str:
+    layers = " and ".join(sample.foreign_layers)
+    return f"the gold has another code set for {layers} than the first input; put first one that shares it"

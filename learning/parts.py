@@ -6,18 +6,19 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ..grammar.nodes import Choose, Correct, Rule, RuleFile, Statement
+from ..runtime.engine.chosen import Chosen
 from ..runtime.engine.decide import Decided
 from ..runtime.tags.layers import TAG_LAYERS
 from ..runtime.tags.tagset import TagTable
 from .allowed import learn_allowed
 from .defaults import Trust, best_overall, default_rule, target_of
 from .feature_sets import FeatureSets
-from .feature_table import FeatureTable, Question
+from .feature_table import FeatureTable
 from .settings import MAX_RULES, Progress, Settings, quiet
-from .training_set import SILENT, TrainingSet, column_of
+from .training_set import TrainingSet, column_of
 from .transformations.greedy import FIRM, TENTATIVE, Found, learn_transformations
 from .transformations.headings import Headed, heading_of, section, under_headings
-from .transformations.text import Template, TrainingText
+from .transformations.text import TrainingText, copy_of
 
 #: The most of a layer's rules that may be choices. Corrections, which see the chosen values, gain more.
 _CHOICE_SHARE = 0.05
@@ -100,6 +101,7 @@ class PartLearner:
         self._sample, self._settings, self._trust, self._progress = sample, settings, trust, progress
         self._table = FeatureTable(sample)
         self._built_on = Level.FIRM if in_stages else Level.TENTATIVE
+        self._settled: dict[str, list[int]] = {}
         self._limit = settings.max_rules or MAX_RULES
         self._written = len(RuleFile(tuple(settings.kept.top)).rules)
         self.parts = Parts(self._defaults(), learn_allowed(sample))
@@ -125,79 +127,82 @@ class PartLearner:
     def learn(self, plan: Plan) -> Parts:
         """Add each layer's rules, up to its level. The layers share the room by their errors."""
         layers = [layer for layer in self._sample.layers if plan.get(layer)]
-        decided = self.decide() if layers else None
-        errors = {layer: 1 + self._errors(layer, decided) for layer in layers if decided}
+        chosen = self._begin(layers)
+        errors = {layer: 1 + self._sample.errors(layer, chosen) for layer in layers}
         for layer in self._sample.layers:
-            if layer == "Lemma" and self._lemma_follows_tag():
-                decided = self.decide()
-            if decided and layer in layers:
+            if layer == "Lemma" and self._may_follow_tag():
+                chosen = self._lemmas_by_tag_or_vote()
+            if layer in layers:
                 room = self._room() * errors[layer] // sum(errors.values())
-                decided = self._learn_layer(layer, plan[layer], room, decided)
+                chosen = self._learn_layer(layer, plan[layer], room, chosen)
                 del errors[layer]
         return self.parts
 
-    def _errors(self, layer: str, decided: Decided) -> int:
-        gold = self._sample.gold_values(layer)
-        return int(((self._sample.merged(layer, decided.chosen) != gold) & (gold != SILENT)).sum())
+    def _begin(self, layers: Sequence[str]) -> Chosen:
+        """The values so far, if some layers are to build on them."""
+        if not layers:
+            return Chosen(self._sample.table)
+        decided = self.decide()
+        self._settled = {layer: self._settled_in(layer, decided) for layer in layers}
+        return decided.chosen
 
-    def _lemma_follows_tag(self) -> bool:
-        """Where tags are taken whole, drop the lemmas' vote if the tag's winner has the better lemmas."""
-        sample, defaults = self._sample, self.parts.defaults
-        others = [rule for rule in defaults if rule.action.target != "Lemma" or rule.span.line]
-        if others == defaults or not (sample.tag_layers == ["Tag"] or isinstance(sample.tagset, TagTable)):
-            return False
+    def _may_follow_tag(self) -> bool:
+        """Whether tags are taken whole, so that the winner of one can give the lemma too."""
+        return self._sample.tag_layers == ["Tag"] or isinstance(self._sample.tagset, TagTable)
+
+    def _lemmas_by_tag_or_vote(self) -> Chosen:
+        """Drop the lemmas' learned vote if the tags' winners have lemmas as good."""
+        others = [rule for rule in self.parts.defaults if rule.action.target != "Lemma" or rule.span.line]
         following = replace(self.parts, defaults=others)
-        if self._errors("Lemma", self.decide(following)) > self._errors("Lemma", self.decide()):
-            return False
+        by_tag, by_vote = self.decide(following).chosen, self.decide().chosen
+        if self._sample.errors("Lemma", by_tag) > self._sample.errors("Lemma", by_vote):
+            return by_vote
         self.parts = following
-        return True
+        return by_tag
 
     def learn_choices(self, layers: Sequence[str]) -> None:
         """Add choices alone. They need gold only where the taggers differ."""
+        chosen = self._begin(layers)
         for layer in layers:
-            self._choose(layer, self._room() // len(layers), self.decide())
+            chosen = self._choose(layer, self._room() // len(layers), chosen)
 
     def _room(self) -> int:
         return self._limit - len(self.parts.defaults) - len(self.parts.choices) - len(self.parts.corrections)
 
-    def _text(
-        self, layer: str, decided: Decided, templates: Sequence[Template], questions: Sequence[Question]
-    ) -> TrainingText:
-        settled = self._settled(layer, decided)
-        return TrainingText(self._table, layer, decided.chosen, templates, questions, settled)
-
-    def _choose(self, layer: str, room: int, decided: Decided) -> list[Found]:
+    def _choose(self, layer: str, room: int, chosen: Chosen) -> Chosen:
         # A choice would keep weighted rules from a tag.
         if len(self._trust[layer]) < 2 or (layer != "Lemma" and self.parts.weights) or room < 2:
-            return []
+            return chosen
         sets = FeatureSets(self._sample, layer, list(self._trust[layer]))
-        text = self._text(layer, decided, sets.choosing_templates(), sets.choosing_questions())
-        found = learn_transformations(text, 1 + int(room * _CHOICE_SHARE), FIRM)
-        self.parts.choices += (
-            self._learned(layer, Level.FIRM, each, _as_choice(each.rule)) for each in found
-        )
-        return found
+        templates, questions = sets.choosing_templates(), sets.choosing_questions()
+        text = TrainingText(self._table, layer, chosen, templates, questions, self._settled[layer])
+        for found in learn_transformations(text, 1 + int(room * _CHOICE_SHARE), FIRM):
+            self.parts.choices.append(self._learned(layer, Level.FIRM, found, _as_choice(found.rule)))
+        return text.merged
 
-    def _learn_layer(self, layer: str, level: Level, room: int, decided: Decided) -> Decided:
-        sample, parts = self._sample, self.parts
-        if choices := self._choose(layer, room, decided):
-            decided = self.decide()
-        room -= len(choices)
-        sets = FeatureSets(sample, layer, list(self._trust[layer]))
-        text = self._text(layer, decided, sets.correcting_templates(), sets.correcting_questions())
-        corrections: list[Learned] = []
+    def _learn_layer(self, layer: str, level: Level, room: int, chosen: Chosen) -> Chosen:
+        """Returns the values that later layers build on."""
+        parts, spare = self.parts, self._room() - room
+        chosen = self._choose(layer, room, chosen)
+        sets = FeatureSets(self._sample, layer, list(self._trust[layer]))
+        templates, questions = sets.correcting_templates(), sets.correcting_questions()
+        text = TrainingText(self._table, layer, chosen, templates, questions, self._settled[layer])
         for stage in sorted({min(self._built_on, level), level}):
-            found = learn_transformations(text, room - len(corrections), _CAUTION[stage])
-            corrections += (self._learned(layer, stage, each, each.rule) for each in found)
-        parts.corrections += corrections
-        self._progress(f"{layer}: choices: {len(choices)}, corrections: {len(corrections)}")
-        return self.decide() if corrections and layer != sample.layers[-1] else decided
+            for found in learn_transformations(text, self._room() - spare, _CAUTION[stage]):
+                parts.corrections.append(self._learned(layer, stage, found, found.rule))
+            if stage <= self._built_on:
+                chosen = copy_of(text.merged, self._sample)
+        choices, corrections = (
+            sum(each.layer == layer for each in own) for own in (parts.choices, parts.corrections)
+        )
+        self._progress(f"{layer}: choices: {choices}, corrections: {corrections}")
+        return chosen
 
     def _learned(self, layer: str, level: Level, found: Found, rule: Rule) -> Learned:
         rows = {(layer, change.row) for change in found.changes}
         return Learned(layer, level, Headed(heading_of(found, self._sample, layer), rule, rows))
 
-    def _settled(self, layer: str, decided: Decided) -> list[int]:
+    def _settled_in(self, layer: str, decided: Decided) -> list[int]:
         """The rows in which a kept rule has decided a layer."""
         if not self._written:
             return []

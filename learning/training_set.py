@@ -16,6 +16,8 @@ from ..review.inputs import Inputs
 from ..review.sentences import Sentences, Vocabulary
 from ..review.wording import counted
 from ..runtime.cache import Cache
+from ..runtime.corpus.abstention import SAMPLE
+from ..runtime.corpus.code_sets import differ
 from ..runtime.corpus.readable import layer_of, layers_in
 from ..runtime.corpus.tokens import EDGE, TokenTable
 from ..runtime.engine.chosen import Chosen
@@ -24,7 +26,7 @@ from ..runtime.errors import InputError
 from ..runtime.features.arrays import Codes, Numbering
 from ..runtime.features.registry import Feature, parse_feature
 from ..runtime.lexicon.lookup import Lexicon
-from ..runtime.tags.layers import TAG_LAYERS, layers_of
+from ..runtime.tags.layers import NO_FEATS, TAG_LAYERS, layers_of
 from ..runtime.tags.tagset import OpenTagset, Tagset, TagTable
 
 #: In place of a value's number, where there is no value.
@@ -99,8 +101,21 @@ class TrainingSet:
         Answers in one layer say whom to trust in the others too, so with those, all layers count.
         """
         layers = [layer for layer in (*self._tag_layers, "Lemma") if self.voters(layer)]
+        layers = [layer for layer in layers if layer not in self.foreign_layers]
         known = [layer for layer in layers if self.gold_values(layer).any()]
         return layers if known and self.only_answers else known
+
+    @cached_property
+    def foreign_layers(self) -> list[str]:
+        """Those in which the gold has another code set than the one that a merge would write."""
+        foreign = []
+        for layer in () if self.only_answers or isinstance(self.tagset, TagTable) else self._tag_layers:
+            gold, first = self.gold_values(layer), next(filter(np.any, self.votes(layer).T), None)
+            if first is not None:
+                rows = np.flatnonzero(gold)[:SAMPLE]
+                ours, theirs = ([*map(self.named, each[rows])] for each in (gold, first))
+                foreign += [layer] * differ("XPOS" if layer == "Tag" else layer, ours, theirs)
+        return foreign
 
     @property
     def tag_layers(self) -> list[str]:
@@ -141,12 +156,22 @@ class TrainingSet:
     def merged(self, layer: str, chosen: Chosen) -> Codes:
         return self.values(layer, chosen.column(column_of(layer)))
 
+    def errors(self, layer: str, chosen: Chosen) -> int:
+        gold = self.gold_values(layer)
+        return int(np.count_nonzero((self.merged(layer, chosen) != gold) & (gold != SILENT)))
+
+    def error_rate(self, layer: str, chosen: Chosen) -> float:
+        return self.errors(layer, chosen) / max(int(np.count_nonzero(self.gold_values(layer))), 1)
+
     def gold_values(self, layer: str) -> Codes:
         """A tag outside the table is no gold."""
         if ("gold", layer) not in self._known:
             values = self.values(layer, self.table.column(column_of(layer), 0))
             if isinstance(self.tagset, TagTable) and layer == self.attribute_layer:
                 values[~np.isin(values, self._numbers.codes(self.tagset.tags))] = SILENT
+            elif layer == "Feats" and not self.only_answers and (upos := self.gold_values("UPOS")).any():
+                # A token that nobody has tagged yet has `_` for its features too.
+                values[(upos == SILENT) & (values == self._numbers[NO_FEATS])] = SILENT
             self._known["gold", layer] = values
         return self._known["gold", layer]
 

@@ -117,6 +117,12 @@ def _pays(
     return not some_layer_loses and (fixed - broken).sum() > deviations * sqrt((fixed + broken).sum())
 
 
+def error_rate(trials: Sequence[Trial], layers: Sequence[str]) -> float:
+    """Over all the held-out values of some layers. It is 1 where there are none."""
+    known = sum(np.count_nonzero(trial.held_out.gold_values(layer)) for trial in trials for layer in layers)
+    return float(1 - sum(_right(trial, layer).sum() for trial in trials for layer in layers) / max(known, 1))
+
+
 def _right(trial: Trial, layer: str) -> Mask:
     gold = trial.held_out.gold_values(layer)
     right: Mask = (trial.held_out.merged(layer, trial.decided.chosen) == gold) & (gold != SILENT)

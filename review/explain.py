@@ -13,6 +13,7 @@ from ..runtime.engine.reasons import Reason, answer_reasons, reasons, spell_out,
 from ..runtime.errors import InputError, Pathname
 from ..runtime.merge.confidence import confidence_at
 from ..runtime.tags.layers import by_layer
+from ..runtime.tags.tagset import unpacked
 from .inputs import Inputs, Paths, Reading, Reviewed
 from .rule_source import RuleSource
 from .sentences import Context, Sentences
@@ -39,10 +40,13 @@ class Explanation(NamedTuple):
     names: Sequence[str]
     #: By layer, the probability that the merged value is right. Only rules with CONFIDENCE lines give it.
     confidence: dict[str, float]
+    #: The features that rules gave it, if it then lost some that `ALLOW` lines do not list.
+    unpruned: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
             **self.context._asdict(),
+            **({"unpruned": self.unpruned} if self.unpruned else {}),
             "names": self.names,
             "taggers": [analysis._asdict() for analysis in self.taggers],
             "merged": self.merged._asdict(),
@@ -146,6 +150,7 @@ def explain_row(sentences: Sentences, rules: RuleSource, row: int, names: Sequen
         + answer_reasons(sentences.decided, row),
         names,
         confidence_at(sentences.confidence, row),
+        unpacked(sentences.decided.pruned.get(row, "")).feats or None,
     )
 
 

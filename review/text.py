@@ -197,7 +197,12 @@ def _not_asked(explanation: Explanation, layers: Sequence[str]) -> list[str]:
             causes["the taggers agree"].append(layer)
         else:
             causes[f"the value of {explanation.names[0]} stays"].append(layer)
-    return [f"No rule was asked for {listed(own)}: {cause}." for cause, own in causes.items()]
+    lines = [f"No rule was asked for {listed(own)}: {cause}." for cause, own in causes.items()]
+    if explanation.unpruned:
+        lines.append(
+            f"The rules give {explanation.unpruned}, of which only what ALLOW lists for its UPOS stays."
+        )
+    return lines
 
 
 def _format_weighing(weighing: Weighing, rules: RuleSource) -> list[str]:

@@ -23,7 +23,7 @@ from ...runtime.tags.retag import Retagger
 from ...runtime.tags.tagset import ABSENT
 from ..feature_table import FeatureTable, Question
 from ..ranks import renumber
-from ..training_set import SILENT, column_of
+from ..training_set import SILENT, TrainingSet, column_of
 from .beam import Values
 from .facts import Facts, Test
 
@@ -82,10 +82,8 @@ class TrainingText:
         self._column = column = column_of(layer)
         self._cells = table.coder.cells[column]
 
-        self._merged = Chosen(sample.table)
-        self._merged.tags.put(sample.rows, chosen.tags[rows[0] : rows[-1] + 1])
-        if chosen.lemmas:
-            self._merged.lemmas.put(sample.rows, chosen.lemmas[rows[0] : rows[-1] + 1])
+        #: The tags and lemmas as they are now.
+        self.merged = copy_of(chosen, sample)
         self._state = table.coded(chosen)
         #: Each token's tag or lemma, as a view of the state.
         self._chosen = self._state[column][sample.rows.start : sample.rows.stop]
@@ -199,7 +197,7 @@ class TrainingText:
         (lowered,) = lower(RuleFile((rule,)))
         features = features_of([*lowered.tests, *lowered.guards, rule.action.part.text])
         corrector = Corrector(RuleList(features, None, [lowered], 1), self._back_ends, self._retagger)
-        changes = corrector(self._sample.table, self._merged)
+        changes = corrector(self._sample.table, self.merged)
         tokens = np.array([change.row for change in changes], np.intp) - self._rows[0]
         self._chosen[tokens] = self._cells.codes(change.new for change in changes)
         near = np.unique((tokens[:, None] + [*OFFSETS.values()]).clip(0, len(self._rows) - 1))
@@ -212,6 +210,15 @@ class TrainingText:
                 self._read[question][near] = answers
         is_fixed = self._read[self._layer][tokens] == self._gold[tokens]
         return changes, list(compress(changes, is_fixed))
+
+
+def copy_of(chosen: Chosen, sample: TrainingSet) -> Chosen:
+    copy, rows = Chosen(sample.table), sample.rows
+    for name in ("tag", "lemma") if chosen.lemmas else ("tag",):
+        old, new = copy.column(name), chosen.column(name)
+        changed = [row for row in rows if old[row] != new[row]]
+        old.put(changed, [new[row] for row in changed])
+    return copy
 
 
 def _reads_chosen(question: Question) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from statistics import mean
 
 import numpy as np
 
@@ -28,7 +29,12 @@ PARTS = 8
 #: How many steps of training each part is cut into.
 MINIBATCHES = 6
 #: The weights of a longer text are fitted on so many tokens, from all over it, which bounds their memory.
-MAX_WORDS = 400_000
+MAX_WORDS = 300_000
+#: Taggers whose vote gets more than this share wrong are weak. Only then does it pay to weigh unlikely
+#: candidates, and to have the rules that ignore the taggers learn to tag alone.
+_WEAK = 0.1
+#: A tag is proposed only if it was missed on this share of the tokens that the rule applies to.
+_SHARE, _SHARE_IF_WEAK = 0.05, 0.007
 
 
 def learn_weights(
@@ -43,8 +49,11 @@ def learn_weights(
     table = FeatureTable(sample, [*chain(*forms), *asked, *sample.tag_layers])
     words = np.array(sample.words, np.intp)
 
+    is_weak = mean(sample.error_rate(layer, chosen) for layer in sample.tag_layers) > _WEAK
+    share = _SHARE_IF_WEAK if is_weak else _SHARE
+
     def proposals(rows: Codes) -> list[Rule]:
-        return [rule for each in proposed.items() for rule in learn_proposals(table, *each, rows)]
+        return [rule for each in proposed.items() for rule in learn_proposals(table, *each, rows, share)]
 
     first = table.coded(chosen)["tag"]
     spans = sample.spans(PARTS * MINIBATCHES, MAX_WORDS)
@@ -58,7 +67,7 @@ def learn_weights(
     matrix = DesignMatrix(table, lattices, forms)
     progress(f"rules to weigh: {matrix.size:,}")
     minibatches = list(map(Minibatch, lattices, _wrong(sample, table, lattices), matrix.holds))
-    unaided = matrix.flags(form for form in forms if not asks_the_taggers(form))
+    unaided = matrix.flags(form for form in forms if not asks_the_taggers(form)) if is_weak else None
     start = matrix.weights_of(vote_patterns(trust, sample))
     rules = fold_rules(
         matrix.rules(fit(minibatches, np.random.default_rng(seed), start=start, unaided=unaided))

@@ -12,17 +12,16 @@ from ...runtime.ir import MAX_CANDIDATES
 from ...runtime.tags.tagset import ABSENT
 from ..feature_table import FeatureTable
 
-#: A tag is proposed only if it was missed on this share of the tokens that the rule applies to.
-MIN_SHARE = 0.007
-
 
 def clues(part: str, taggers: Sequence[int]) -> dict[tuple[str, ...], Sequence[int]]:
     """The features that a proposal may test together, and the taggers whose misses it makes up for."""
     return {("Lower",): taggers, **{(f"{part}_{k}", "Suffix1"): [k] for k in taggers[:2]}}
 
 
-def learn_proposals(table: FeatureTable, part: str, taggers: Sequence[int], rows: Codes) -> Iterator[Rule]:
-    """Proposals of a `Tag`, or of an `XPOS` where that is a layer beside it."""
+def learn_proposals(
+    table: FeatureTable, part: str, taggers: Sequence[int], rows: Codes, share: float
+) -> Iterator[Rule]:
+    """Proposals of a `Tag`, or of an `XPOS` beside it, that was missed on a share of the tokens concerned."""
     tags = [table.arrays.column("tag", k)[rows] for k in (0, *taggers)]
     gold, *said = map(table.coder.lookup(part).take, tags)
     for features, concerned in clues(part, taggers).items():
@@ -32,7 +31,7 @@ def learn_proposals(table: FeatureTable, part: str, taggers: Sequence[int], rows
         seen = Counter(contexts)
         offers = defaultdict(list)
         for (context, tag), count in Counter(zip(compress(contexts, missed), gold[missed])).most_common():
-            if count >= MIN_SHARE * seen[context]:
+            if count >= share * seen[context]:
                 offers[context].append(table.values.named[tag])
         for context, offered in offers.items():
             if all(map(table.can_say, features, context)):

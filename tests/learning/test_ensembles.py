@@ -113,7 +113,7 @@ def test_rules_gain_in_each_layer_and_the_file_is_sound(save, tmp_path, best):
     assert check_source(source).diagnostics == [] and format_source(source) == source
 
 
-def test_no_part_of_speech_gets_a_feature_that_nobody_gave_it(save, tmp_path):
+def test_no_part_of_speech_gets_a_feature_that_nobody_gave_it(run, save, tmp_path):
     def taggers(text, _):
         """One knows the part of speech and the other the features, of which it gives nouns an adjective's."""
         one = [[[*row[:4], "_"] if row[2] == "NOUN" else row for row in each] for each in text]
@@ -121,10 +121,13 @@ def test_no_part_of_speech_gets_a_feature_that_nobody_gave_it(save, tmp_path):
         other = [[[*row[:2], *odd] if row[0] == "n7" else row for row in each] for each in text]
         return one, other
 
-    rules, merged, _, _ = learned_and_merged(save, tmp_path, taggers, max_rules=4)
+    rules, merged, _, inputs = learned_and_merged(save, tmp_path, taggers, max_rules=4)
     assert "ELSE UPOS = Tagger1" in rules.read_text() and "ELSE Feats = Tagger2" in rules.read_text()
     pairs = set(zip(column(merged, "UPOS"), column(merged, "Feats")))
     assert {feats for upos, feats in pairs if upos == "NOUN"} == {f"Case={case}" for case in CASES}
+    position = column(inputs[0], "Lemma").index("n7") + 1
+    said = run("explain", *inputs, "--rules", rules, "--position", position).stdout
+    assert "The rules give Case=Acc|Definite=Def, of which only what ALLOW lists" in said
 
 
 def test_a_tagger_in_another_code_set_is_tested_and_never_written(save, tmp_path):
@@ -138,6 +141,23 @@ def test_a_tagger_in_another_code_set_is_tested_and_never_written(save, tmp_path
 
     rules, merged, right, _ = learned_and_merged(save, tmp_path, taggers)
     assert "XPOS_2 = xnn0" in rules.read_text() and errors(merged, right, "XPOS") == 0
+
+
+def test_gold_in_another_code_set_than_the_first_input_is_not_learned(run, save):
+    text = gold(100)
+    other = tagger(text, 1, upos=0.1, xpos=lambda code: f"x{code[::-1].lower()}0")
+    right, *inputs = save(text, other, tagger(text, 2, upos=0.1))
+    result = run("learn", *inputs, "--gold", right)
+    assert "another code set for XPOS" in result.stderr and "THEN XPOS" not in result.stdout
+
+
+def test_a_little_gold_is_helped_by_the_text_on_which_the_taggers_agree(save, tmp_path):
+    text, rules, merged = gold(600), tmp_path / "a.rules", tmp_path / "out.conllu"
+    begun = text[:30] + [[[word, *"____"] for word, *_ in each] for each in text[30:]]
+    right, little, *inputs = save(text, begun, *(tagger(text, k, case=0.3) for k in (1, 2)))
+    assert metatag.learn(inputs, rules, gold=little, best=True).on_answers
+    metatag.merge(inputs, rules, merged)
+    assert errors(merged, right, "Feats") < 0.6 * min(errors(each, right, "Feats") for each in inputs)
 
 
 def test_the_estimate_says_where_merging_gains_nothing(run, save):
