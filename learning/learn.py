@@ -23,6 +23,8 @@ _SHARES = (
     "# (90.0 % of 20) means that a rule, when it was learned again without a part of the text,",
     "# fixed or broke 20 values in that part, and fixed 90 % of them.",
 )
+#: A longer gold text is represented by so many words, from all over it, which bounds the memory.
+MAX_WORDS = 500_000
 #: The share of the errors under which a model that has no confidence is preferred.
 _CLEARLY = 0.9
 _UNNAMED = RuleFile(())
@@ -52,7 +54,8 @@ def learn_model(sample: TrainingSet, settings: Settings = DEFAULTS, progress: Pr
         statements, scores = learn_from_answers(sample, settings, progress)
         if _error_rate(scores, sample) < _CLEARLY * error_rate(trials, sample.tag_layers):
             return Model(statements, on_answers=scores)
-    progress("learning what paid from all the words")
+    sample = sample.thinned(MAX_WORDS)
+    progress(f"learning what paid from {sample.size}")
     return Model(learn_parts(sample, settings, recipe, progress).statements(recipe.plan), trials)
 
 

@@ -18,6 +18,8 @@ DEPTH, BEAM = 2, 3
 MAX_VALUES = 8
 #: What breaking a value costs, where fixing one earns 1.
 HARM = 1.1
+#: How many tokens are counted at a time. Counting takes eight bytes for each of their facts.
+_CHUNK = 10_000
 
 
 class Conjunction(NamedTuple):
@@ -48,11 +50,15 @@ class Search:
     def _stakes(self, parent: Conjunction, column: int | None = None) -> tuple[Codes, Values, Codes]:
         """The facts that earn more than one fix does, with what they earn and how many values they break."""
         table = self._facts.by_token if column is None else self._facts.by_question[column][:, None]
-        fixed, broken = table.take(parent.fixed, 0), table.take(parent.broken, 0)
-        earned = np.bincount(fixed.ravel(), self._weights[parent.fixed].repeat(fixed.shape[1]), 1)
+        earned = np.zeros(len(self._facts.costs))
+        for tokens in _chunks(parent.fixed):
+            weights = self._weights[tokens].repeat(table.shape[1])
+            earned += np.bincount(table.take(tokens, 0).ravel(), weights, len(earned))
         facts = 1 + (earned[1:] > 1).nonzero()[0]
-        breaks = np.bincount(broken.ravel(), minlength=len(earned))
-        return facts, earned[facts].astype(float), breaks[facts]
+        breaks = np.zeros(len(facts), np.intp)
+        for tokens in _chunks(parent.broken):
+            breaks += np.bincount(table.take(tokens, 0).ravel(), minlength=len(earned))[facts]
+        return facts, earned[facts], breaks
 
     def best(self, start: Conjunction) -> Conjunction:
         """The most valuable way to add tests that a beam search finds."""
@@ -102,6 +108,10 @@ class Search:
                 fixed += len(self._facts.passing(found.tests, start.fixed[of_fixed == fold]))
                 broken += len(self._facts.passing(found.tests, start.broken[of_broken == fold]))
         return fixed, broken
+
+
+def _chunks(tokens: Codes) -> Iterator[Codes]:
+    return (tokens[start : start + _CHUNK] for start in range(0, len(tokens), _CHUNK))
 
 
 def takes_sets(question: Question) -> bool:
