@@ -24,7 +24,7 @@ class Run(NamedTuple):
 
 def data() -> Path:
     if not os.environ.get("METATAG_DATA"):
-        sys.exit("Set METATAG_DATA to the folder of reference data; see docs/development.md.")
+        sys.exit("Set METATAG_DATA to the folder of reference data; see docs/architecture.md.")
     return Path(os.environ["METATAG_DATA"]).resolve()
 
 

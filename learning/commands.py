@@ -15,7 +15,7 @@ from .estimate import Learned, estimate, score_folds
 from .kept_rules import read_kept
 from .learn import format_learned, learn_model, with_confidence
 from .settings import Progress, Settings, quiet
-from .tagger_names import declared
+from .taggers.names import declared
 from .training_set import TrainingSet, read_training_set
 
 Form = Literal["rules", "tree"]

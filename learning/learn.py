@@ -12,8 +12,8 @@ from .confidence import learn_confidence
 from .from_answers import HeldOutAnswers, learn_from_answers
 from .kept_rules import HEADING
 from .settings import DEFAULTS, Progress, Settings, TooLittleData, quiet
-from .tagger_names import with_names
-from .tagger_profile import profile_comment
+from .taggers.names import with_names
+from .taggers.profile import profile_comment
 from .training_set import SILENT, TrainingSet
 from .transformations.headings import section
 from .tree.learn import learn_tree

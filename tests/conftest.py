@@ -61,7 +61,7 @@ def pytest_configure(config):
 
 @pytest.fixture(scope="session")
 def data():
-    """The folder of reference data, which docs/development.md describes."""
+    """The folder of reference data, which docs/architecture.md describes."""
     if not os.environ.get("METATAG_DATA"):
         pytest.skip("METATAG_DATA does not name the reference data")
     return Path(os.environ["METATAG_DATA"]).resolve()

@@ -123,7 +123,7 @@ def relearn(session: Session, tab: str, text: str) -> Json:
     from ...learning.kept_rules import Kept, hand_written
     from ...learning.learn import format_learned, learn_model, with_confidence
     from ...learning.settings import Settings
-    from ...learning.tagger_names import declared
+    from ...learning.taggers.names import declared
 
     with session.viewing(tab, text) as run:
         corpus, is_weighted = run.corpus, bool(run.rules.program.weights)

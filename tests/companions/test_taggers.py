@@ -249,7 +249,7 @@ def test_folds_are_standard_and_held_out(write, tmp_path):
 def test_the_tutorial(data, run, write, tmp_path):
     write("gold.conllu", (data / "ud/sl_ssj-ud-dev.conllu").read_bytes())
     text = write("text.conllu", (data / "ud/sl_ssj-ud-test.conllu").read_bytes())
-    for command in re.findall(r"^metatag (.*)", blocks("docs/taggers.md", "sh")[0], re.M):
+    for command in re.findall(r"^metatag (.*)", blocks("docs/companions.md", "sh")[0], re.M):
         run(*command.split())
     truth = [token for sentence in read_gold(text).sentences for token in sentence]
     right = {}

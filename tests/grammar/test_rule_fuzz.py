@@ -1,6 +1,6 @@
 """Any text gives rules or a located error, and what parses survives every tool.
 
-docs/development.md says how to run these for longer.
+docs/architecture.md says how to run these for longer.
 """
 
 import os

@@ -74,7 +74,7 @@ class Reader:
         path.write_text(text.replace(old, new), "utf-8")
 
     def _type(self, command, may_fail=False):
-        if _SETUP.match(command):
+        if _SETUP.match(command) or not command or command.startswith("#"):
             return ""
         if command.startswith("cd "):
             self.folder /= command.split()[1]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..grammar.actions import unfit_names
-from ..grammar.nodes import (
+from ...grammar.actions import unfit_names
+from ...grammar.nodes import (
     Choose,
     Condition,
     Confidence,
@@ -16,7 +16,7 @@ from ..grammar.nodes import (
     TaggerNames,
     Text,
 )
-from ..runtime.errors import UsageError
+from ...runtime.errors import UsageError
 
 
 def declared(given: Sequence[str], kept: RuleFile) -> RuleFile:

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from math import log
 
-from ..grammar.nodes import Comment
-from ..runtime.corpus.code_sets import codes_in
-from ..runtime.corpus.profiles import disputes_in, of_word
-from ..runtime.corpus.tokens import TokenTable
-from ..runtime.tags.layers import TAG_LAYERS, layers_of
-from ..runtime.tags.tagset import TagTable
-from .training_set import TrainingSet
+from ...grammar.nodes import Comment
+from ...runtime.corpus.code_sets import codes_in
+from ...runtime.corpus.profiles import disputes_in, of_word
+from ...runtime.corpus.tokens import TokenTable
+from ...runtime.tags.layers import TAG_LAYERS, layers_of
+from ...runtime.tags.tagset import TagTable
+from ..training_set import TrainingSet
 
 #: How many clues are kept for each tagger, and how far from chance each must be, as a chi-square.
 _CLUES, _MIN_EVIDENCE = 25, 3.0

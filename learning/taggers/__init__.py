@@ -1,0 +1,1 @@
+"""What a learned file says of its taggers."""
