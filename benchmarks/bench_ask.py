@@ -114,9 +114,9 @@ def gold(folder: Path, wanted: list[str]) -> None:
 
 
 def jos(folder: Path) -> None:
-    rows = read_rows(JOS / "jos100k-en.repaired.tg3")
+    rows = read_rows(JOS / "jos100k-en.repaired.tg3")[:800]
     sentences = [[(word, [(tag,) for tag in tags]) for word, *tags in each] for each in rows]
-    compare("jos100k", folder, sentences, "tag", "--tagset", TABLE)
+    compare("jos100k, first 800 sentences", folder, sentences, "tag", "--tagset", TABLE)
 
 
 def memory(folder: Path) -> None:
