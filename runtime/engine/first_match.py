@@ -117,14 +117,16 @@ def _through(masks: Iterable[tuple[Codes, Bits]]) -> Bits:
 
 
 def _join(coder: Coder, masks: Mapping[Question, Bits], questions: list[Question], cells: slice) -> Bits:
-    def answers(question: Question) -> Codes:
-        if isinstance(question, str):
-            return coder.lookup(question)[cells]
-        name, pattern = question
-        assert isinstance(pattern, Pattern)
-        return coder.patterns.matches(pattern, answers(name))
+    return _through((_answers_in(coder, question, cells), masks[question]) for question in questions)
 
-    return _through((answers(question), masks[question]) for question in questions)
+
+def _answers_in(coder: Coder, question: Question, cells: slice) -> Codes:
+    # As an inner function, this would be a reference cycle that keeps a replaced coder in memory.
+    if isinstance(question, str):
+        return coder.lookup(question)[cells]
+    name, pattern = question
+    assert isinstance(pattern, Pattern)
+    return coder.patterns.matches(pattern, _answers_in(coder, name, cells))
 
 
 def _both(one: _Passing, other: _Passing) -> _Passing:
