@@ -139,7 +139,8 @@ def test_the_trace_and_explain_agree_on_the_published_pair(jos, tmp_path):
     explained = list(explanations(Inputs(jos.pair), RuleSource(jos.tree, jos.table), decided=True))
     nodes = jos.tree.read_text().splitlines()
     assert len(records) == len(explained) > 1_500
-    for record, (context, _, merged, _, (reason,), _) in zip(records, explained):
+    for record, each in zip(records, explained):
+        context, merged, (reason,) = each.context, each.merged, each.reasons
         expected = {"token": context.token, "chosen": merged.tag, **reason.to_json()}
         assert record.items() >= {key: value for key, value in expected.items() if key != "layers"}.items()
         assert reason.weighing is None and reason.layers == {"XPOS": merged.tag}
