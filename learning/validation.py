@@ -23,6 +23,8 @@ ENOUGH_WORDS = 15_000
 MAX_WORDS = 200_000
 #: By how many standard deviations the fixes of tentative rules must outnumber their breaks.
 _DEVIATIONS = 1.5
+#: With so many errors to learn from, tentative rules are expected to pay, and need only gain.
+_MANY_ERRORS = 5_000
 
 Mask = NDArray[np.bool_]
 
@@ -94,9 +96,15 @@ def validate(
     if weighted and not _pays(trials(plan, weights=False), best, sample.tag_layers):
         progress("weighted rules gain nothing on the held-out words, so readable ones are tried")
         return validate(sample, settings._replace(model="rules"), progress)
-    for level, deviations in ((Level.FIRM, 0), (Level.TENTATIVE, _DEVIATIONS))[: 1 if weighted else 2]:
+    errors = {layer: error_rate(best, [layer]) * len(sample.words) for layer in sample.layers}
+    for level in [Level.FIRM] if weighted else [Level.FIRM, Level.TENTATIVE]:
+        in_doubt = [layer for layer in sample.layers if level > Level.FIRM and errors[layer] < _MANY_ERRORS]
         bolder = trials(dict.fromkeys(sample.layers, level))
-        paying = [layer for layer in sample.layers if _pays(best, bolder, [layer], deviations)]
+        paying = [
+            layer
+            for layer in sample.layers
+            if _pays(best, bolder, [layer], _DEVIATIONS * (layer in in_doubt))
+        ]
         plan |= dict.fromkeys(paying, level)
         if paying:
             best = bolder if paying == sample.layers else trials(plan)
