@@ -1,6 +1,7 @@
 """Put in place of each INCLUDE the statements of its file, and into each `SET … FROM` its word list."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from unicodedata import normalize
@@ -134,21 +135,34 @@ class _Expansion:
             yield from self.statements(file, [*chain, path], origin)
 
     def _word_list(self, name: Text, owner: str, origin: Span) -> tuple[Text, ...]:
-        """A value on each line, up to any tab. "#" and a blank start a comment."""
+        """A value in the first cell of each line. "#" and a blank start a comment."""
         path = _beside(owner, name)
         if not (read := self._read(name, path, origin)):
             return ()
         text, above = read
         values = []
+        mark = _separator(path, text)
+        first_cell = re.compile(rf' *+"((?:[^"]|"")++)" *+(?![^{mark}])|[^{mark}]*')
         for number, line in enumerate(text.split("\n"), above + 1):
-            if (value := line.partition("\t")[0].strip()) and not value.startswith("# "):
-                column = line.index(value) + 1
-                values.append(
-                    Text(normalize("NFC", value), Span(number, column, number, column + len(value)))
-                )
+            cell = first_cell.match(line)
+            if cell and (written := cell[0].strip()) and not written.startswith(("# ", "```")):
+                value = cell[1].replace('""', '"') if cell[1] else written
+                column = line.index(written) + 1
+                span = Span(number, column, number, column + len(written))
+                values.append(Text(normalize("NFC", value), span))
         if not values:
             self._refuse(name, f"{path} lists no words", "write one on each line")
         return tuple(values)
+
+
+def _separator(path: str, text: str) -> str:
+    """A comma or semicolon where most lines of a word list have one before a count, or it is named as CSV."""
+    counted = re.findall(r'(?m)[^\d\n]([,;]) ?"?\d[\d.,;" ]*+$', text)
+    if "\t" in text:
+        return "\t"
+    if 2 * len(counted) > len(text.strip().split("\n")):
+        return max(",;", key=counted.count)
+    return max(",;", key=text.count) if path.lower().endswith(".csv") else "\t"
 
 
 def _beside(owner: str, name: Text) -> str:

@@ -18,6 +18,7 @@ _TEXT = {
     "an Apertium stream": r"(?<![^\s\]$\ufeff])\^[^\s^$<][^\n^$<]{0,200}+(?:<[\w@.-]++>)++[^\n^$]{0,999}+\$",
     "JSON": r'\A\ufeff?\s*+(?:\[\s*+)*+\{\s*+"[^"\n]*+"\s*+:',
 }
+_FENCE = re.compile(r"\ufeff?\s*+```++[\w-]*+[ \t,;]*+[\r\n]")
 
 
 def refuse_binary(head: bytes, name: str) -> None:
@@ -28,6 +29,8 @@ def refuse_binary(head: bytes, name: str) -> None:
 
 def refuse_text(head: str, name: str) -> None:
     start = head[:4_000]
+    if _FENCE.match(start):
+        raise InputError(f"{name}:1: this is a Markdown code fence; delete it, and the one that closes it")
     for what, pattern in _TEXT.items():
         found = re.search(pattern, start)
         # A column may well quote such an analysis.

@@ -165,6 +165,22 @@ def test_a_word_list_as_people_save_it(write):
     assert [value.text for value in rules.sets["A"].values] == ["can", "may", "#", "\u010das", "ad hoc"]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", '```\ncan\n,\n"\n1,5\n```\n'),
+        ("a.tsv", '"can"\t"9"\n","\t"8"\n""""\t"7"\n"1,5"\t"1"\n'),
+        ("a.txt", 'can,9\n",",8\n"""",7\n"1,5",1\n'),
+        ("a.txt", 'can;9;0,5\n,;8;0,4\n"""";7;0,3\n1,5;1;0,1\n'),
+        ("a.csv", 'can,AUX\n",",PUNCT\n"""",PUNCT\n"1,5",NUM\n'),
+    ],
+)
+def test_a_word_list_from_a_spreadsheet_or_a_chat(write, name, text):
+    write(name, text)
+    rules = read(write("main.rules", f'SET A FROM "{name}"\nIF Lower IN A THEN UPOS = AUX'))
+    assert [value.text for value in rules.sets["A"].values] == ["can", ",", '"', "1,5"]
+
+
 def test_a_word_that_can_never_match_is_shown_in_its_list(write):
     write("words.txt", "rome\n  Paris\n")
     main = write(

@@ -9,7 +9,7 @@ from ..reader import Options
 from .conll import CONLLU, SUFFIXES, conll_names, is_2009
 from .dialect import Dialect
 from .names import Table, guess_names, is_analysis, names_of, require_sound
-from .sample import Sample, take_sample, without_padding
+from .sample import Sample, require_no_lone_title, take_sample, without_padding
 from .treetagger import final_tags, has_probabilities, scored_fields
 from .views import Views, named_fields, views_of
 
@@ -36,6 +36,7 @@ def describe_columns(head: str, options: Options, suffix: str, name: str) -> Des
         return _describe_conll(names, sample, suffix, given, name)
     if not sample.table:
         return Description(sample.dialect, {1: {}}, {}, [])
+    require_no_lone_title(sample, name)
     if has_probabilities(sample.table) and {*given} <= {"word", "tag", "lemma"}:
         ends = final_tags(sample, [cells[1].partition(" ")[0] for cells in sample.table if cells[1:]])
         dialect = sample.dialect._replace(width=2, ragged=True, final_tags=ends)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from ...errors import InputError
 
@@ -29,6 +30,8 @@ _TAGGERS = re.compile(rf"({_TAGS})\d*")
 _ANALYSIS = re.compile(rf"gold[_ ]?({_TAGS}|lemma)?|({_TAGS}|lemma|lempos)\d*")
 #: In so many rows, a token's tag would be likely to occur again.
 _ENOUGH_ROWS = 50
+#: Of ASCII, it has only small letters. Many words are so, and few tags.
+_WORD = re.compile(r"[a-z\x80-\U0010ffff]+")
 
 
 def is_analysis(name: str) -> bool:
@@ -52,6 +55,8 @@ def names_of(cells: list[str]) -> list[str]:
 def is_header(table: Table) -> bool:
     """Whether the first row names the columns. Taggers' own names are told from tags by not recurring."""
     names = names_of(table[0]) if table else []
+    if len(set(names)) > 1 and all(map(is_analysis, names)):
+        return True
     if names.count("word") != 1 or len(names) < 2:
         return False
     return any(map(is_analysis, names)) or (
@@ -62,6 +67,8 @@ def is_header(table: Table) -> bool:
 
 
 def guess_names(header: list[str], table: Table, width: int, suffix: str, name: str) -> list[str]:
+    if not header and (column := _likelier_word_column(table, width)):
+        raise _unnamed(table, f"{name}: column {column + 1} looks more like the words than column 1 does, so")
     # A pipe has no name to tell by.
     is_tg3 = suffix == ".tg3" or (not suffix and not header and _has_only_tags(table))
     if is_tg3 and width > 3 and not any(map(_TAGGERS.fullmatch, header)):
@@ -80,8 +87,29 @@ def guess_names(header: list[str], table: Table, width: int, suffix: str, name: 
         second, third = (sum(row[0] == row[k] for row in rows) for k in (1, 2))
         if max(second, third) > max(2 * min(second, third), len(rows) / 4):
             return ["word", "lemma", "tag"] if second > third else ["word", "tag", "lemma"]
+    raise _unnamed(table, f"{name}:")
+
+
+def _unnamed(table: Table, opening: str) -> InputError:
     shown = ", ".join(f"{index} {cell[:20]}" for index, cell in enumerate(table[0][:8], 1))
-    raise InputError(f"{name}: name its columns, as in --columns word,lemma,tag; its first row has {shown}")
+    return InputError(
+        f"{opening} name its columns, as in --columns word,lemma,tag; its first row has {shown}"
+    )
+
+
+def _likelier_word_column(table: Table, width: int) -> int:
+    """A text has more different words than tags or lemmas. 0 unless another column clearly has the most."""
+    columns = list(zip(*(cells for cells in table if len(cells) >= width)))[:width]
+    varieties = [len(set(cells)) for cells in columns]
+    most = varieties.index(max(varieties))
+    if varieties[most] <= 1.05 * varieties[0] + 2 or not _are_words(columns[most]):
+        return 0
+    # A short list of homographs has more lemmas than words.
+    return 0 if _are_words(columns[0]) and len(table) <= _ENOUGH_ROWS else most
+
+
+def _are_words(cells: Sequence[str]) -> bool:
+    return 3 * sum(bool(_WORD.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def _has_only_tags(table: Table) -> bool:

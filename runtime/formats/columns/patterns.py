@@ -61,7 +61,7 @@ def _range(dialect: Dialect) -> bytes:
         if dialect.conll
         else rb"(?:%b%b)*+[ \r]*+" % (dialect.separator, cell(dialect))
     )
-    return before + rb'"?+\d++[-.]\d++"?+' + after
+    return before + rb'"?+\d++[-.](?!0\b)\d++"?+' + after
 
 
 def _blank(dialect: Dialect) -> bytes:

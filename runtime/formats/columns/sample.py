@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import filterfalse
 from typing import NamedTuple
 
+from ...errors import InputError
 from . import patterns
 from .cells import ENTITIES, ENTITY, Values
 from .dialect import BOM, Dialect
@@ -12,6 +13,8 @@ from .names import Table, is_header, names_of
 
 #: A title takes up no more lines than this.
 _MAX_TITLE = 5
+#: So many tagged rows in a row show that a tagger leaves out no word.
+_TAGGED_ROWS = 10
 #: A file has every text in quotes if the last so many of the rows that were looked at have.
 _QUOTED_ROWS = 50
 #: The first separator in a row.
@@ -117,15 +120,32 @@ def _title(table: Table, rows: list[str], lines: list[str]) -> int:
 
     A lone word is an untagged token, unless a header or an empty row sets it apart.
     """
-    size = next((k for k, cells in enumerate(table[: _MAX_TITLE + 1]) if "".join(cells[1:]).strip()), 0)
+    size = next((k for k, cells in enumerate(table[: _MAX_TITLE + 1]) if _is_tagged(cells)), 0)
     if not size or is_header(table[size:]):
         return size
-    all_tagged = all("".join(cells[1:]).strip() for cells in table[size:])
+    all_tagged = all(map(_is_tagged, table[size:]))
     while size and not _is_phrase(table[size - 1][0]):
         if all_tagged and not lines[_line_of(size - 1, rows, lines) + 1].strip(' \t\r",;'):
             break
         size -= 1
     return size
+
+
+def require_no_lone_title(sample: Sample, name: str) -> None:
+    """Refuse a first row that is the only one without a tag, as it may be a title of one word."""
+    first, *others = sample.table
+    if sample.header or _is_tagged(first) or not any(map(str.isalpha, first[0])):
+        return
+    if len(others) >= _TAGGED_ROWS and all(map(_is_tagged, others)):
+        line = sample.dialect.opening.count(sample.dialect.newline) + 1
+        raise InputError(
+            f'{name}:{line}: "{first[0][:40]}" may be a title or a word without a tag; '
+            "put an empty line below a title, or give a word the tag _"
+        )
+
+
+def _is_tagged(cells: list[str]) -> bool:
+    return bool("".join(cells[1:]).strip())
 
 
 def _is_phrase(text: str) -> bool:

@@ -149,9 +149,33 @@ def test_a_header_is_no_token(write, header):
     assert [token[:2] for token in tokens(write("a", header + text))] == [("a", "Q")] * 60
 
 
-@pytest.mark.parametrize("first", [("Word", "Q"), ("Form", "NN"), ("10 000", ""), ("Hello", "")])
+@pytest.mark.parametrize("first", [("Word", "Q"), ("Form", "NN"), ("10 000", ""), ("Hello", "_")])
 def test_a_first_token_is_no_header_and_no_title(write, first):
-    assert tokens(write("a", "\t".join(first) + "\n" + "a\tQ\nb\tNN\n" * 30))[0][:2] == first
+    word, tag, _ = tokens(write("a", "\t".join(first) + "\n" + "a\tQ\nb\tNN\n" * 30))[0]
+    assert (word, tag) == (first[0], first[1].strip("_"))
+
+
+@pytest.mark.parametrize("rest", ["a\tQ\n" * 3, "a\tQ\n" * 30 + "b\n"])
+def test_a_lone_first_word_is_a_token_where_others_may_lack_tags(write, rest):
+    assert tokens(write("a", "Hello\n" + rest))[0][:2] == ("Hello", "")
+
+
+OWLS = """The/the/DT owls/owl/NNS are/be/VBP birds/bird/NNS ./././ An/a/DT owl/owl/NN is/be/VBZ a/a/DT
+bird/bird/NN ./././ The/the/DT bird/bird/NN was/be/VBD the/the/DT hunter/hunter/NN """
+TEXT = [dict(zip(("word", "lemma", "tag"), token.split("/"))) for token in OWLS.split()] * 4
+
+
+@pytest.mark.parametrize("names", ["tag,word", "lemma,word,tag", "lemma,tag,word", "tag,lemma,word"])
+def test_unnamed_columns_in_another_order_are_not_misread(write, names):
+    path = write("a", "".join("\t".join(map(token.get, names.split(","))) + "\n" for token in TEXT))
+    with pytest.raises(InputError, match=f"column {names.split(',').index('word') + 1} looks .* --columns"):
+        tokens(path)
+    assert [token[:2] for token in tokens(path, columns=names)] == [(t["word"], t["tag"]) for t in TEXT]
+
+
+def test_homographs_do_not_put_the_order_in_doubt(write):
+    text = "gori\tgori\tR\ngori\tgora\tN\ngori\tgoreti\tV\ngori\tgor\tQ\ngori\tgorje\tX\n"
+    assert [token[:2] for token in tokens(write("a", text))] == [("gori", tag) for tag in "RNVQX"]
 
 
 def test_a_header_may_put_the_columns_in_any_order_and_ids_stay(tmp_path):
@@ -199,6 +223,12 @@ LATIN_2 = '<?xml version="1.0" encoding="ISO-8859-2"?>'
         ("a.xml", LATIN_2 + xml("Q"), None, "a.xml: this is UTF-8 text, not iso8859-2; its XML declaration"),
         ("a.csv", 'a,Q\nb,Q\n",Q\nc,Q\n",Q\n', None, "a.csv:3: .*a quote that neither closes"),
         ("a.csv", "a,Q\nb,Q\n,,Q\n", None, "a.csv:3: .*3 columns where most lines have 2"),
+        ("a", "```tsv\n" + vertical("Q") + "```\n", None, "a:1: this is a Markdown code fence; delete"),
+        ("b", "```\r\nOwls/NNS hoot/VBP\r\n```", None, "b:1: this is a Markdown code fence"),
+        ("a", "Results\n" + "a\tQ\n" * 10, None, 'a:1: "Results" may be a title or a word without a tag'),
+        ("a.csv", "Results,\n" + "a,Q\n" * 10, None, "a.csv:1: .*put an empty line below a title"),
+        ("a.csv", "lemma,tag\nbe,V\n", None, "a.csv: no column is named word"),
+        ("a.conllu", conllu("Q").replace("1\th", "1.0\th"), None, "a.conllu:2: .*no number in its first"),
     ],
     ids=lambda value: str(value)[-16:],
 )
