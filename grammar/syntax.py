@@ -23,7 +23,7 @@ def lark(form: Form, builder: Any = None) -> Lark:
     """A form's parser. It hands what it reads to the builder, if there is one."""
     grammar = Path(__file__).with_name(f"{form}.lark").read_text(encoding="utf-8")
     comments = {"COMMENT": builder.comment} if builder else {}
-    starts = ["start", "either"] if form == "rules" else ["start"]
+    starts = ["start", "either"] if form == "rules" else ["start", "choice", "share"]
     return Lark(grammar, parser="lalr", start=starts, transformer=builder, lexer_callbacks=comments)
 
 

@@ -1,5 +1,6 @@
 """Parse the indented 2009 tree into rules, each node after its children."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
@@ -16,6 +17,7 @@ from .syntax import follow, lark
 
 #: Each node repeats the tests of those above it, so the work grows with the square of the depth.
 MAX_DEPTH = 1_000
+_END_OF_CHOICE = re.compile(r"=>\s*Tagger\d+(?=\s*\()", re.I)
 _SHAPE = "a node reads: Case_1 = genitive => Tagger2 (0.798)"
 _EXPECTED = (
     'a feature, "=" and a value',
@@ -28,8 +30,8 @@ _EXPECTED = (
 class _Node:
     line: int
     indent: str
-    #: None where the line is malformed.
-    tokens: list[Any] | None
+    #: The tokens of its choice and those of its share, or none where the line is malformed.
+    tokens: list[Any]
 
 
 def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
@@ -46,7 +48,7 @@ def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
             try:
                 nodes.append(_Node(line, indent, _tokens(text)))
             except UnexpectedInput:
-                nodes.append(_Node(line, indent, None))
+                nodes.append(_Node(line, indent, []))
                 problems.append(_malformed(text, line, len(indent) + 1))
     depths = _depths(nodes, problems)
     for node, depth in zip(nodes, depths):
@@ -57,10 +59,15 @@ def parse_tree(source: str) -> tuple[list[Statement], list[Diagnostic]]:
     return _children_first(nodes, depths, comments), problems
 
 
-# Trees repeat some whole lines, and most verdicts.
-@lru_cache(maxsize=4096)
 def _tokens(text: str) -> list[Any]:
-    return lark("tree").parse(text).children
+    """Few of a tree's lines are alike, but most of their halves are, so each half is parsed by itself."""
+    cut = found.end() if (found := _END_OF_CHOICE.search(text)) else 0
+    return _parsed(text[:cut], "choice") + _parsed(text[cut:], "share")
+
+
+@lru_cache(maxsize=4096)
+def _parsed(text: str, start: str) -> list[Any]:
+    return lark("tree").parse(text, start).children
 
 
 @lru_cache(maxsize=4096)
@@ -78,7 +85,7 @@ def _rule(above: Terms, line: int, column: int, tokens: list[Any]) -> Rule:
     wanted = Text(normalize("NFC", value.value), as_span((line, start, line, end)))
     conditions = (*above, Condition(name, (wanted,), False, as_span((line, column, line, end))))
     number, percent = _verdict(tagger.value, share.value)
-    whole = as_span((line, column, line, column + share.end_pos))
+    whole = as_span((line, column, line, column + tagger.end_pos + share.end_pos))
     action = Choose("Tagger", number, whole)
     return Rule(conditions, action, percent, None, whole, tuple(map(str.strip, comments)))
 
