@@ -3,7 +3,6 @@
 from ..corpus.cursor import Cursor
 from ..engine.decide import Decided, Engine
 from ..errors import InputError
-from ..formats.added import AddedFields
 from ..program import Program
 from ..tags.layers import LAYERS, by_layer, column_in
 from ..tags.tagset import Tagset, TagTable
@@ -53,6 +52,8 @@ class ConfidenceWriter:
     """Adds `ConfidenceUPOS` and the like to the first input's tokens, for each layer that has one."""
 
     def __init__(self, first: Cursor, engine: Engine, program: Program) -> None:
+        from ..formats.added import AddedFields
+
         self._engine, self._tagset = engine, program.tagset
         self.layers = [layer for layer in first.layers if layer in program.confidence]
         if not self.layers:
