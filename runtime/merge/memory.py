@@ -26,6 +26,10 @@ class DecidingRule(NamedTuple):
     line: int
     #: The tagger whose value it took, from 1, or None where weights or a correction gave the value.
     tagger: int | None
+    #: That of `RULE name`, or "".
+    name: str = ""
+    #: The included file that the line is in, from the rule file's folder, or "" for the rule file itself.
+    included: str = ""
 
 
 class MergedToken(dict[str, Any]):
@@ -65,7 +69,8 @@ class _Sentence:
         decided, found = self._decided, dict[int, dict[str, DecidingRule]]()
 
         def note(row: int, layer: str, rule: int, tagger: int | None) -> None:
-            found.setdefault(row, {})[layer.lower()] = DecidingRule(self._program.rules[rule][1], tagger)
+            line, name, included = self._program.place(rule)
+            found.setdefault(row, {})[layer.lower()] = DecidingRule(line, tagger, name, included)
 
         for layer in LAYERS:
             for row, rule, tagger in zip(*decided.disputes.layer(layer)):

@@ -72,8 +72,16 @@ def test_each_value_names_its_rule_and_the_input_is_untouched(write):
     big, run = metatag.load(write("a.rules", RULES)).merge([one, two, one])
     assert (big, big.rules) == (one[0], {})
     assert run == {"form": "run", "upos": "VERB", "xpos": "NN", "lemma": "b"}
-    assert run.rules == {"upos": (1, 2), "lemma": (3, 2), "xpos": (5, None)}
+    assert run.rules == {"upos": (1, 2, "", ""), "lemma": (3, 2, "", ""), "xpos": (5, None, "", "")}
     assert one[1]["upos"] == "NOUN"
+
+
+def test_a_rule_is_cited_by_its_name_and_its_file(write):
+    write("parts/verbs.rules", "# Verbs.\nRULE verb\nIF Lower = run THEN UPOS = VERB\n")
+    rules = metatag.load(write("a.rules", 'INCLUDE "parts/verbs.rules"\n'))
+    [token] = rules.merge([[{"form": "run", "upos": "NOUN"}]])
+    cited = token.rules["upos"]
+    assert (cited.name, cited.included, cited.line) == ("verb", "parts/verbs.rules", 2)
 
 
 def test_other_tokens_abstain_and_features_may_be_a_dict(write):
