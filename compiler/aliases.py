@@ -28,9 +28,9 @@ def _inside(searches: Mapping[str, Search]) -> Iterable[Test]:
 
 def _is_ud(test: Test) -> bool:
     feature = parse_feature(test.feature)
-    if not feature or feature.agreement or not isinstance(test.operand, tuple):
+    if not feature or feature.agreement or not (feature.attribute or feature.base in ("POS", "Tag")):
         return False
-    values = set(test.operand) - {ABSENT}
+    values = set(test.values) - {ABSENT}
     if feature.base == "POS":
         return any(len(value) > 1 for value in values)
     if feature.base == "Tag":

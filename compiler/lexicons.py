@@ -1,10 +1,9 @@
 """Find and read the lexicon files that a rule file names."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from ..grammar.diagnostics import Diagnostic, RuleError
-from ..grammar.nodes import Correct, OtherFeature, RuleFile
+from ..grammar.nodes import RuleFile
 from ..runtime.errors import InputError
 from ..runtime.features.registry import parse_feature
 from ..runtime.lexicon.packed import Packed
@@ -17,16 +16,9 @@ def find_lexicon_errors(rules: RuleFile) -> Iterator[Diagnostic]:
         if not (path := beside(rules, each.path.text)).is_file():
             hint = "the path starts from the folder of the file that names it"
             yield Diagnostic("E034", each.path.span, f"there is no file {path}", hint)
-    if rules.lexicons:
-        return
-    edits = (edit for rule in rules.rules if type(rule.action) is Correct for edit in rule.action.edits)
-    copied = (edit.value for edit in edits if type(edit.value) is OtherFeature)
-    for name in chain(copied, *(condition.features for condition in rules.conditions())):
-        if (
-            "Listed" in name.text
-            and (feature := parse_feature(rules.numbered(name.text)))
-            and feature.is_lexical
-        ):
+    for name in () if rules.lexicons else rules.features():
+        feature = "Listed" in name.text and parse_feature(rules.numbered(name.text))
+        if feature and feature.is_lexical:
             hint = 'name one in the rule file, as in LEXICON "forms.tsv"'
             yield Diagnostic("E034", name.span, f"{name.text} needs a lexicon", hint)
 

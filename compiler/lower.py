@@ -7,6 +7,9 @@ from ..runtime import ir
 from ..runtime.tags.tagset import ABSENT
 from .patterns import for_re2, grouping
 
+#: From so many values on, a set is an `ir.LongSet`.
+_LONG = 1_000
+
 
 class Lowering:
     """Lowers the rules of one file, and any others that use its sets."""
@@ -43,7 +46,7 @@ class Lowering:
         landmark = name.text.removesuffix(reads)
         inside = nodes.every_condition(written.target + written.barrier)
         if self._file.taggers or any(isinstance(each.operand, nodes.SetName) for each in inside):
-            landmark = f"{landmark[:-1]} #{sha256(ascii(search).encode()).hexdigest()[:10]})"
+            landmark = f"{landmark[:-1]} #{_digest(search)})"
         self.searches[landmark] = search
         return self._file.numbered(landmark + reads)
 
@@ -96,5 +99,13 @@ def lower(file: nodes.RuleFile) -> list[ir.Rule]:
     return Lowering(file).rules()
 
 
+def _digest(value: object) -> str:
+    return sha256(ascii(value).encode()).hexdigest()[:10]
+
+
 def _texts(values: tuple[nodes.Text, ...]) -> tuple[str, ...]:
-    return (values[0].text,) if len(values) == 1 else tuple(dict.fromkeys(value.text for value in values))
+    texts = (values[0].text,) if len(values) == 1 else tuple(dict.fromkeys(value.text for value in values))
+    if len(texts) >= _LONG:
+        texts = ir.LongSet(texts)
+        texts.name = f"_SET_{_digest(tuple(texts))}"
+    return texts

@@ -8,7 +8,6 @@ from unicodedata import normalize
 
 from .diagnostics import Diagnostic, RuleError
 from .nodes import (
-    Correct,
     Include,
     LexiconName,
     RuleFile,
@@ -18,6 +17,7 @@ from .nodes import (
     TaggerNames,
     TagsetName,
     Text,
+    as_span,
 )
 from .reading import plain_lines, read_source
 from .sources import appended, lines_above
@@ -148,7 +148,7 @@ class _Expansion:
             if cell and (written := cell[0].strip()) and not written.startswith(("# ", "```")):
                 value = cell[1].replace('""', '"') if cell[1] else written
                 column = line.index(written) + 1
-                span = Span(number, column, number, column + len(written))
+                span = as_span((number, column, number, column + len(written)))
                 values.append(Text(normalize("NFC", value), span))
         if not values:
             self._refuse(name, f"{path} lists no words", "write one on each line")
@@ -171,9 +171,7 @@ def _beside(owner: str, name: Text) -> str:
 
 def _unnamed_taggers(rules: RuleFile) -> Iterator[Diagnostic]:
     """Each file is parsed by itself, so one without the TAGGERS line takes `UPOS = Stanza` for a value."""
-    for rule in rules.rules if rules.taggers else ():
-        for edit in rule.action.edits if isinstance(rule.action, Correct) else ():
-            value = edit.value
-            if type(value) is Text and not value.quoted and value.text in rules.taggers:
-                message = f"{value.text} is a tagger, but this file does not say so"
-                yield Diagnostic("E009", value.span, message, "repeat the TAGGERS line at its top")
+    for value in (edit.value for rule in rules.rules for edit in rule.edits):
+        if type(value) is Text and not value.quoted and value.text in rules.taggers:
+            message = f"{value.text} is a tagger, but this file does not say so"
+            yield Diagnostic("E009", value.span, message, "repeat the TAGGERS line at its top")

@@ -24,7 +24,7 @@ TARGETS: tuple[Target, ...] = get_args(Target)
 
 
 class Span(NamedTuple):
-    """A stretch of source text. Lines and columns count from 1, and the end is exclusive."""
+    """A range of source text. Lines and columns count from 1, and the end is exclusive."""
 
     line: int
     column: int
@@ -263,6 +263,11 @@ class Rule:
         assert isinstance(self.action, Choose)
         return self.action.tagger
 
+    @property
+    def edits(self) -> tuple[Correct, ...]:
+        """Its corrections, if it is a rule that corrects."""
+        return self.action.edits if isinstance(self.action, Correct) else ()
+
 
 def last_line(rule: Rule) -> int:
     """The line on which a rule ends, with its examples."""
@@ -452,10 +457,14 @@ class RuleFile:
             return tuple(leaves([rule.conditions[-1] for rule in self.rules if rule.conditions]))
         terms = [term for rule in self.rules for term in rule.conditions]
         terms += [term for line in self.confidence for term in line.conditions]
-        edits = [edit for rule in self.rules if type(rule.action) is Correct for edit in rule.action.edits]
-        searches = filter(None, (edit.value.search for edit in edits))
+        searches = filter(None, (edit.value.search for rule in self.rules for edit in rule.edits))
         terms += [term for search in searches for term in search.target + search.barrier]
         return tuple({id(c): c for c in every_condition(terms)}.values())
+
+    def features(self) -> Iterator[Text]:
+        """Each feature that a condition tests or a correction copies."""
+        yield from (name for condition in self.conditions() for name in condition.features)
+        yield from (e.value for rule in self.rules for e in rule.edits if isinstance(e.value, OtherFeature))
 
     def values(self, condition: Condition) -> tuple[Text, ...]:
         """The values that a condition names, directly or through a set."""

@@ -12,12 +12,11 @@ from .includes import expand
 from .nodes import Comment, RuleFile, Span, Terms
 from .reading import plain_lines
 from .reading import read_source as read_source
+from .syntax import STATEMENT_KEYWORDS
 from .tree_parser import parse_tree
 
 _FIRST_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.M)
-_KEYWORD = re.compile(
-    r"(if|else|rule|include|lexicon|example|counterexample|set|tagset|taggers|tag)\b(?!\s*=)", re.I
-)
+_KEYWORD = re.compile(rf"({STATEMENT_KEYWORDS})\b(?!\s*=)", re.I)
 _NODE = re.compile(r"^[^\S\n]*[^#\s].*=>", re.M)
 _FORMS = "name a file of IF/THEN rules, or a 2009 tree"
 

@@ -47,15 +47,14 @@ from .nodes import (
     as_span,
 )
 from .printer import format_search
-from .syntax import lark
+from .syntax import STATEMENT_KEYWORDS, lark
 from .syntax_errors import explain_addition, explain_syntax
 
 #: How deep brackets and searches may be nested.
 MAX_DEPTH = 20
 _PLAIN_NUMBER = str.maketrans(",−–", ".--")
 STATEMENT_START = re.compile(
-    r"^[^\S\n]*(if|else|rule|include|lexicon|example|counterexample|set|tagset|taggers|allow|confidence|tag)\b"
-    r"(?![^\S\n]*(?:[=,}]|!=|(?:not )?in\b))",
+    rf"^[^\S\n]*({STATEMENT_KEYWORDS})\b(?![^\S\n]*(?:[=,}}]|!=|(?:not )?in\b))",
     re.I | re.M,
 )
 

@@ -9,6 +9,10 @@ from typing import Any, Literal, NamedTuple
 from lark import Lark, UnexpectedInput
 
 Form = Literal["rules", "tree"]
+#: The words that start a statement, as alternatives for a regular expression.
+STATEMENT_KEYWORDS = (
+    "if|else|rule|include|lexicon|example|counterexample|set|tagset|taggers|allow|confidence|tag"
+)
 
 
 class Token(NamedTuple):

@@ -63,6 +63,15 @@ class AnyOf:
     options: "tuple[tuple[Test, ...], ...]"
 
 
+class LongSet(tuple[str, ...]):
+    """Values so many that a module writes them once, and wherever they are tested only their name."""
+
+    name: str
+
+    def __repr__(self) -> str:
+        return self.name
+
+
 #: The values that a feature must be among, the name of a feature that it must equal, or a pattern that
 #: it must match. A test with alternatives has no feature of its own.
 Operand = tuple[str, ...] | str | Pattern | AnyOf
@@ -187,7 +196,7 @@ def as_data(value: Any) -> Any:
         return {"matches": value.expression}
     if isinstance(value, AnyOf):
         return {"any": as_data(value.options)}
-    return tuple(map(as_data, value)) if isinstance(value, tuple) else value
+    return tuple(map(as_data, value)) if isinstance(value, tuple) and type(value) is not LongSet else value
 
 
 def read_operand(data: Any) -> Operand:

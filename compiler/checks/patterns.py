@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...grammar.diagnostics import Diagnostic
-from ...grammar.nodes import Correct, Pattern, Rule, RuleFile, Template
+from ...grammar.nodes import Pattern, Rule, RuleFile, Template
 from ...runtime import ir
 from ..patterns import fault_in, for_re2, grouping
 
@@ -13,7 +13,7 @@ def find_bad_patterns(rules: RuleFile) -> Iterator[Diagnostic]:
         if isinstance(condition.operand, Pattern) and (fault := fault_in(condition.operand.text)):
             yield Diagnostic("E022", condition.operand.span, f"the pattern is wrong: {fault[0]}", fault[1])
     for rule in rules.rules:
-        for edit in rule.action.edits if isinstance(rule.action, Correct) else ():
+        for edit in rule.edits:
             if isinstance(edit.value, Template) and (problem := _groups(rule, edit.value)):
                 yield problem
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...grammar.diagnostics import Diagnostic
-from ...grammar.nodes import DEFAULT_TAGGER, Choose, Correct, OtherFeature, RuleFile, Span, TaggerNames, Text
+from ...grammar.nodes import DEFAULT_TAGGER, Choose, RuleFile, Span, TaggerNames
 from ...grammar.sources import parts
 from ...runtime.features.registry import OF_TAGGER, OF_TOKEN, parse_feature
 from ...runtime.tags.tagset import Tagset, TagTable
@@ -29,13 +29,10 @@ def find_wrong_taggers(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagn
 
 def _numbers(rules: RuleFile) -> Iterator[tuple[int, Span]]:
     """Each use of a tagger."""
-    names: list[Text] = [name for condition in rules.conditions() for name in condition.features]
     for action in (rule.action for rule in rules.rules):
         if isinstance(action, Choose):
             yield max([action.tagger, *(number for number, _ in action.weights)]), action.span
-        elif isinstance(action, Correct):
-            names += (edit.value for edit in action.edits if isinstance(edit.value, OtherFeature))
-    for name in names:
+    for name in rules.features():
         if feature := parse_feature(rules.numbered(name.text)):
             yield feature.tagger, name.span
 

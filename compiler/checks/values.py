@@ -49,17 +49,17 @@ class Vocabulary:
             return Diagnostic("E018", value.span, message, hint, f"@{value.text}" if alone else None)
         if possible or not value.text:
             return _unknown(feature, value, possible or (), "a missing value is written 0")
-        judges: dict[str, Callable[[Feature, Text], Diagnostic | None]] = {
+        if feature.source.column == "word":
+            return _spelling(feature, value)
+        checks: dict[str, Callable[[Feature, Text], Diagnostic | None]] = {
             "POS": self._part_of_speech,
             "UPOS": self._upos,
             "Tag": self._tag,
             "XPOS": self._tag,
             "Votes": _count,
         }
-        if feature.source.column == "word":
-            return _spelling(feature, value)
-        judge = self._ud_value if feature.attribute else judges.get(feature.base)
-        return judge(feature, value) if judge else None
+        check = self._ud_value if feature.attribute else checks.get(feature.base)
+        return check(feature, value) if check else None
 
     def _names_a_feature(self, feature: Feature, value: Text) -> bool:
         other = None if value.quoted else parse_feature(value.text)

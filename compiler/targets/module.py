@@ -1,7 +1,7 @@
 """Rules in, Python source out. The same rules give the same bytes. They must have passed their checks."""
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, partial
 from itertools import chain
 from json import JSONEncoder
 from pathlib import Path
@@ -12,9 +12,9 @@ from ...grammar.nodes import DEFAULT_TAGGER, Allow, RuleFile
 from ...grammar.sources import parts
 from ...runtime.features.registry import OFFSETS, Feature, by_source
 from ...runtime.ir import (
-    AnyOf,
     Choice,
     Correction,
+    LongSet,
     Pattern,
     Rule,
     Test,
@@ -78,7 +78,11 @@ def generate(
         plain_tests(set(chain(needed, *(rule.tests for rule in rules + terms), *chain(*searches.values()))))
     )
     inclusive = any(is_inclusive(*test[:2]) for test in tests)
-    marked = _marked if inclusive else tuple
+    mark = cache(partial(mapped, change=_marked))
+
+    def marked(own: tuple[Test, ...]) -> tuple[Test, ...]:
+        return tuple(map(mark, own)) if inclusive else own
+
     pending = {entry: [Pending(r.number, marked(r.tests)) for r in own] for entry, own in choices.items()}
     if corrections := [rule for rule in rules if type(rule.action) is Correction]:
         pending[CORRECTOR] = [
@@ -116,6 +120,7 @@ def generate(
         speaks_ud=is_ud,
         inclusive=inclusive,
         matches=any(isinstance(test.operand, Pattern) for test in tests),
+        long_sets=sorted({each.name: each for _, each, _ in tests if isinstance(each, LongSet)}.items()),
         searches={name: as_data(search) for name, search in searches.items()},
         functions=functions,
         edges={
@@ -137,12 +142,14 @@ def generate(
         allowed=_allowed(file),
         rules=list(zip(winners, lines)),
         tested=_tested(tests, features),
-        tagset=tagset.rows()
-        if isinstance(tagset, TagTable) and carry_table
-        else tagset.name
-        if isinstance(tagset, OpenTagset)
-        else None,
+        tagset=_recorded(tagset, carry_table),
     )
+
+
+def _recorded(tagset: Tagset | None, carry_table: bool) -> list[str] | str | None:
+    if isinstance(tagset, TagTable):
+        return tagset.rows() if carry_table else None
+    return tagset.name if isinstance(tagset, OpenTagset) else None
 
 
 def _allowed(file: RuleFile) -> dict[str, tuple[str, ...]]:
@@ -154,15 +161,8 @@ def _allowed(file: RuleFile) -> dict[str, tuple[str, ...]]:
     return allowed
 
 
-def _marked(tests: tuple[Test, ...]) -> tuple[Test, ...]:
-    return tuple(map(_marked_test, tests))
-
-
-@lru_cache(maxsize=4096)
-def _marked_test(test: Test) -> Test:
-    if isinstance(test.operand, tuple):
-        return test._replace(operand=Inclusive(test.operand)) if is_inclusive(*test[:2]) else test
-    return mapped(test, _marked_test) if isinstance(test.operand, AnyOf) else test
+def _marked(test: Test) -> Test:
+    return test._replace(operand=Inclusive(test.values)) if is_inclusive(*test[:2]) else test
 
 
 def _as_data(rule: Rule) -> tuple[int, tuple[tuple[object, ...], ...]]:

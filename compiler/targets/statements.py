@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...runtime.features.registry import FIELD, Source, by_source
-from ...runtime.ir import AnyOf, Pattern, Test
+from ...runtime.ir import AnyOf, LongSet, Pattern, Test
 from ...runtime.program import CORRECTOR
 from .plan import Block, Earliest, Function, If, Inclusive, Lookup, Return, Switch
 
@@ -121,7 +121,8 @@ class Emitter:
         if len(values) <= _INLINE_VALUES:
             return "{" + ", ".join(map(repr, values)) + "}"
         if values not in self._sets:
-            self._sets[values] = self._table("set[str]", [f"{value!r}," for value in values])
+            lines = [f"*{values!r},"] if isinstance(values, LongSet) else [f"{value!r}," for value in values]
+            self._sets[values] = self._table("set[str]", lines)
         return self._sets[values]
 
     def _table(self, annotation: str, lines: list[str]) -> str:

@@ -181,6 +181,36 @@ def test_a_word_list_from_a_spreadsheet_or_a_chat(write, name, text):
     assert [value.text for value in rules.sets["A"].values] == ["can", ",", '"', "1,5"]
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "IF Lower IN A THEN Tagger = Tagger1",
+        'IF Lower NOT IN A OR Prev_Lower IN A THEN Lemma = "x"',
+        'IF Prev(Lower IN A) THEN Lemma = "x"',
+        "IF Lower IN A AND Tag = @Tag_1 THEN Score += 1",
+        "IF Lower NOT IN A AND Tag = @Tag_1 THEN Score += 1",
+    ],
+)
+def test_a_long_word_list_does_what_a_short_one_does(run, write, rule):
+    main = write("main.rules", f"SET A FROM words.txt\n{rule}\nELSE Tagger = Tagger2\n")
+    words = "je\nv\nna\nhotel\ngori\n"
+    merged = []
+    for listed in ("none", words, words + "".join(f"w'\"\\{n}\n" for n in range(1000))):
+        write("words.txt", listed)
+        merged.append(run("merge", *PAIR, "--rules", main).stdout)
+    assert merged[0] != merged[1] == merged[2]
+
+
+def test_a_module_holds_a_long_word_list_once(run, write):
+    write("words.txt", "".join(f"word{n}\n" for n in range(1000)))
+    rules = "".join(f'IF {name} IN A THEN Lemma = "x"\n' for name in ("Word", "Lower", "Prev_Lower"))
+    assert run("compile", write("main.rules", f"SET A FROM words.txt\n{rules}")).stdout.count("word999") == 1
+
+
+def test_a_file_that_starts_with_any_statement_is_no_tree():
+    assert not parse("ALLOW NOUN _\nIF Lower = a THEN UPOS = DET\nEXAMPLE {a(X => DET)}").is_tree
+
+
 def test_a_word_that_can_never_match_is_shown_in_its_list(write):
     write("words.txt", "rome\n  Paris\n")
     main = write(
