@@ -78,14 +78,13 @@ class RuleList:
         self.features, self.function, self.rules = tuple(features), function, rules
         #: The number that stands for none of the rules.
         self.no_rule = no_rule
+        self.numbers = [*(rule.number for rule in rules), no_rule]
         sources = by_source(features)
-        #: The offsets at which the rules see chosen values.
-        self.offsets = sorted(
-            {source.offset for source in sources if source.is_chosen and not source.landmark}
-        )
+        #: How far to each side the rules see chosen values.
+        self.reach = max((abs(source.offset) for source in sources if source.is_chosen), default=0)
         far = by_source(with_inner([f.name for s in sources if s.landmark for f in sources[s]], searches))
-        #: The parts of chosen values that they may see anywhere in a sentence, such as `UPOS` and `Case`.
-        self.seen_far = tuple(sorted({f.base for source in far if source.is_chosen for f in far[source]}))
+        #: Whether they may see chosen values anywhere in a sentence.
+        self.sees_far = any(source.is_chosen for source in far)
         self.sees_lemmas = any(s.column == CHOSEN_LEMMA for s in by_source(with_inner(features, searches)))
 
 

@@ -71,16 +71,12 @@ class _Skipping(BackEnds):
             found.update(zip(again, self.tables.first_match(rules, table, again, chosen, later)))
         return [found[row] for row in rows]
 
-    def matches(
-        self,
-        rules: RuleList,
-        table: TokenTable,
-        rows: Sequence[int],
-        chosen: Chosen,
-        since: Sequence[int] | None = None,
-    ) -> dict[int, int]:
-        found = self.first_match(rules, table, rows, chosen, since)
-        return {row: rule for row, rule in zip(rows, found) if rule != rules.no_rule}
+    def in_turn(
+        self, rules: RuleList, table: TokenTable, rows: Sequence[int], chosen: Chosen
+    ) -> Iterator[tuple[int, list[int]]]:
+        for rule, found in super().in_turn(rules, table, rows, chosen):
+            if kept := [row for row in found if self.skipped.get(row) != rule]:
+                yield rule, kept
 
 
 class WhatIf(CorpusEngine):

@@ -3,7 +3,7 @@
 Both find the first rule of a list that holds in each of some rows. Only the tables hold weighted rules.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 #: "auto" takes the quicker of the two. Any other is used wherever the module holds what it needs.
 BackEnd = Literal["auto", "dispatch", "tables"]
-#: Tables pay for their fixed cost from so many tokens and so many choices on.
-_MIN_TOKENS, _MIN_CHOICES = 200, 32
+#: Tables pay for their fixed cost from so many tokens on.
+_MIN_TOKENS = 200
 
 
 class BackEnds:
@@ -61,23 +61,20 @@ class BackEnds:
         back_end = self.tables if self._in_tables(rules, table, chosen) else self._dispatch
         return back_end.first_match(rules, table, rows, chosen, since)
 
-    def matches(
-        self,
-        rules: RuleList,
-        table: TokenTable,
-        rows: Sequence[int],
-        chosen: Chosen,
-        since: Sequence[int] | None = None,
-    ) -> dict[int, int]:
-        """As `first_match`, but by row, and only for the rows in which some rule holds."""
-        if self._in_tables(rules, table, chosen):
-            return self.tables.matches(rules, table, rows, chosen, since)
-        found = self._dispatch.first_match(rules, table, rows, chosen, since)
-        return {row: rule for row, rule in zip(rows, found) if rule != rules.no_rule}
+    def in_turn(
+        self, rules: RuleList, table: TokenTable, rows: Sequence[int], chosen: Chosen
+    ) -> Iterator[tuple[int, list[int]]]:
+        """Each correction that holds in some of the rows, which are whole sentences in order, and where.
+
+        The caller may change the chosen values there, and the later corrections then see that.
+        """
+        back_end = self.tables if self._in_tables(rules, table, chosen) else self._dispatch
+        return back_end.in_turn(rules, table, rows, chosen)
 
     def _in_tables(self, rules: RuleList, table: TokenTable, chosen: Chosen | None) -> bool:
         if not rules.function or not rules.rules:
             return not rules.function
         if self._wanted == "auto":
-            return len(table.rows) >= _MIN_TOKENS and bool(chosen or len(rules.rules) >= _MIN_CHOICES)
+            # A module lists its choices only beside corrections, which need the same arrays.
+            return len(table.rows) >= _MIN_TOKENS and bool(rules.features or chosen)
         return self._wanted == "tables"

@@ -16,6 +16,10 @@ class Column(list[str]):
         put(self, rows, values)
         self.edited += rows
 
+    def set(self, row: int, value: str) -> None:
+        self[row] = value
+        self.edited.append(row)
+
 
 class Chosen:
     """They begin as the first tagger's. There are lemmas only where the table has them."""

@@ -1,8 +1,9 @@
 """The back end that calls a module's generated functions, with a record of features for each source."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from bisect import bisect, bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
-from itertools import repeat
+from itertools import compress, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -118,3 +119,25 @@ class Dispatch:
         inputs = table.taggers if table.votes is table.taggers else table.taggers + table.votes
         keys = zip(*[pick(each.tags) for pick in pickers for each in inputs])
         return _memo(rules, self._describer).each(rows, list(keys), compute)
+
+    def in_turn(
+        self, rules: RuleList, table: TokenTable, rows: Sequence[int], chosen: Chosen
+    ) -> Iterator[tuple[int, list[int]]]:
+        """Each row waits for its next rule that holds, and is asked again after a match within its reach."""
+        sentence = table.sentence_numbers
+        reach = len(sentence) if rules.sees_far else rules.reach
+        waiting: dict[int, int] = {}
+        since = 0
+        while True:
+            found = self.first_match(rules, table, rows, chosen, [since] * len(rows))
+            waiting.update(zip(rows, found))
+            due = min(waiting.values(), default=rules.no_rule)
+            if due == rules.no_rule:
+                return
+            matches = list(compress(waiting, map(due.__eq__, waiting.values())))
+            yield due, matches
+            near: set[int] = set()
+            for row in matches:
+                first, stop = bisect_left(sentence, sentence[row]), bisect(sentence, sentence[row])
+                near.update(range(max(first, row - reach), min(stop, row + reach + 1)))
+            rows, since = list(near), due + 1

@@ -52,13 +52,10 @@ class FirstMatch:
         self._apart: list[Question] = []
         joinable: dict[Source, list[Question]] = {}
         for cheap in filterfalse(self._costly.__contains__, asked):
-            compares_features = not isinstance(cheap, str) and isinstance(cheap[1], str)
-            name = features_of([cheap])[0]
-            # Neither a comparison nor the lexicon's answer is settled by one cell.
-            if compares_features or coder.features[name].is_lexical or len(rules) > _MAX_JOINED:
-                self._apart.append(cheap)
+            if (source := sole_source(cheap, coder)) and len(rules) <= _MAX_JOINED:
+                joinable.setdefault(source, []).append(cheap)
             else:
-                joinable.setdefault(coder.features[name].source, []).append(cheap)
+                self._apart.append(cheap)
         self._joined = {
             source: PerCell(coder.cells[source.column], partial(_join, coder, self._masks, questions))
             for source, questions in joinable.items()
@@ -80,15 +77,31 @@ class FirstMatch:
             b"".join(bits.to_bytes(self._size, "little") for bits in items), f"V{self._size}"
         )
 
-    def __call__(self, ask: Answers, since: Codes) -> Codes:
+    def __call__(self, ask: Answers, since: Codes | None) -> Codes:
         """For each position, the first rule from its `since` on that holds, or else the number of rules."""
+        return _lowest(self.holding(ask, since))
+
+    def holding(self, ask: Answers, since: Codes | None = None) -> Bits:
+        """For each position, all the rules from its `since` on that hold."""
+        asks_nothing = not self._joined and not self._apart
+        if since is None and asks_nothing:
+            since = np.zeros_like(ask.rows)
+        onward = [] if since is None else [(since, self._onward)]
         joined = ((ask.cells(source), mask()) for source, mask in self._joined.items())
         apart = ((ask(question), self._masks[question]) for question in self._apart)
-        bits = _through(chain([(since, self._onward)], joined, apart))
+        bits = _through(chain(onward, joined, apart))
         for question, asking in self._costly.items():
             if len(live := _having(bits, asking)):
                 bits.put(live, _through([(live, bits), (ask.only(live)(question), self._masks[question])]))
-        return _lowest(bits)
+        return bits
+
+
+def sole_source(question: Question, coder: Coder) -> Source | None:
+    """The one cell that settles a question. A comparison has none, nor has the lexicon's answer."""
+    name, operand = (question, ()) if isinstance(question, str) else question
+    if isinstance(operand, str | AnyOf) or coder.features[name].is_lexical:
+        return None
+    return coder.features[name].source
 
 
 def _is_costly(question: Question, coder: Coder) -> bool:

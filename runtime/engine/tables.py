@@ -1,7 +1,8 @@
 """The back end that holds rules as arrays, and runs them on all the rows of a table at once."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -13,9 +14,11 @@ from ..features.registry import CHOSEN, CHOSEN_LEMMA, Landmark, by_source
 from ..ir import Search, Test, with_inner
 from ..lexicon.lookup import Lexicon
 from ..program import RuleList
-from ..tags.tagset import TagTable
 from .chosen import Chosen, Column
 from .first_match import FirstMatch
+from .in_turn import Candidates, InTurn
+
+M = TypeVar("M", FirstMatch, InTurn)
 
 
 class Tables:
@@ -29,7 +32,7 @@ class Tables:
         self._describer, self._spell, self._searches = describer, spell, searches
         self._lexicon = lexicon
         self._coder = Coder(describer, spell)
-        self._matchers: dict[tuple[RuleList, frozenset[str]], tuple[FirstMatch, Codes]] = {}
+        self._matchers: dict[tuple[object, RuleList, frozenset[str]], Any] = {}
         #: For tags and for lemmas: the chosen ones last seen, their numbers, and how many edits those show.
         self._chosen: dict[str, tuple[Column, Codes, int]] = {}
 
@@ -46,17 +49,13 @@ class Tables:
         self._coder.lexicon = self._lexicon or self._coder.lexicon
         return table.arrays
 
-    def seeing(
-        self, table: TokenTable, chosen: Chosen | None, lemmas: bool, rows: Codes | None = None
-    ) -> FeatureArrays:
+    def seeing(self, table: TokenTable, chosen: Chosen | None, lemmas: bool) -> FeatureArrays:
         """The table's arrays with the chosen tags, and perhaps lemmas, as they are now."""
         arrays = self.arrays(table)
         if not chosen:
             return arrays
         columns = {CHOSEN: "tag", CHOSEN_LEMMA: "lemma"} if lemmas else {CHOSEN: "tag"}
-        return arrays.seeing(
-            {column: self.codes(table, chosen, name) for column, name in columns.items()}, rows
-        )
+        return arrays.seeing({column: self.codes(table, chosen, name) for column, name in columns.items()})
 
     def landmarks(
         self, names: Iterable[str], table: TokenTable, rows: Sequence[int], chosen: Chosen | None
@@ -64,7 +63,7 @@ class Tables:
         """Where the landmarks of some features are from each of the rows, or 0 where there is none."""
         names, at = with_inner(names, self._searches), np.array(rows, np.intp)
         sources = by_source(names)
-        arrays = self.seeing(table, chosen, any(source.column == CHOSEN_LEMMA for source in sources), at)
+        arrays = self.seeing(table, chosen, any(source.column == CHOSEN_LEMMA for source in sources))
         arrays.coder.add(names)
         return {s.landmark: arrays.find(s.landmark, at).tolist() for s in sources if s.landmark}
 
@@ -75,15 +74,13 @@ class Tables:
             self._chosen[name] = column, self.arrays(table).column(name, 1).copy(), 0
         _, codes, shown = self._chosen[name]
         if rows := column.edited[shown:]:
-            codes[np.fromiter(rows, np.intp)] = self._coder.cells[name].codes(picker(rows)(column))
+            codes[as_codes(rows)] = self._coder.cells[name].codes(picker(rows)(column))
         self._chosen[name] = column, codes, len(column.edited)
         return codes
 
     def several(self, table: TokenTable, chosen: Chosen | None) -> frozenset[str]:
         """The values such as `Int,Rel` that rules may meet in a table."""
         arrays = self.arrays(table)
-        if isinstance(self._describer.tagset, TagTable) and not self._describer.tagset.has_several:
-            return frozenset()
         for k in range(len(table.taggers)):
             arrays.column("tag", k + 1)
         if chosen:
@@ -98,41 +95,40 @@ class Tables:
         chosen: Chosen | None = None,
         since: Sequence[int] | None = None,
     ) -> list[int]:
-        found: list[int] = self._first_match(rules, table, _array(rows), chosen, since).tolist()
+        several = self.several(table, chosen)
+        ask = Answers(self.seeing(table, chosen, rules.sees_lemmas), Positions(_array(rows)))
+        numbers = as_codes(rules.numbers)
+        first = numbers.searchsorted(_array(since)) if since else None
+        found: list[int] = numbers.take(self._matcher(FirstMatch, rules, several)(ask, first)).tolist()
         return found
 
-    def matches(
-        self,
-        rules: RuleList,
-        table: TokenTable,
-        rows: Sequence[int],
-        chosen: Chosen,
-        since: Sequence[int] | None,
-    ) -> dict[int, int]:
-        found = self._first_match(rules, table, at := _array(rows), chosen, since)
-        hits = found != rules.no_rule
-        return dict(zip(at[hits].tolist(), found[hits].tolist()))
+    def in_turn(
+        self, rules: RuleList, table: TokenTable, rows: Sequence[int], chosen: Chosen
+    ) -> Iterator[tuple[int, list[int]]]:
+        first = 0
+        while True:
+            several = self.several(table, chosen)
+            arrays = self.seeing(table, chosen, rules.sees_lemmas)
+            candidates = Candidates(self._matcher(InTurn, rules, several), arrays, _array(rows))
+            for index, found in candidates.matches(first):
+                yield rules.rules[index].number, found.tolist()
+                first = index + 1
+                # This brings the arrays up to date.
+                for name in ("tag", "lemma") if rules.sees_lemmas else ("tag",):
+                    self.codes(table, chosen, name)
+                if arrays.coder.several() != several:
+                    break
+            else:
+                return
 
-    def _first_match(
-        self,
-        rules: RuleList,
-        table: TokenTable,
-        at: Codes,
-        chosen: Chosen | None,
-        since: Sequence[int] | None,
-    ) -> Codes:
-        several = self.several(table, chosen)
-        if (rules, several) not in self._matchers:
+    def _matcher(self, kind: type[M], rules: RuleList, several: frozenset[str]) -> M:
+        if (kind, rules, several) not in self._matchers:
             tests = [
                 [Test(f, widened(f, each, several), n) for f, each, n in rule.guards] for rule in rules.rules
             ]
             self._coder.add(chain(rules.features, *tests))
-            numbers = np.array([*(rule.number for rule in rules.rules), rules.no_rule])
-            self._matchers[rules, several] = FirstMatch(tests, self._coder), numbers
-        match, numbers = self._matchers[rules, several]
-        ask = Answers(self.seeing(table, chosen, rules.sees_lemmas, at), Positions(at))
-        first = numbers.searchsorted(_array(since)) if since else np.zeros_like(at)
-        return numbers.take(match(ask, first))
+            self._matchers[kind, rules, several] = kind(tests, self._coder)
+        return cast("M", self._matchers[kind, rules, several])
 
 
 def _array(numbers: Sequence[int]) -> Codes:

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from ..cache import picker
 from ..corpus.tokens import EDGE, EDGE_WORD, Spell, TokenTable
 from ..ir import (
-    AnyOf,
     Pattern,
     Question,
     Search,
@@ -26,13 +25,14 @@ from ..ir import (
     with_inner,
 )
 from ..lexicon.lookup import Lexicon
-from ..tags.tagset import ABSENT
+from ..tags.tagset import ABSENT, TagTable
 from . import landmarks
 from .describe import Describer
 from .patterns import Patterns
 from .registry import CHOSEN, CHOSEN_LEMMA, FOUND, Feature, Landmark, Source, by_source
 
 Codes = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 T = TypeVar("T")
 
 #: The number of the cell beyond the text, or beyond the sentence, in every column.
@@ -54,7 +54,7 @@ class Numbering(dict[Any, int]):
         return self[item]
 
     def codes(self, items: Iterable[Any]) -> Codes:
-        return as_codes([*map(self.__getitem__, items)])
+        return np.fromiter(map(self.__getitem__, items), np.intp)
 
 
 def as_codes(numbers: Sequence[int]) -> Codes:
@@ -113,6 +113,9 @@ class Coder:
         self._several, self._scanned = frozenset[str](), 0
         #: For each way to read a cell: a table of values, and its row there.
         self._lookups: dict[tuple[str, str, int], tuple[PerCell, int]] = {}
+        self._by_name: dict[str, tuple[PerCell, int]] = {}
+        self._among: dict[tuple[str, ...], Flags] = {}
+        self._passing: dict[Test, Flags] = {}
 
     def __len__(self) -> int:
         """How many cells it remembers."""
@@ -136,9 +139,13 @@ class Coder:
 
     def several(self) -> frozenset[str]:
         """The values such as `Int,Rel` that the tags so far have. A test for `Rel` must hold of those too."""
-        described = map(self.describer.tagset.describe, self.tags.named[self._scanned :])
+        tagset = self.describer.tagset
+        if self._scanned == len(self.tags) or (isinstance(tagset, TagTable) and not tagset.has_several):
+            return self._several
+        described = map(tagset.describe, self.tags.named[self._scanned :])
         if new := {value for parts in described for value in parts.values() if "," in value[1:-1]}:
             self._several |= new
+            self._passing.clear()
         self._scanned = len(self.tags)
         return self._several
 
@@ -161,9 +168,26 @@ class Coder:
 
     def lookup(self, name: str) -> Codes:
         """A feature's value for each cell that has a number."""
-        table, row = self._lookups[_reading(self.features[name])]
+        if name not in self._by_name:
+            self._by_name[name] = self._lookups[_reading(self.features[name])]
+        table, row = self._by_name[name]
         values: Codes = table()[row]
         return values
+
+    def among(self, values: tuple[str, ...]) -> Flags:
+        """For each value's number, whether it is one of these. The last item serves every higher number."""
+        if values not in self._among:
+            codes = [self.values[value] for value in values]
+            self._among[values] = np.zeros(max(codes, default=0) + 2, bool)
+            self._among[values][codes] = True
+        return self._among[values]
+
+    def passing(self, test: Test) -> Flags:
+        """Likewise, whether it passes a test that lists values."""
+        several = self.several()
+        if test not in self._passing:
+            self._passing[test] = self.among(widened(test.feature, test.values, several)) != test.negated
+        return self._passing[test]
 
 
 def _value_table(cells: Numbering, describe: Callable[[list[Any]], list[Any]], values: Numbering) -> PerCell:
@@ -187,16 +211,14 @@ class FeatureArrays:
         # The table may own these arrays, and a cycle would keep both until a collection.
         self._table, self.coder = table.seen_as(table.taggers, table.votes), coder
         self._coded: dict[object, Codes] = {}
-        #: The chosen tags and lemmas, by their columns' names, and what has been found by them.
+        self._finders: dict[Landmark, Callable[[Codes], Codes]] = {}
+        #: The chosen tags and lemmas, by their columns' names.
         self.chosen: Mapping[str, Codes] = {}
-        self._by_chosen: dict[object, Codes] = {}
-        self._asked: Codes | None = None
-        self._sentences: Answers | None = None
 
-    def seeing(self, chosen: Mapping[str, Codes], rows: Codes | None = None) -> Self:
-        """The same arrays with some chosen values, for questions at some rows, or at any."""
+    def seeing(self, chosen: Mapping[str, Codes]) -> Self:
+        """The same arrays with some chosen values."""
         view = copy(self)
-        view.chosen, view._by_chosen, view._asked, view._sentences = chosen, {}, rows, None
+        view.chosen = chosen
         return view
 
     def column(self, name: str, tagger: int = 0) -> Codes:
@@ -207,6 +229,7 @@ class FeatureArrays:
                 codes = self.coder.cells[name].codes(zip(*self._table.answers("lemma")))
             else:
                 codes = self.coder.cells[name].codes(self._table.column(name, tagger))
+            codes[landmarks.NO_ROW] = NO_CELL
             self._coded[name, tagger] = codes
         return self._coded[name, tagger]
 
@@ -238,62 +261,50 @@ class FeatureArrays:
         return rows.take(sources)
 
     @property
-    def starts(self) -> NDArray[np.bool_]:
+    def starts(self) -> Flags:
         """Whether a sentence starts at each row."""
         if "starts" not in self._coded:
             self._coded["starts"] = np.frombuffer(bytes(self._table.starts), bool)
         return self._coded["starts"].view(bool)
 
-    def around(self, rows: Codes, chosen: Codes, offsets: Iterable[int]) -> dict[int, Codes]:
-        """For each offset, the chosen values that far from the rows, within their sentences."""
-        sentences = self._spans(False)
-        own, seen = sentences.take(rows), {}
-        for offset in offsets:
-            near = rows + offset
-            seen[offset] = np.where(sentences.take(near) == own, chosen.take(near), NO_CELL)
-        return seen
-
-    def at_landmark(self, landmark: Landmark, source: Source, rows: Codes) -> Codes:
-        """A source's cell at the landmark of each of some rows."""
-        cells = self.chosen[source.column] if source.is_chosen else self.column(source.column, source.tagger)
-        found = self.find(landmark, rows)
-        return np.where(found, cells.take(found), NO_CELL)
+    def neighbours(self, offset: int) -> Codes:
+        """For each row, the one so far from it, if that is in its sentence."""
+        if offset not in self._coded:
+            sentences = self._spans(False)
+            near = np.arange(offset, len(sentences) + offset)
+            self._coded[offset] = near * (sentences.take(near, mode="clip") == sentences)
+        return self._coded[offset]
 
     def find(self, landmark: Landmark, rows: Codes) -> Codes:
-        """The row of each one's landmark. Row 0, which is never a part of a batch, stands for none."""
-        is_moving = bool(self.chosen) and self.coder.moves(landmark)
-        if is_moving and self._asked is not None:
-            ask = self._sentences = self._sentences or self._ask_sentences(self._asked)
-            return self._among(ask, landmark, ask.rows.searchsorted(rows))
-        known = self._by_chosen if is_moving else self._coded
-        if landmark not in known:
-            every = np.arange(self._table.start, self._table.stop)
-            found = self._among(Answers(self, Positions(every)), landmark, np.arange(len(every)))
-            known[landmark] = np.zeros(len(self._table.words), np.intp)
-            known[landmark][every] = found
-        return known[landmark].take(rows)
+        """The row of each one's landmark, or 0."""
+        if self.chosen and self.coder.moves(landmark):
+            return self._finder(landmark, self._sentences_of(rows))(rows)
+        if landmark not in self._finders:
+            self._finders[landmark] = self._finder(landmark, np.arange(self._table.start, self._table.stop))
+        return self._finders[landmark](rows)
 
-    def _ask_sentences(self, rows: Codes) -> "Answers":
-        """For questions about all the sentences in which some rows lie."""
+    def _sentences_of(self, rows: Codes) -> Codes:
+        """All the rows of the sentences in which some rows lie."""
         sentences, start = self._spans(False), self._table.start
         is_asked = np.zeros(sentences[-1] + 1, bool)
         is_asked[sentences.take(rows)] = True
-        whole = np.flatnonzero(is_asked.take(sentences[start : self._table.stop])) + start
-        # A view that held itself would live until a collection.
-        return Answers(self.seeing(self.chosen, rows), Positions(whole))
+        return np.flatnonzero(is_asked.take(sentences[start : self._table.stop])) + start
 
-    def _among(self, ask: "Answers", landmark: Landmark, wanted: Codes) -> Codes:
-        """The landmarks of the `wanted` ones among the positions of some whole sentences."""
+    def _finder(self, landmark: Landmark, rows: Codes) -> Callable[[Codes], Codes]:
+        """What gives the landmarks of any among the rows of some whole sentences."""
         target, barrier = search_for(landmark, self.coder.searches)
-        rows, fits = ask.rows, ask.passes(target)
-        spans = self._spans(landmark.in_clause).take(rows)
+        ask, spans = Answers(self, Positions(rows)), self._spans(landmark.in_clause)
+        fits, passes = np.zeros(len(spans), bool), ask.passes(target)
+        fits[rows] = passes
         if landmark.relation:
-            follow = landmarks.head if landmark.relation == "Head" else landmarks.child
-            found = follow(self._head_distances()[rows], fits, spans).take(wanted)
-        else:
-            stops = fits | ask.passes(barrier) if barrier else fits
-            found = landmarks.nearest(landmark.side, fits, stops, spans, wanted)
-        return np.where(found == landmarks.NOWHERE, 0, rows.take(found))
+            follow = landmarks.heads if landmark.relation == "Head" else landmarks.children
+            return follow(self._head_distances(), fits, spans).take
+        is_stop = fits.copy()
+        if barrier:
+            is_stop[rows] |= ask.passes(barrier)
+        is_stop[0] = is_stop[-1] = True
+        stops = is_stop.nonzero()[0]
+        return partial(landmarks.nearest, landmark.side, stops, fits.take(stops), spans)
 
     def _head_distances(self) -> Codes:
         """How far on each row's head is, or 0. A token without an id has its position for one."""
@@ -329,70 +340,71 @@ class Answers:
     def __init__(self, arrays: FeatureArrays, positions: Positions) -> None:
         self._arrays, self._coder, self.rows = arrays, arrays.coder, positions.rows
         self._cells = {Source(CHOSEN, offset): tags for offset, tags in positions.candidates.items()}
+        self._landmarks: dict[Landmark, Codes] = {}
         self._values: dict[str, Codes] = {}
-        self._passing: dict[Test, NDArray[np.bool_]] = {}
 
     def only(self, indices: Codes) -> "Answers":
         """For questions at some of the positions, which must be without candidates."""
         return Answers(self._arrays, Positions(self.rows.take(indices)))
 
     def cells(self, source: Source) -> Codes:
-        if source not in self._cells:
+        if (cells := self._cells.get(source)) is None:
             arrays, rows = self._arrays, self.rows
-            if source.landmark:
-                cells = arrays.at_landmark(source.landmark, source, rows)
-            elif source.is_chosen:
-                cells = arrays.around(rows, arrays.chosen[source.column], [source.offset])[source.offset]
-            else:
-                cells = arrays.column(source.column, source.tagger).take(rows + source.offset)
-            self._cells[source] = cells
-        return self._cells[source]
+            name, offset, tagger, landmark = source
+            is_chosen = source.is_chosen
+            if landmark:
+                rows = self._find(landmark)
+            elif offset:
+                rows = arrays.neighbours(offset).take(rows) if is_chosen else rows + offset
+            column = arrays.chosen[name] if is_chosen else arrays.column(name, tagger)
+            cells = self._cells[source] = column.take(rows)
+        return cells
+
+    def _find(self, landmark: Landmark) -> Codes:
+        if landmark not in self._landmarks:
+            self._landmarks[landmark] = self._arrays.find(landmark, self.rows)
+        return self._landmarks[landmark]
 
     def _read(self, name: str) -> Codes:
-        if name not in self._values:
+        if (values := self._values.get(name)) is None:
             feature = self._coder.features[name]
-            if feature.landmark and feature.definition is FOUND:
-                self._values[name] = np.sign(self._arrays.find(feature.landmark, self.rows))
+            if feature.definition is FOUND and feature.landmark:
+                values = np.sign(self._find(feature.landmark))
             elif feature.is_lexical:
                 words = self.cells(feature.source._replace(column="word", tagger=0))
-                self._values[name] = self._coder.listed(name, words, self.cells(feature.source))
+                values = self._coder.listed(name, words, self.cells(feature.source))
             else:
                 # A column gets its numbers before they are looked up.
                 cells = self.cells(feature.source)
-                self._values[name] = self._coder.lookup(name).take(cells)
-        return self._values[name]
+                values = self._coder.lookup(name).take(cells)
+            self._values[name] = values
+        return values
 
     def __call__(self, question: Question) -> Codes:
         if isinstance(question, str):
             return self._read(question)
         name, operand = question
-        if isinstance(operand, AnyOf):
-            return np.array(np.any([*map(self.passes, operand.options)], 0), np.intp)
-        if isinstance(operand, Pattern):
-            return self._coder.patterns.matches(operand, self._read(name))
-        if isinstance(operand, str):
-            return np.equal(self._read(name), self._read(operand)).astype(np.intp)
-        return self._is_among(name, operand).astype(np.intp)
+        if isinstance(operand, tuple):
+            return self._coder.among(operand).take(self._read(name), mode="clip").astype(np.intp)
+        return self.holds(Test(name, operand, False)).astype(np.intp)
 
-    def _is_among(self, name: str, values: tuple[str, ...]) -> NDArray[np.bool_]:
-        read, codes = self._read(name), [self._coder.values[value] for value in values]
-        # The last item serves every higher number.
-        is_named = np.zeros(max(codes, default=0) + 2, bool)
-        is_named[codes] = True
-        return is_named.take(read, mode="clip")
-
-    def passes(self, tests: Iterable[Test]) -> NDArray[np.bool_]:
+    def passes(self, tests: Iterable[Test]) -> Flags:
         """Whether all of some tests hold, at each position."""
-        return reduce(np.logical_and, map(self._holds, tests), np.ones(len(self.rows), bool))
+        return reduce(np.logical_and, map(self.holds, tests), np.ones(len(self.rows), bool))
 
-    def _holds(self, test: Test) -> NDArray[np.bool_]:
-        if test not in self._passing:
-            name, operand, negated = test
-            if is_inclusive(name, operand):
-                self._read(name)
-                operand = widened(name, operand, self._coder.several())
-            self._passing[test] = self((name, operand)) != negated
-        return self._passing[test]
+    def holds(self, test: Test) -> Flags:
+        name, operand, negated = test
+        found: Flags
+        if isinstance(operand, tuple):
+            values = self._read(name)
+            return self._coder.passing(test).take(values, mode="clip")
+        if isinstance(operand, str):
+            found = self._read(name) == self._read(operand)
+        elif isinstance(operand, Pattern):
+            found = self._coder.patterns.matches(operand, self._read(name)) != 0
+        else:
+            found = reduce(np.logical_or, map(self.passes, operand.options), np.zeros(len(self.rows), bool))
+        return ~found if negated else found
 
 
 def widened(feature: str, operand: T, several: frozenset[str]) -> T | tuple[str, ...]:

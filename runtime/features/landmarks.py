@@ -1,7 +1,6 @@
 """Find a landmark for each of many tokens at once.
 
-Each function takes arrays with an item for each token of some whole sentences, and gives the index of each
-token's landmark among them, or `NOWHERE`.
+`spans` numbers each row's sentence or clause, which a search does not leave.
 """
 
 import numpy as np
@@ -10,41 +9,40 @@ from numpy.typing import NDArray
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
-NOWHERE = -1
+#: No feature reaches a table's first row, so it stands for a token that is not there.
+NO_ROW = 0
 
 
-def nearest(side: int, fits: Flags, stops: Flags, spans: Indices, own: Indices) -> Indices:
-    """For only the `own` tokens: the nearest of the same span that `stops` the search, if it `fits`.
+def nearest(side: int, stops: Indices, fits: Flags, spans: Indices, rows: Indices) -> Indices:
+    """The nearest of the rows that `stops` lists, if that one `fits`. Side 0 is either side.
 
-    Side 0 is either side.
+    `stops` is in order, and begins and ends with a row that does not fit.
 
-    >>> fits, stops = np.array([1, 0, 0, 0], bool), np.array([1, 0, 1, 0], bool)
-    >>> nearest(-1, fits, stops, np.zeros(4, np.intp), np.arange(4)).tolist()
-    [-1, 0, 0, -1]
+    >>> stops, fits = np.array([0, 1, 3, 5]), np.array([0, 1, 0, 0], bool)
+    >>> nearest(-1, stops, fits, np.zeros(6, np.intp), np.arange(1, 5)).tolist()
+    [0, 1, 1, 0]
     """
     if not side:
-        before, after = nearest(-1, fits, stops, spans, own), nearest(1, fits, stops, spans, own)
-        is_nearer = (after != NOWHERE) & ((before == NOWHERE) | (after - own < own - before))
+        before, after = nearest(-1, stops, fits, spans, rows), nearest(1, stops, fits, spans, rows)
+        is_nearer = (after != NO_ROW) & ((before == NO_ROW) | (after - rows < rows - before))
         return np.where(is_nearer, after, before)
-    # The first token's search to the left and the last one's to the right both end on the appended item.
-    places, so_far = np.concatenate([stops.nonzero()[0], [NOWHERE]]), stops.cumsum().take(own)
-    found = places.take(so_far if side > 0 else so_far - stops.take(own) - 1)
-    return np.where(fits.take(found) & (spans.take(found) == spans.take(own)), found, NOWHERE)
+    index = stops.searchsorted(rows, "right") if side > 0 else stops.searchsorted(rows) - 1
+    found = stops.take(index)
+    return np.where(fits.take(index) & (spans.take(found) == spans.take(rows)), found, NO_ROW)
 
 
-def head(distances: Indices, fits: Flags, spans: Indices) -> Indices:
-    """The token at each one's distance, if it fits. A root's distance is 0."""
+def heads(distances: Indices, fits: Flags, spans: Indices) -> Indices:
+    """For every row, the one at its distance, if that fits. A root's distance is 0."""
     found = np.arange(len(fits)) + distances
-    is_inside = (distances != 0) & (found >= 0) & (found < len(fits))
-    found = np.where(is_inside, found, NOWHERE)
-    return np.where(fits[found] & (spans[found] == spans), found, NOWHERE)
+    found = np.where((distances != 0) & (found >= 0) & (found < len(fits)), found, NO_ROW)
+    return np.where(fits[found] & (spans[found] == spans), found, NO_ROW)
 
 
-def child(distances: Indices, fits: Flags, spans: Indices) -> Indices:
-    """The first token that fits among those whose head each one is."""
-    heads = head(distances, np.ones_like(fits), spans)
-    children = np.flatnonzero(fits & (heads != NOWHERE))
-    parents, firsts = np.unique(heads[children], return_index=True)
-    found = np.full(len(fits), NOWHERE)
-    found[parents] = children[firsts]
+def children(distances: Indices, fits: Flags, spans: Indices) -> Indices:
+    """For every row, the first that fits among those whose head it is."""
+    above = heads(distances, np.ones_like(fits), spans)
+    below = np.flatnonzero(fits & (above != NO_ROW))
+    parents, firsts = np.unique(above[below], return_index=True)
+    found = np.full(len(fits), NO_ROW)
+    found[parents] = below[firsts]
     return found
