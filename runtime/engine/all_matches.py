@@ -22,7 +22,8 @@ MAX_PLAIN = 1 << 8
 def _level(keys: Codes, slots: int, stride: int) -> Callable[[Codes], Codes]:
     """A function from the nth of the sorted keys to n times `stride`, and from any other key to 0."""
     if slots <= MAX_SLOTS:
-        states = np.zeros(slots, np.intp)
+        # The narrowest type keeps most of it in the processor's cache.
+        states = np.zeros(slots, np.min_scalar_type(-len(keys) * stride - 1))
         states[keys] = np.arange(1, len(keys) + 1) * stride
         return states.take
 

@@ -9,8 +9,9 @@ from ..features.arrays import Positions
 from ..program import Program
 from .chosen import Chosen
 from .lattice import Scores
+from .scorer import Scorer
 from .tables import Tables
-from .weights import Scorer, widened_table
+from .weights import widened_table
 
 
 class Confidence:

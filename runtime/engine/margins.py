@@ -13,7 +13,8 @@ from ..corpus.tokens import TokenTable
 from ..features.arrays import NO_CELL, Codes, Positions
 from .chosen import Chosen
 from .lattice import Scores, spread
-from .weights import Scorer, Weigher
+from .scorer import Scorer
+from .weights import Weigher
 
 
 class Margin(NamedTuple):

@@ -1,60 +1,23 @@
 """Run the weighted rules: give each sentence the candidates whose rules add up to the highest score."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from ..cache import picker
 from ..corpus.tokens import TokenTable
-from ..features.arrays import Answers, Coder, Codes, FeatureArrays, Numbering, Positions, widened
+from ..features.arrays import Coder, Codes, Numbering, widened
 from ..ir import Question, Table
 from ..program import Program
 from ..tags.layers import TAG_LAYERS, layers_of
-from .all_matches import Matcher
 from .candidates import Proposer
 from .chosen import Chosen
 from .lattice import Lattice, Scores
+from .scorer import Scorer
 from .tables import Tables
 
-#: How many positions are scored at a time. Each holds a few hundred answers meanwhile.
-_CHUNK = 8_000
 #: The lead of a value that has no rival, or none worth the name.
 MAX_LEAD = 8
-
-
-class Scorer:
-    """Adds up the weights of tables that all see the same neighbour."""
-
-    def __init__(self, tables: Sequence[Table], coder: Coder) -> None:
-        self._matcher = Matcher(tables, coder.values)
-        self._rules = [
-            [[*map(table.outcome, rows)] for rows in holding]
-            for table, holding in zip(tables, self._matcher.holding)
-        ]
-        # Weights are whole numbers, which floats add exactly, so no tie depends on the order of the rules.
-        self._weights = [
-            np.array([sum(weight for _, weight in rules) for rules in states], float)
-            for states in self._rules
-        ]
-
-    def __call__(self, arrays: FeatureArrays, positions: Positions) -> Scores:
-        scores = np.zeros(len(positions.rows))
-        for start in range(0, len(scores), _CHUNK):
-            part = slice(start, start + _CHUNK)
-            ask = Answers(
-                arrays,
-                Positions(positions.rows[part], {k: tags[part] for k, tags in positions.candidates.items()}),
-            )
-            sums = scores[part]
-            for weights, states in zip(self._weights, self._matcher(ask, len(sums))):
-                sums += weights.take(states)
-        return scores
-
-    def holding(
-        self, arrays: FeatureArrays, positions: Positions
-    ) -> Iterator[tuple[Codes, list[list[tuple[int, int]]]]]:
-        """For each table: each position's state, and the index and weight of each state's rules."""
-        return zip(self._matcher(Answers(arrays, positions), len(positions.rows)), self._rules)
 
 
 class Weigher:

@@ -29,7 +29,7 @@ from ..tags.tagset import ABSENT, TagTable
 from . import landmarks
 from .describe import Describer
 from .patterns import Patterns
-from .registry import CHOSEN, CHOSEN_LEMMA, FOUND, Feature, Landmark, Source, by_source
+from .registry import CHOSEN, CHOSEN_LEMMA, FOUND, REACH, Feature, Landmark, Source, by_source
 
 Codes = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -86,6 +86,9 @@ class Positions(NamedTuple):
 
     rows: Codes
     candidates: Mapping[int, Codes] = {}
+
+    def only(self, some: Codes | slice) -> "Positions":
+        return Positions(self.rows[some], {offset: tags[some] for offset, tags in self.candidates.items()})
 
 
 class Coder:
@@ -280,7 +283,11 @@ class FeatureArrays:
         if self.chosen and self.coder.moves(landmark):
             return self._finder(landmark, self._sentences_of(rows))(rows)
         if landmark not in self._finders:
-            self._finders[landmark] = self._finder(landmark, np.arange(self._table.start, self._table.stop))
+            every = np.arange(self._table.start, self._table.stop)
+            finder = self._finder(landmark, every)
+            # Where many rows ask, and some more than once, it pays to find all beforehand.
+            is_popular = 4 * len(rows) > len(every)
+            self._finders[landmark] = np.pad(finder(every), REACH).take if is_popular else finder
         return self._finders[landmark](rows)
 
     def _sentences_of(self, rows: Codes) -> Codes:
@@ -339,13 +346,14 @@ class Answers:
 
     def __init__(self, arrays: FeatureArrays, positions: Positions) -> None:
         self._arrays, self._coder, self.rows = arrays, arrays.coder, positions.rows
+        self._positions = positions
         self._cells = {Source(CHOSEN, offset): tags for offset, tags in positions.candidates.items()}
         self._landmarks: dict[Landmark, Codes] = {}
         self._values: dict[str, Codes] = {}
 
     def only(self, indices: Codes) -> "Answers":
-        """For questions at some of the positions, which must be without candidates."""
-        return Answers(self._arrays, Positions(self.rows.take(indices)))
+        """For questions at some of the positions."""
+        return Answers(self._arrays, self._positions.only(indices))
 
     def cells(self, source: Source) -> Codes:
         if (cells := self._cells.get(source)) is None:
