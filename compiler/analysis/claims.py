@@ -7,12 +7,12 @@ the reason, so that no `OR` is ever multiplied out.
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ...runtime.ir import Pattern
+from ...runtime.ir import Pattern, is_inclusive
 from ...runtime.tags.tagset import ABSENT
 from .regions import ANY, YES, Box, Claim, Input, Key, Value, Values, one_of, value_of
 
 #: UD's `Person=0` passes a test for either of these.
-_LIKE_NONE = [(ABSENT,), ("Zero",)]
+_LIKE_NONE = {(ABSENT,), ("Zero",)}
 
 
 class Claims:
@@ -62,12 +62,13 @@ def _failed(point: Input, box: Box) -> list[Key]:
 def _unfounded(claim: Claim, point: Input) -> Box | None:
     """Why a claim cannot be true on an input."""
     reasons: dict[Key, Values] = {claim: YES}
-    if claim.operand == (ABSENT,):
-        values = (
-            key for key in point if isinstance(key, Claim) and key.is_value and key.operand not in _LIKE_NONE
-        )
-        other = next((key for key in values if key.feature == claim.feature), None)
-        return {**reasons, other: YES} if other else None
+    if claim.is_value and not is_inclusive(claim.feature, claim.operand):
+        # Only a value that is spelt as UD's can stand beside another.
+        for other in point:
+            if not isinstance(other, Claim) or not other.is_value or other.feature != claim.feature:
+                continue
+            if other != claim and {claim.operand, other.operand} != _LIKE_NONE:
+                return {**reasons, other: YES}
     for option in claim.options:
         if not (failed := _failed(point, option)):
             return None

@@ -220,6 +220,13 @@ def test_rare_texts_survive(text):
     assert survive(text, None, Random(0)) == "compiled"
 
 
+def test_a_value_in_lower_case_is_never_one_of_several():
+    text = """IF Case_2 = dative AND Case_2 != locative THEN Lemma = Majority
+        IF Case_2 = Gen AND Case_2 = 0 THEN Tagger = Majority"""
+    assert "locative" not in format_rules(simplify(parse(text)))
+    assert survive(text, None, Random(0)) == "parsed"
+
+
 @pytest.mark.parametrize("tree", [False, True], ids=["rules", "tree"])
 def test_any_text_gives_rules_or_a_located_error(tree, seeds):
     reached = Counter()
