@@ -159,12 +159,13 @@ class Program:
             raise InputError(f"{self.name}: the rules need {needed}, and the inputs hold {given}")
 
     def tagger_names(self, given: Sequence[str], inputs: Sequence[str]) -> list[str]:
-        """What to call the inputs. Names that both the user and the rules give must be the same."""
-        if given and self.names and list(given) != list(self.names):
-            problem = f"{self.name}: the rules are for {', '.join(self.names)}, not {', '.join(given)}"
-            if set(given) == set(self.names):
-                problem += f". The order that fits is: {' '.join(inputs[given.index(n)] for n in self.names)}"
-            raise InputError(problem)
+        """What to call the inputs. Any names that the user or their paths give them must be the rules'."""
+        said = list(given or _names_in(inputs, self.names))
+        if said and self.names and said != list(self.names):
+            problem = f"{self.name}: the rules are for {', '.join(self.names)}, not {', '.join(said)}"
+            if set(said) == set(self.names):
+                problem += f". The order that fits is: {' '.join(inputs[said.index(n)] for n in self.names)}"
+            raise InputError(problem + ("" if given else "\nIf the files' names mislead, give --names"))
         names = given or self.names[: len(inputs)]
         return list(names or (f"Tagger{k}" for k in range(1, len(inputs) + 1)))
 
@@ -249,6 +250,21 @@ class Program:
                     problem = f'the rules test {attribute} for "{value}", which {tagset.name} lacks'
                     raise UnknownValue(f"{self.name}: {problem}{remedy}")
         return tagset
+
+
+def _names_in(paths: Sequence[str], names: Sequence[str]) -> list[str]:
+    """The paths' taggers, as far as the paths tell. Nothing where they contradict each other.
+
+    >>> _names_in(["news/UDPipe.conllu", "news/spacy.conllu", "other.conllu"], ["spacy", "udpipe", "hmm"])
+    ['udpipe', 'spacy', 'hmm']
+    """
+    found = list(names)
+    for name in names:
+        as_word = re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", re.I)
+        places = [place for place, path in enumerate(paths) if as_word.search(path)]
+        if len(places) == 1 and len(paths) == len(names):
+            found[places[0]] = name
+    return found if set(found) == set(names) else []
 
 
 def _read_correction(data: Sequence[Any]) -> Correction:

@@ -43,6 +43,17 @@ def test_swapped_inputs_are_refused_with_the_order_that_fits(learned, tmp_path, 
     assert not (tmp_path / "out").exists()
 
 
+def test_files_that_bear_each_other_s_names_are_refused(write, tmp_path):
+    rules = write("a.rules", "TAGGERS spacy, udpipe\nELSE Tagger = udpipe")
+    spacy, udpipe = (write(name, "dog\tNN\n") for name in ("spaCy/news.tsv", "news_udpipe.tsv"))
+    with pytest.raises(metatag.Error, match=re.escape(f"The order that fits is: {spacy} {udpipe}")):
+        metatag.merge([udpipe, spacy], rules, tmp_path / "out")
+    assert metatag.merge([spacy, udpipe], rules, tmp_path / "out").tokens == 1
+    assert metatag.merge(
+        [udpipe, spacy], rules, tmp_path / "out", options=Options(names="spacy,udpipe")
+    ).tokens
+
+
 def test_the_right_order_is_never_refused(learned, tmp_path):
     metatag.compile_rules(learned, module := tmp_path / "a.py")
     for seed, size in enumerate([1, 2, 3, 5, 10, 30, 100] * 10):
