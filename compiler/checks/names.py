@@ -1,7 +1,9 @@
 """The mistakes that stop a rule file from compiling, because they would leave a rule silently dead."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from ...grammar.diagnostics import Diagnostic, closest, suggest
 from ...grammar.nodes import (
@@ -95,6 +97,7 @@ def find_dead(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagnostic]:
             yield Diagnostic(
                 "E012", condition.span, message, "test UPOS and XPOS apart, and join them with OR"
             )
+    yield from _overwritten(rules)
     for rule in rules.rules:
         if isinstance(rule.action, Choose):
             if (otherwise := last.get(rule.action.target)) is not None:
@@ -108,6 +111,17 @@ def find_dead(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagnostic]:
             message = "the rule fires only where a feature has several values at once, as in Int,Rel"
             is_dead = contradiction(several, rule, "E017")
             yield problem if is_dead else replace(problem, code="W012", message=message)
+
+
+def _overwritten(rules: RuleFile) -> Iterator[Diagnostic]:
+    """`IF … THEN Case = Nom ELSE Case = Acc` reads like one rule, but would make every token accusative."""
+    for earlier, rule in pairwise(rules.rules):
+        for edit in () if rule.conditions else rule.edits:
+            part = edit.part.text
+            if type(edit.value) in (Text, Removal) and part in (each.part.text for each in earlier.edits):
+                message = f"this ELSE sets {part} on every token, and so undoes the rule above it"
+                hint = "every correction runs, so move it above that rule"
+                yield Diagnostic("E019", rule.span, message, hint)
 
 
 def contradiction(regions: Regions, rule: Rule, code: str) -> Diagnostic | None:
@@ -248,6 +262,11 @@ def _unknown_feature(
     if feature is None and parse_feature(rules.numbered(name.text)):
         hint = "a search reads the token that it finds; ask about its neighbours between the brackets"
         return Diagnostic("E011", name.span, f"a search cannot read {name.text}", hint)
+    if name.text.lower() in ("form", "text", "token"):
+        return Diagnostic("E011", name.span, message, 'did you mean "Word"?', "Word")
+    if re.match(r"(Prev|Next)\d\d|Head_Head", name.text):
+        hint = "neighbours end at Prev9_ and Next9_; search further, as in Prev(…) or Head(Head_UPOS = VERB)"
+        return Diagnostic("E011", name.span, message, hint)
     taggers = len(rules.taggers) or max(2, feature.tagger if feature else 0)
     known = list(map(rules.named, feature_names(tagset or Tagset(), taggers)))
     numbered = rules.named(f"{name.text}_1")

@@ -32,6 +32,7 @@ def findings(source):
         (JOS, "Case = dative", "E011", "Case_1"),
         (JOS, "Case_1 = @Prev_Number_1", "W010", None),
         ("", "Sufix2 = a", "E011", "Suffix2"),
+        ("", "Form = a", "E011", "Word"),
         (JOS, "Case_1 = genetive", "E012", "genitive"),
         (JOS, "Case_1 != gen", "E012", "genitive"),
         (JOS, "POS_1 = Noun", "E012", "N"),
