@@ -15,7 +15,7 @@ _STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if h
 
 
 def note(message: object) -> None:
-    """Say something on standard error. The work goes on where nobody listens."""
+    """Say something on standard error. The work goes on if that is closed."""
     if sys.stderr:
         try:
             print(message, file=sys.stderr)
@@ -58,7 +58,7 @@ def _catch_stops() -> list[int]:
         raise KeyboardInterrupt
 
     for number in _STOPS:
-        # A command under nohup, or in the background, is meant to be deaf.
+        # A command under nohup, or in the background, is meant to ignore these.
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, stop)
 

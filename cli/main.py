@@ -13,7 +13,7 @@ _GROUPS = {
     "merging": {
         "demo": "merge the bundled example and show a few decisions",
         "merge": "merge taggers' outputs by rules",
-        "learn": "learn rules from gold tags",
+        "learn": "learn rules from answers or gold tags",
         "ask": "write the questions that are most worth a person's time",
         "compile": "compile rules to a Python module",
     },

@@ -22,7 +22,7 @@ class Parser(ArgumentParser):
     """The parser of a command, and so of its subcommands."""
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        # A subcommand's options are for its own parser to judge.
+        # A subcommand's options are checked by its own parser.
         if not self._subparsers:
             for argument in takewhile("--".__ne__, args):
                 self._refuse_misspelt(argument.partition("=")[0])

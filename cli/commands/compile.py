@@ -1,4 +1,4 @@
-"""Compile a tree or a rule file to a Python module that needs only the standard library."""
+"""Compile a tree or a rule file to a Python module that runs without metatag."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -40,7 +40,7 @@ def find_unused(rules: RuleFile, tagset: Tagset | None, errors: list[Span]) -> I
             in_turn(rules, target) if target != "Tagger" and is_layered(rules) else rules.choosing(target)
         )
         sound = [rule for rule in listed if not _holds_any(rule.span, errors)]
-        judge = _Reachability(regions, sound, tagset)
+        why_unused = _Reachability(regions, sound, tagset)
         reported: set[int] = set()
         # Backwards, a tree's nodes come before their children.
         for number, rule in reversed(list(enumerate(sound))):
@@ -48,7 +48,7 @@ def find_unused(rules: RuleFile, tagset: Tagset | None, errors: list[Span]) -> I
                 continue
             if rules.is_tree and not reported.isdisjoint(map(id, rule.conditions)):
                 continue
-            if problem := judge(number):
+            if problem := why_unused(number):
                 reported.update(map(id, rule.conditions[-1:]))
                 yield problem
     # Setting one of several values drops the others, so here a test must be of the whole value.

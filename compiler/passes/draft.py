@@ -14,7 +14,7 @@ STEPS = 200
 
 
 class Draft:
-    """Rules keep their numbers through every change. The number after the last is the default's."""
+    """Rules keep tkept numbers through every change. The number after the last is the default's."""
 
     def __init__(self, file: RuleFile, target: str) -> None:
         self.file = file
@@ -85,10 +85,10 @@ class Draft:
         for other in list(self._takers(region, number, among & self._scored, number, False)):
             self._scored ^= 1 << other
 
-    def drop(self, number: int, heir: int | None = None) -> None:
+    def drop(self, number: int, into: int | None = None) -> None:
         self.changes += 1
         self._live ^= 1 << number
-        self._dropped[number] = heir
+        self._dropped[number] = into
 
     def rewrite(self, number: int, box: Box) -> None:
         """Give a rule other conditions."""
@@ -101,24 +101,24 @@ class Draft:
         self.rules[number] = reworded
 
     def finish(self) -> RuleFile:
-        """The file with these rules in their places. A rule's comment and examples go where it goes."""
+        """The file with these rules in tkept places. A rule's comment and examples go where it goes."""
         slots: list[list[Statement]] = [[statement] for statement in self.file.statements]
         notes: dict[int, list[str]] = {}
         examples: dict[int, tuple[Example, ...]] = {}
         for number, place in enumerate(self._places):
             above = self.file.statements[place - 1] if place else None
-            heir = number
-            while (following := self._dropped.get(heir)) is not None:
-                heir = following
+            kept = number
+            while (following := self._dropped.get(kept)) is not None:
+                kept = following
             slots[place] = []
-            examples[heir] = examples.get(heir, ()) + self.rules[number].examples
+            examples[kept] = examples.get(kept, ()) + self.rules[number].examples
             if isinstance(above, Comment) and not above.detached:
-                notes.setdefault(heir, []).extend(above.lines)
+                notes.setdefault(kept, []).extend(above.lines)
                 # The comment that opens the file may be about all of it.
-                orphan = place == 1 and heir in self._dropped
+                orphan = place == 1 and kept in self._dropped
                 slots[place - 1] = [replace(above, detached=True)] if orphan else []
-            if heir != number:
-                notes.setdefault(heir, []).extend(_comments(self.rules[number]))
+            if kept != number:
+                notes.setdefault(kept, []).extend(_comments(self.rules[number]))
         for number in self.numbers():
             rule = replace(self.rules[number], examples=examples[number])
             if not self._scored >> number & 1:

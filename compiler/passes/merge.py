@@ -43,13 +43,13 @@ def _are_values(claim: Claim, values: Values) -> bool:
     return isinstance(claim.operand, tuple) and values == YES
 
 
-def _move(draft: Draft, number: int, heir: int) -> bool:
-    """Give up a rule's place for its heir's, where that changes no decision."""
-    between = draft.after(min(number, heir)) & before(max(number, heir))
+def _move(draft: Draft, number: int, into: int) -> bool:
+    """Merge a rule into another, at that one's place, where that changes no decision."""
+    between = draft.after(min(number, into)) & before(max(number, into))
     if draft.rival(draft.box(number), number, between) is not None:
         return False
     draft.unscore(draft.box(number), number, between)
-    draft.drop(number, heir)
+    draft.drop(number, into)
     return True
 
 

@@ -53,7 +53,7 @@ def _tabulate(outcomes: Iterable[tuple[Rule, object]]) -> list[Table]:
 
 
 def _ask(tests: Sequence[Test]) -> tuple[tuple[Question, ...], list[Answer]]:
-    """A rule as questions and their answers. Only its largest set is an answer, lest the sets multiply."""
+    """A rule as questions and their answers. Only its largest set is an answer: several would multiply."""
     sizes = [0 if test.negated else len(test.values) for test in tests]
     questions: list[Question] = []
     answers: list[Answer] = []

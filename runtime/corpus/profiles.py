@@ -104,7 +104,7 @@ class OrderCheck:
 
     def __init__(self, profile: Profile, rules: str, inputs: Sequence[str], spell: Spell) -> None:
         self._profile, self._rules, self._inputs, self._spell = profile, rules, inputs, spell
-        self._tokens = self._judged = 0
+        self._tokens = self._tested_at = 0
         self._codes: list[set[str]] = [set() for _ in inputs]
         self._layers: list[set[str]] = [set() for _ in inputs]
         self._passages: set[tuple[bytes, ...]] = set()
@@ -119,15 +119,15 @@ class OrderCheck:
             by_layer = list(zip(*map(layers_of, set(said.tags[table.start : table.stop]))))
             layers.update(name for name, values in zip(TAG_LAYERS, by_layer) if any(values))
             codes.update(codes_in(by_layer[-1]))
-        self._judge_kinds()
+        self._refuse_misfits()
 
     def require_habits(self, table: TokenTable) -> None:
         for row, word, found in disputes_in(table, self._spell):
             self._weigh(word, tuple(table.words[row - 2 : row + 3]), found)
-        # Judging costs as much as all the evidence so far, so single sentences are judged a few at a time.
-        if 4 * self._tokens < 5 * self._judged:
+        # This takes time in step with all the evidence so far, so it waits for a quarter more text.
+        if 4 * self._tokens < 5 * self._tested_at:
             return
-        self._judged = self._tokens
+        self._tested_at = self._tokens
         order = list(range(len(self._inputs)))
         # Each exchange fits better than the last, so this ends.
         while (gains := self._gains(order)) and max(gains)[0] > _SURE:
@@ -160,7 +160,7 @@ class OrderCheck:
             gains.append((spread and sum(changes) / spread, i, j))
         return gains
 
-    def _judge_kinds(self) -> None:
+    def _refuse_misfits(self) -> None:
         places = range(len(self._inputs))
         misfits = [[self._misfit(place, role) for role in places] for place in places]
         if not any(misfits[place][place] for place in places):
@@ -191,11 +191,9 @@ class OrderCheck:
             if len(codes) >= 20 or (is_unlike and codes.isdisjoint(known) and max(map(len, codes)) > 1):
                 return "code set"
         given, recorded = self._layers[place], self._profile.layers.get(role + 1, set()) & set(TAG_LAYERS)
-        lacking = (
-            recorded - given
-            if self._tokens >= _ENOUGH
-            else (recorded - given - {"Feats"} if given else set())
-        )
+        lacking = recorded - given
+        if self._tokens < _ENOUGH:
+            lacking = lacking - {"Feats"} if given else set()
         return "layers" if lacking or given - recorded else ""
 
     def _wrong_order(self, order: Sequence[int], evidence: str) -> InputError:

@@ -32,7 +32,7 @@ class Retagger:
         """The tag with several parts set. A table need only have the result, and no tag on the way to it."""
         table = self._tagset if isinstance(self._tagset, TagTable) else None
         joint = {part: value for part, value in edits if table and part not in ("Tag", *TAG_LAYERS)}
-        # A whole layer comes first, lest it undo a change to one of its parts.
+        # A whole layer comes first, or it would undo a change to one of its parts.
         for part, value in sorted(edits, key=lambda edit: edit[0] not in ("Tag", *TAG_LAYERS)):
             tag = tag if part in joint else self(tag, part, value)
         xpos = layers_of(tag).xpos
