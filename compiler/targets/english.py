@@ -1,5 +1,6 @@
 """Rules in plain English, for a reader who does not know the rule language."""
 
+import re
 from collections.abc import Sequence
 from copy import copy
 from string import digits
@@ -26,11 +27,28 @@ from ...runtime.tags.tagset import ABSENT, Tagset, TagTable
 
 _NEXT_DOOR = {-1: "the previous token", 1: "the next token"}
 _NUMBERS = ("", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_BASES = {"POS": "part of speech", "Tag": "tag", "UPOS": "UPOS", "XPOS": "XPOS", "Feats": "features"}
-_BASES |= {"Tagger": "tag", "Deprel": "relation"}
+#: The names that are not read as they are written.
+_NOUNS = {
+    "POS": "part of speech",
+    "UPOS": "UPOS",
+    "XPOS": "XPOS",
+    "Feats": "feature list",
+    "Tagger": "tag",
+    "Deprel": "dependency relation",
+    "PronType": "pronoun type",
+    "NumType": "numeral type",
+    "NumForm": "numeral form",
+    "Poss": "possessive feature",
+    "Reflex": "reflexive feature",
+    "Definite": "definiteness",
+    "Negative": "negation",
+    "Animate": "animacy",
+}
 _IS = "is", "is not"
 #: The features whose values are said of the token itself, with the verb and its denial.
 _VERBS = {
+    "Word": _IS,
+    "Lower": _IS,
     "Shape": _IS,
     "Suffix": ("ends in", "does not end in"),
     "Prefix": ("begins with", "does not begin with"),
@@ -67,7 +85,9 @@ class English:
             if not condition.negated:
                 return f"(either {', or '.join(options)})" if options[1:] else options[0]
             return (
-                f"(neither {', nor '.join(options)})" if options[1:] else f"it is not so that ({options[0]})"
+                f"(neither {', nor '.join(options)})"
+                if options[1:]
+                else f"it is not true that ({options[0]})"
             )
         name, operand = condition.feature, condition.operand
         feature = self._feature(name)
@@ -87,20 +107,21 @@ class English:
         if values == [ABSENT] and feature.attribute:
             amount = "some" if condition.negated else "no"
             whose = self._tagger(feature.tagger) if feature.tagger else f"the {self._own} tag"
-            return f"{whose} gives {self._token(name)} {amount} {_noun(feature.base)}"
+            return f"{whose} gives {amount} {_noun(feature.base)} to {self._token(name)}"
+        return self._among(name, values, condition.negated)
+
+    def _among(self, name: Text, values: list[str], negated: bool) -> str:
+        feature = self._feature(name)
         names = [self._value(feature, value) for value in values[:_LISTED]]
         if len(values) > _LISTED:
             names[-1] = f"any of {len(values) - _LISTED + 1:,} others"
-        subject, (verb, denial) = self._subject(name), _VERBS.get(feature.base.rstrip(digits), _IS)
-        if feature.base.rstrip(digits) in _VERBS:
-            subject = self._token(name)
-        if not condition.negated:
-            return f"{subject} {verb} {_series(names, 'or')}"
-        return (
-            f"{subject} {verb} neither {_series(names, 'nor')}"
-            if names[1:]
-            else f"{subject} {denial} {names[0]}"
-        )
+        verbs = _VERBS.get(feature.base.rstrip(digits))
+        subject, (verb, denial) = self._token(name) if verbs else self._subject(name), verbs or _IS
+        if not negated:
+            claim = f"{verb} {_series(names, 'or')}"
+        else:
+            claim = f"{verb} neither {_series(names, 'nor')}" if names[1:] else f"{denial} {names[0]}"
+        return f"{subject} {claim}" + " (ignoring capitals)" * (feature.base == "Lower")
 
     def _listing(self, name: Text, value: str, negated: bool) -> str:
         tagger, token = self._feature(name).tagger, self._token(name)
@@ -153,7 +174,7 @@ class English:
 
     def _edit(self, part: Text, value: Text) -> str:
         match value:
-            case Removal():
+            case Removal() | Text("0") if part.text != "Lemma":
                 return f"remove the {_noun(part.text)}"
             case OtherFeature():
                 new = self._subject(value)
@@ -190,15 +211,16 @@ class English:
             return _NEXT_DOOR[offset]
         if self._this == "this token" and offset:
             return f"the token {_NUMBERS[abs(offset)]} {'back' if offset < 0 else 'ahead'}"
+        distance = "just" if offset in _NEXT_DOOR else _NUMBERS[abs(offset)]
         side = "before" if offset < 0 else "after"
-        return f"the token {_NUMBERS[abs(offset)]} {side} {self._this}" if offset else self._this
+        return f"the token {distance} {side} {self._this}" if offset else self._this
 
     def _kind(self, landmark: Landmark) -> list[str]:
         kind = dict(landmark.kind)
         part_of_speech = kind.pop("POS", "token")
         words = [self._categories.get(part_of_speech, part_of_speech)]
         if kind:
-            words.append(f"of {_series([f'{_noun(part)} {value}' for part, value in kind.items()], 'and')}")
+            words.append(f"with {_series([f'{value} {_noun(part)}' for part, value in kind.items()], 'and')}")
         if landmark.side:
             words.append(f"{'before' if landmark.side < 0 else 'after'} {self._this}")
         return [*words, "in the clause"] if landmark.in_clause else words
@@ -210,14 +232,28 @@ class English:
         feature = self._feature(name)
         verbs = {"is": "is", "agree": "agree"} if holds else {"is": "is not", "agree": "do not agree"}
         own = "chosen" if feature.landmark else self._own
-        whose = f"{self._tagger(feature.tagger)}’s" if feature.tagger else f"the {own}"
+        tagger = self._tagger(feature.tagger) if feature.tagger else ""
         return feature.definition.reading.format(
-            token=self._token(name), whose=whose, noun=_noun(feature.base), tagger=feature.tagger, **verbs
+            token=self._token(name),
+            noun=_noun(feature.base),
+            tagger=tagger,
+            whose=f"{tagger}’s" if tagger else f"the {own}",
+            in_input=tagger and f" in {tagger}’s input",
+            **verbs,
         )
 
 
 def _noun(base: str) -> str:
-    return _BASES.get(base, base.replace("_", " ").lower())
+    """A feature's name in words.
+
+    >>> print(*map(_noun, ["VerbForm", "Owner_Number", "Number[psor]", "Field[misc]"]), sep=", ")
+    verb form, owner number, possessor’s number, “misc” field
+    """
+    name, _, inside = base.removesuffix("]").partition("[")
+    if name == "Field":
+        return f"“{inside}” field"
+    noun = _NOUNS.get(name) or re.sub("_|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    return f"possessor’s {noun}" if inside == "psor" else f"{noun} ({inside})" if inside else noun
 
 
 def _series(items: Sequence[str], conjunction: str) -> str:

@@ -163,10 +163,10 @@ def _of_lower(part: slice, reading: str) -> Definition:
 
 #: The features that take no tagger's number.
 OF_TOKEN = {
-    "Word": Definition("word", lambda word, _: word, "{token}"),
-    "Lower": _of_lower(slice(None), "{token} in lower case"),
+    "Word": Definition("word", lambda word, _: word, "the form of {token}"),
+    "Lower": _of_lower(slice(None), "the lower-case form of {token}"),
     "Shape": Definition(
-        "word", lambda word, _: shape(word), "the shape of {token}", frozenset({*SHAPES, ABSENT})
+        "word", lambda word, _: shape(word), "the capitalisation of {token}", frozenset({*SHAPES, ABSENT})
     ),
     **{f"Suffix{n}": _of_lower(slice(-n, None), f"the {n}-letter ending of {{token}}") for n in range(1, 10)},
     **{f"Prefix{n}": _of_lower(slice(n), f"the {n}-letter beginning of {{token}}") for n in range(1, 10)},
@@ -196,17 +196,17 @@ OF_TAGGER = {
     "Votes": Definition(
         "tags",
         lambda said, feature: str(_votes(said, feature)),
-        "the number of votes for tagger {tagger}’s tag on {token}",
+        "the number of votes for {whose} tag on {token}",
     ),
     "Majority": Definition(
         "tags",
         lambda said, feature: _yes(2 * _votes(said, feature) > len(said.answers) - said.answers.count("")),
-        "tagger {tagger} {is} in the majority on {token}",
+        "{tagger} {is} in the majority on {token}",
         YES_OR_NO,
     ),
 }
-_AGREEMENT = Definition("tags", _agree, "the taggers {agree} on {noun} for {token}", YES_OR_NO)
-_OF_FIELD = Definition(FIELD, lambda text, _: text, "the {noun} of {token}")
+_AGREEMENT = Definition("tags", _agree, "the taggers {agree} on the {noun} of {token}", YES_OR_NO)
+_OF_FIELD = Definition(FIELD, lambda text, _: text, "the {noun} of {token}{in_input}")
 #: A search that reads nothing, such as `Prev(UPOS = ADP)`.
 FOUND = Definition("word", lambda *_: "yes", "there {is} {token}", YES_OR_NO, "no")
 

@@ -203,11 +203,11 @@ def test_hover(condition, words):
         ("IF Case = @Prev[V]‸_Case_2 THEN Score += 1", "the nearest verb before this token"),
         (
             "IF Clause[N+Case:dative]‸_Lower_2 = a THEN Score += 1",
-            "nearest noun of case dative in the clause",
+            "nearest noun with dative case in the clause",
         ),
         ("IF Word = a OR Pr‸ev(POS = S BARRIER POS != A) THEN Case = dative", "with none on the way where"),
         ("IF Prev(Ca‸se = dative) THEN Case = dative", "the chosen case"),
-        ('IF Next4_Lower MATCHES "a‸$" THEN Case = dative', "the token four ahead in lower case matches"),
+        ('IF Next4_Lower MATCHES "a‸$" THEN Case = dative', "lower-case form of the token four ahead"),
         ("TAGGERS tnt, b\nIF Head_XP‸OS_tnt = Sl THEN UPOS = b", "tnt’s XPOS for the head of this token"),
         ("ELSE Candidates += {Sl, Nc‸fdn}", "Number=dual"),
     ],
