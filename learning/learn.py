@@ -10,7 +10,7 @@ from ..grammar.printer import format_rules
 from ..runtime.errors import Pathname
 from .confidence import learn_confidence
 from .from_answers import HeldOutAnswers, learn_from_answers
-from .kept_rules import HEADING
+from .kept_rules import HEADING, checksums
 from .settings import DEFAULTS, Progress, Settings, TooLittleData, quiet
 from .taggers.names import with_names
 from .taggers.profile import profile_comment
@@ -96,10 +96,9 @@ def format_learned(
     heading = (f"{HEADING} from {sample.size}.", *(_SHARES if has_shares else ()))
     tagset = section("The tagset, so that a merge needs no other file.", sample.tagset_statements())
     lexicons = sample.named_lexicon.statements_for(output) if sample.named_lexicon else []
-    named = (with_names(statement, taggers) for statement in statements)
-    learned = format_rules(
-        RuleFile((Comment(heading, detached=True), *lexicons, *named, profile_comment(sample), *tagset))
-    )
+    named = [with_names(statement, taggers) for statement in statements]
+    records = checksums(named), profile_comment(sample)
+    learned = format_rules(RuleFile((Comment(heading, detached=True), *lexicons, *named, *records, *tagset)))
     return "\n".join(filter(None, ["" if kept.file.taggers else format_rules(taggers), kept.text(), learned]))
 
 

@@ -3,14 +3,15 @@
 None of them writes a file, and none learns from the gold that is held back.
 """
 
+import re
 from copy import copy
 from dataclasses import replace
 from difflib import unified_diff
 from functools import lru_cache
-from itertools import chain, takewhile
+from itertools import chain, filterfalse, takewhile
 from typing import TYPE_CHECKING
 
-from ...grammar.nodes import RuleFile, last_line
+from ...grammar.nodes import Allow, Confidence, RuleFile, last_line
 from ...grammar.parser import parse, parse_alone, parse_leniently
 from ...grammar.printer import format_rules, format_statement
 from ...review.effects.kinds import Kind
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 
 #: Suggestions come from no more than so many tokens, at the start of the text, to keep them quick.
 _MAX_TOKENS = 200_000
+#: The lines of a learned file that are not for people to read.
+_RECORD = re.compile("TAG |#[:=] ")
 
 
 @lru_cache(maxsize=1)
@@ -145,10 +148,12 @@ def relearn(session: Session, tab: str, text: str) -> Json:
         run = session.run(text, pause)
         effect = changes(run.corpus.run(session.compile(new), pause), run, PAGE // 2)
     summary = f"They keep {counted(len(kept.file.rules), 'rule')} of yours. "
+    if any(isinstance(each, Allow | Confidence) for each in kept.file.statements):
+        summary += "Your ALLOW and CONFIDENCE lines are learned anew. "
     if corpus.held_back < corpus.offsets[-1]:
         summary += "They have not seen the part held back, so go by that."
     else:
         summary += "They were learned from the very values that they are scored on, which flatters them."
-    old_lines, new_lines = ([line for line in each.split("\n") if line[:4] != "TAG "] for each in (text, new))
+    old_lines, new_lines = (list(filterfalse(_RECORD.match, each.split("\n"))) for each in (text, new))
     difference = list(unified_diff(old_lines, new_lines, lineterm="", n=2))[2:]
     return {"text": new, "summary": summary, "difference": difference, "changes": effect}

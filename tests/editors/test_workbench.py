@@ -16,7 +16,6 @@ from review_cases import EXAMPLE
 
 from metatag import evaluate
 from metatag.editors.workbench.turns import Superseded, Turns
-from metatag.learning.kept_rules import hand_written
 from metatag.runtime.answers.questions import read_questions
 
 PAIR = ["tagger1.xml", "tagger2.xml"]
@@ -213,10 +212,10 @@ def test_answering_and_learning_again(serve, visit, tmp_path):
     assert answers()[0] == "Ncmsn"
 
     before = text_of(page)
-    for kept in (5, 4):
+    for _ in range(2):
         page.click("nav >> text=Answer")
         page.click("text=Learn again")
-        expect(page.locator("#learning")).to_contain_text(f"They keep {kept} rules of yours")
+        expect(page.locator("#learning")).to_contain_text("They keep 5 rules of yours")
         assert text_of(page) == before
         page.click("text=Take them")
         before = text_of(page)
@@ -336,10 +335,3 @@ def test_a_newer_edit_stops_the_work_on_an_older_one():
             pause()
     newer.join()
     assert done == ["newer"]
-
-
-def test_what_counts_as_hand_written_below_the_learner_s_heading():
-    own = "# Mine\nIF Word = b THEN XPOS = B\nEXAMPLE {b(A => B)}\n"
-    learned = "# Learned by metatag.\n\nIF Word = c THEN XPOS = C (90 % of 9)\n\nELSE Tagger = Tagger1\n\n"
-    top = "IF Word = a THEN XPOS = A (80 % of 5)\n\n"
-    assert hand_written(f"{top}{learned}{own}\nTAGSET UD\n", "a.rules") == top + own

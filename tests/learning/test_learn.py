@@ -15,9 +15,10 @@ from metatag.grammar.parser import parse
 from metatag.grammar.printer import format_rules
 from metatag.learning.estimate import estimate, score_folds
 from metatag.learning.feature_table import FeatureTable
-from metatag.learning.kept_rules import Kept
+from metatag.learning.kept_rules import HEADING, Kept, hand_written
 from metatag.learning.learn import format_learned, learn_model, learn_rules
 from metatag.learning.settings import Settings
+from metatag.learning.taggers.names import declared
 from metatag.learning.training_set import read_training_set
 from metatag.learning.transformations.greedy import Caution, learn_transformations
 from metatag.learning.transformations.text import Template, TrainingText
@@ -142,6 +143,34 @@ def test_kept_rules_stay_on_top_as_written_and_are_not_undone(run, write, files)
     merged = run("merge", *(write(f"{k}.tsv", text(new, (0, k))) for k in (2, 3)), "--rules", learned).stdout
     wanted = [[(w, two if w[0] == "v" else "R" if w == "in" else gold) for w, gold, _, two in s] for s in new]
     assert merged == text(wanted)
+
+
+@pytest.mark.parametrize("model", ["rules", "best"])
+def test_learning_again_keeps_all_that_a_person_wrote_or_edited(sample_of, model):
+    def learn(text):
+        settings = Settings(model, kept=Kept(parse(hand_written(text, "a.rules"))))
+        return format_learned(
+            learn_rules(sample, settings), sample, settings, declared(["one", "two"], settings.kept.file)
+        )
+
+    sample = sample_of(sentences(100))
+    text = learn("IF Word = a THEN Tagger = Tagger1 (80 % of 5)\nELSE Tagger = Tagger2")
+    own = parse(hand_written(text, "a.rules")).rules
+    assert len(own) == 2 < len(parse(text).rules)
+    heading, _, learned = text.partition(HEADING)
+    edited = heading + HEADING + learned.replace("\nIF ", "\nIF Word != edited AND ", 1)
+    text = f"{edited}\n# Why\nIF Word = added THEN Score += 1\n"
+    own = set(parse(hand_written(text, "a.rules")).rules)
+    assert len(own) == 4
+    text = learn(text)
+    assert set(parse(hand_written(text, "a.rules")).rules) == own and "# Why\nIF Word = added" in text
+
+
+def test_without_checksums_a_share_marks_a_learned_rule():
+    own = "# Mine\nIF Word = b THEN XPOS = B (50 %)\nEXAMPLE {b(A => B)}\n\nELSE Tagger = Tagger1\n"
+    learned = "# Learned by metatag.\n\nIF Word = c THEN XPOS = C (90 % of 9)\n\n"
+    top = "IF Word = a THEN XPOS = A (80 % of 5)\n\n"
+    assert hand_written(f"{top}{learned}{own}\nTAGSET UD\n", "a.rules") == top + own
 
 
 @pytest.mark.parametrize("model", ["rules", "tree"])
