@@ -56,9 +56,9 @@ def picker(keys: Sequence[Any]) -> Callable[[Any], Sequence[Any]]:
     return itemgetter(*keys) if len(keys) > 1 else lambda items: [items[key] for key in keys]
 
 
-_ROWS = list(range(4096))
+_ROWS = list(range(20_000))
 
 
 def rows_where(flags: Iterable[object]) -> list[int]:
-    """The indexes of the true flags. The first few thousand come ready-made, which halves the cost."""
+    """The indexes of the true flags. Those of a batch come ready-made, which halves the cost."""
     return list(compress(chain(_ROWS, count(len(_ROWS))), flags))

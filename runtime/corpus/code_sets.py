@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
+from itertools import compress
 
 from ..tags.layers import NO_FEATS, are_ud_feats
 from ..tags.tagset import UPOS_TAGS
@@ -39,8 +41,12 @@ def differ(layer: str, ours: Sequence[str], theirs: Sequence[str]) -> bool:
 
 
 def _ud_share(codes: Counter[str]) -> float:
-    is_ud = (code in UPOS_TAGS or code in ("CONJ", NO_FEATS) or are_ud_feats(code) for code in codes)
-    return sum(times for times, ud in zip(codes.values(), is_ud) if ud) / codes.total()
+    return sum(compress(codes.values(), map(_is_ud, codes))) / codes.total()
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_ud(code: str) -> bool:
+    return code in UPOS_TAGS or code in ("CONJ", NO_FEATS) or bool(are_ud_feats(code))
 
 
 def is_foreign(tag: str, codes: Collection[str]) -> bool:

@@ -63,18 +63,17 @@ def require_readable(program: Program, table: TokenTable, names: Sequence[str]) 
         table.column(FIELD + name, tagger)
     corrections = [rule.action for rule in program.corrections.rules] if program.corrections else []
     written = {edit.part for each in corrections if isinstance(each, Correction) for edit in each.edits}
-    had = [layers_in(tokens, table.rows) for tokens in [*table.said, *filter(None, [table.gold])]]
+    inputs = [*table.said, *filter(None, [table.gold])]
+    had: Cache[int, set[str]] = Cache(lambda tagger: layers_in(inputs[tagger - 1], table.rows))
     for source, features in by_source(program.features).items():
         for feature in features if not source.column.startswith(FIELD) else ():
             if feature.is_lexical and program.lexicon:
-                _require_shared(program, program.lexicon, had[max(source.tagger, 1) - 1], feature)
+                _require_shared(program, program.lexicon, had[source.tagger or 1], feature)
             layer = layer_of(feature, program.tagset)
             if not layer or (source.is_chosen and feature.name in written):
                 continue
-            if not any(
-                layer in each
-                for each in ([had[source.tagger - 1]] if source.tagger else had[: len(table.said)])
-            ):
+            taggers = [source.tagger] if source.tagger else range(1, len(table.said) + 1)
+            if not any(layer in had[tagger] for tagger in taggers):
                 lacking = f"{names[source.tagger - 1]} has no" if source.tagger else "no input has"
                 raise InputError(f"{program.name}: the rules test {feature.name}, but {lacking} {layer}")
 

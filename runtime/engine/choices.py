@@ -6,8 +6,8 @@ list are then tried in turn, until one names a tagger that has the layer.
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import compress
-from operator import attrgetter, getitem, itemgetter, ne
+from itertools import compress, repeat
+from operator import attrgetter, getitem, itemgetter, ne, or_
 from typing import Any, NamedTuple
 
 from ..cache import Cache, picker, rows_where
@@ -39,6 +39,9 @@ def winner_of(choices: Sequence[Choice], values: Sequence[str]) -> tuple[int, in
         if tagger and values[tagger - 1]:
             return index, tagger
         if tagger == 0 and not weights and any(values):
+            # The usual case, in a third of the time.
+            if values[0] and 2 * values.count(values[0]) >= len(values):
+                return index, 1
             return index, values.index(max(filter(None, values), key=values.count)) + 1
         totals: dict[str, tuple[int, int]] = {}
         for k, weight in weights:
@@ -191,10 +194,13 @@ class Chooser:
         asks_lemmas = lemmas[0] and (self.whole_lemmas or "Lemma" in self._program.choices)
         lemma_rows = _differing(lemmas, table, only) if asks_lemmas else []
         rows = _differing(tags, table, only)
+        if lemma_rows:
+            rows = sorted({*rows, *lemma_rows})
         disputes = self._disputes.each(zip(*map(picker(rows), tags)))
-        if lemma_rows or not all(map(attrgetter("is_open"), disputes)):
-            rows = sorted({*compress(rows, map(attrgetter("is_open"), disputes)), *lemma_rows})
-            disputes = self._disputes.each(zip(*map(picker(rows), tags)))
+        if not all(map(attrgetter("is_open"), disputes)):
+            has_lemmas = map(set(lemma_rows).__contains__, rows)
+            asked = list(map(or_, map(attrgetter("is_open"), disputes), has_lemmas))
+            rows, disputes = list(compress(rows, asked)), list(compress(disputes, asked))
         if not rows:
             return Disputes([], [], [], Choices())
         numbers = (
@@ -217,9 +223,11 @@ def _lemma_choice(fired: _Fired, lemmas: tuple[str, ...]) -> tuple[int, int | No
 def _differing(columns: list[list[str]], table: TokenTable, only: Sequence[int] | None) -> list[int]:
     if only is not None:
         return [row for row, values in zip(only, zip(*map(picker(only), columns))) if len({*values}) > 1]
-    first, *others = columns
-    differs = [map(ne, first, other) for other in others]
-    rows = rows_where(differs[0] if len(differs) == 1 else map(any, zip(*differs)))
+    if len(columns) == 2:
+        rows = rows_where(map(ne, *columns))
+    else:
+        agreeing = map(tuple.count, zip(*columns), columns[0])
+        rows = rows_where(map(ne, agreeing, repeat(len(columns))))
     while rows and rows[-1] >= table.stop:
         rows.pop()
     del rows[: sum(row < table.start for row in rows[: table.start])]

@@ -27,7 +27,11 @@ def stamp(settings: str, paths: Iterable[str]) -> str:
     digest = hashlib.sha256(settings.encode(errors="backslashreplace"))
     for path in paths:
         with open(path, "rb", buffering=0) as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+            own = hashlib.sha256()
+            # `file_digest` takes longer to clear its buffer than to read a small file.
+            while data := file.read(1 << 16):
+                own.update(data)
+        digest.update(own.digest())
     return digest.hexdigest()
 
 

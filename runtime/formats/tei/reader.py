@@ -65,9 +65,14 @@ class _Matches:
         return len(self.tokens) - list(self.unfamiliar.values()).count(b"")
 
     def between(self) -> bytes:
-        """The text with a letter for each run of tokens."""
-        last = self.gaps[-1:] if self.tokens else []
-        return b"x ".join([self.gaps[0], *filter(None, self.gaps[1:-1]), *last])
+        """The text with a letter for each run of familiar tokens."""
+        pieces, start = [], 0
+        for index in [*self.unfamiliar, len(self.tokens)]:
+            last = self.gaps[index : index + 1] if index > start else []
+            pieces.append(b"x ".join([self.gaps[start], *filter(None, self.gaps[start + 1 : index]), *last]))
+            pieces += self.tokens[index : index + 1]
+            start = index + 1
+        return b"".join(pieces)
 
     def end_before(self, index: int) -> None:
         self.text = self.text[: self.offsets[index]]
@@ -104,13 +109,14 @@ class TeiReader(Reader):
         if not self.fields and not last and len(data) < _SAMPLE_BYTES and 0 < found.count() < _SAMPLE:
             return Block([b""], [], [], []), data
         self._complete(found, last)
-        between = None if found.unfamiliar else found.between()
-        self.line += self._checker.check(found.text, between, len(found.tokens))
+        familiar = len(found.tokens) - len(found.unfamiliar)
+        between = found.between() if familiar else found.text
+        self.line += self._checker.check(found.text, between, len(found.tokens), familiar)
         if last:
             self._checker.finish()
         self._includes |= not self.fields and b"/XInclude" in found.text
         prefixed = {name for name in found.unfamiliar.values() if b":" in name}
-        if prefixed.difference(self._scopes.usual_names) or self._scopes.matter(between or found.text):
+        if prefixed.difference(self._scopes.usual_names) or self._scopes.matter(between):
             self._apply_scopes(found)
             self.needs_whole_file |= any(self.cuts) and self._scopes.declares(found.text)
         tags = self._tags_and_marks.each([tag or word for tag, word in zip(found.captured, found.words)])
@@ -249,6 +255,7 @@ class TeiReader(Reader):
 
     def close(self) -> None:
         super().close()
+        self._checker.close()
         # The cache refers back to the reader, and the cycle would keep both until a collection.
         self._tags_and_marks = Cache(bytes.decode)
 

@@ -1,9 +1,7 @@
 """Have lxml judge whether a file is well formed, and read its prolog. Nothing outside the file is read."""
 
-import gc
 import re
 from contextlib import suppress
-from itertools import count
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -37,14 +35,11 @@ class _NoEvents:
         pass
 
 
-_PARSERS_MADE = count(1)
+#: A parser is a cycle with large buffers, of which Python's collector is unaware, so each is used again.
+_IDLE: list[Any] = []
 
 
 def _parser(**options: Any) -> Any:
-    # A parser is a cycle of a few objects that holds large buffers, of which Python's collector is unaware.
-    # A full collection takes as long as several small files do, so most look only at young objects.
-    if (made := next(_PARSERS_MADE)) % 40 == 0:
-        gc.collect(1 if made % 800 else 2)
     return etree.XMLParser(target=_NoEvents(), **_SAFE, **options)  # type: ignore[call-overload]
 
 
@@ -62,7 +57,7 @@ def read_prolog(stream: Stream) -> Prolog:
     marked = next((name for name in _MARKED if stream.head.startswith("\ufeff".encode(name))), None)
     skip = len("\ufeff".encode(marked)) if marked else 0
     lenient = etree.XMLParser(recover=True, encoding=marked, **_SAFE)
-    size = 2048
+    size = 512
     try:
         while True:
             more = (len(stream.head) > size or stream.look(size)) and size < MAX_PIECE
@@ -111,16 +106,19 @@ def _by_kind(declared: list[tuple[str, str | None]], stream: Stream) -> tuple[di
 class Checker:
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
-        self._parser = _parser(encoding="utf-8")
+        try:
+            self._parser = _IDLE.pop()
+        except IndexError:
+            self._parser = _parser(encoding="utf-8")
         self._at_start = True
         self._line = 1
 
-    def check(self, text: bytes, between: bytes | None, tokens: int) -> int:
+    def check(self, text: bytes, between: bytes, tokens: int, familiar: int) -> int:
         """Check the next piece of the file, and count its lines.
 
-        `between` is the piece without its tokens, given where every token was a plain word in a
-        layout that lxml has passed. Such tokens can be wrong only in their characters. If those are sound,
-        lxml is spared the tokens, which would take it as long as the rest of a merge.
+        `between` is the piece without those of its `tokens` that are `familiar`: plain words in a layout
+        that lxml has passed. Those can be wrong only in their characters. If these are sound, lxml is
+        spared such tokens, which would take it as long as the rest of a merge.
         """
         telling = text.translate(None, _HARMLESS)
         lines = telling.count(b"\n")
@@ -131,9 +129,9 @@ class Checker:
             raise self._locate(not_text(self._stream.name, error, self._line, self._stream.remedy)) from None
         self._line += lines
         if (
-            between is not None
+            familiar
             and self._stream.seekable
-            and telling.count(b"<") == between.count(b"<") + 2 * tokens
+            and telling.count(b"<") == between.count(b"<") + 2 * familiar
             and _sound_characters(text, telling.translate(None, b"<\n"))
         ):
             text = between
@@ -155,6 +153,13 @@ class Checker:
             _raise_logged(self._parser.feed_error_log)
         except etree.XMLSyntaxError as error:
             raise self._locate(_malformed(self._stream.name, error, cause), cause) from None
+
+    def close(self) -> None:
+        if self._parser is not None:
+            with suppress(etree.XMLSyntaxError):
+                self._parser.close()
+            _IDLE.append(self._parser)
+            self._parser = None
 
     def _locate(self, rough: InputError, cause: str = "") -> InputError:
         """The parser has not seen every token, so a second one finds the error's true line and column."""
