@@ -216,15 +216,19 @@ def search_for(landmark: Landmark, searches: Mapping[str, Search]) -> Search:
     return Search(tuple(Test(part + whose, (value,), False) for part, value in landmark.kind), ())
 
 
+def inner_features(landmark: Landmark, searches: Mapping[str, Search]) -> list[str]:
+    """The features by which it is found."""
+    target, barrier = search_for(landmark, searches)
+    needed = features_of(target + barrier) + ["Shape"] * landmark.in_clause
+    return needed + (["Field[id]", "Field[head]"] if landmark.relation else [])
+
+
 def with_inner(names: Iterable[str], searches: Mapping[str, Search]) -> list[str]:
     """Some features, and then those that it takes to find their landmarks."""
     found = dict.fromkeys(names)
     for source in by_source(found):
         if source.landmark:
-            target, barrier = search_for(source.landmark, searches)
-            needed = features_of(target + barrier) + ["Shape"] * source.landmark.in_clause
-            needed += ["Field[id]", "Field[head]"] if source.landmark.relation else []
-            found |= dict.fromkeys(with_inner(needed, searches))
+            found |= dict.fromkeys(with_inner(inner_features(source.landmark, searches), searches))
     return list(found)
 
 

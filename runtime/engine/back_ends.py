@@ -7,8 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from ..cache import Cache, picker
 from ..corpus.tokens import Spell, TokenTable
 from ..features.describe import Describer
+from ..features.nearby import Nearby, is_by_tag
+from ..features.registry import Landmark
 from ..ir import Search
 from ..lexicon.lookup import Lexicon
 from ..program import RuleList
@@ -35,8 +38,8 @@ class BackEnds:
     ) -> None:
         self._describer, self._spell, self._wanted = describer, spell, wanted
         self._searches, self._lexicon = searches, lexicon
-        # Landmarks are found in one way, whichever back end then tests their features.
-        self._dispatch = Dispatch(describer, spell, lambda *asked: self.tables.landmarks(*asked), lexicon)
+        self._nearby, self._is_by_tag = Nearby(describer, spell), Cache(is_by_tag)
+        self._dispatch = Dispatch(describer, spell, self._locate, lexicon)
         self.records = self._dispatch.records
 
     @cached_property
@@ -70,6 +73,17 @@ class BackEnds:
         """
         back_end = self.tables if self._in_tables(rules, table, chosen) else self._dispatch
         return back_end.in_turn(rules, table, rows, chosen)
+
+    def _locate(
+        self, landmarks: Sequence[Landmark], table: TokenTable, rows: Sequence[int], chosen: Chosen | None
+    ) -> list[Sequence[int]]:
+        is_short, pick = len(table.rows) < _MIN_TOKENS, picker(rows)
+        return [
+            pick(self._nearby(each, table, chosen.tags if chosen else ()))
+            if is_short and self._is_by_tag[each]
+            else self.tables.landmark(each, table, rows, chosen)
+            for each in landmarks
+        ]
 
     def _in_tables(self, rules: RuleList, table: TokenTable, chosen: Chosen | None) -> bool:
         if not rules.function or not rules.rules:

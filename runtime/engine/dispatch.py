@@ -1,7 +1,7 @@
 """The back end that calls a module's generated functions, with a record of features for each source."""
 
 from bisect import bisect, bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import compress, repeat
 from operator import itemgetter
@@ -15,8 +15,8 @@ from ..lexicon.lookup import Lexicon
 from ..program import RuleList
 from .chosen import Chosen
 
-#: From some features, a table, some rows and the chosen values, to the rows of the features' landmarks.
-Locate = Callable[[Iterable[str], TokenTable, Sequence[int], Chosen | None], Mapping[Landmark, Sequence[int]]]
+#: From some landmarks, a table, some rows and the chosen values, to the row of each one's landmark, or -1.
+Locate = Callable[[tuple[Landmark, ...], TokenTable, Sequence[int], Chosen | None], list[Sequence[int]]]
 #: The cell of a landmark that is not found, in the columns where that is not `EDGE`.
 _NOWHERE = {"word": EDGE_WORD, "tags": (EDGE,), "lemmas": (EDGE,)}
 
@@ -39,10 +39,10 @@ class Records:
         locate: Locate | None = None,
         lexicon: Lexicon | None = None,
     ) -> None:
-        self._names, self._locate = names, locate
+        self._locate = locate
         self._caches = {source: describer.records(each, spell) for source, each in by_source(names).items()}
         self.offsets = {0, *(source.offset for source in self._caches)}
-        self.has_landmarks = any(source.landmark for source in self._caches)
+        self.landmarks = tuple(dict.fromkeys(source.landmark for source in self._caches if source.landmark))
         self._lexicon, self._spell = lexicon, spell
         self._lexical = by_source(f.name for each in by_source(names).values() for f in each if f.is_lexical)
         self.columns = {source.column for source in self._caches} | ({"word"} if self._lexical else set())
@@ -52,7 +52,8 @@ class Records:
     ) -> list[list[Record]]:
         """For each source, each row's record."""
         pickers = {offset: _shifted(rows, offset) for offset in self.offsets}
-        found = self._locate(self._names, table, rows, chosen) if self._locate and self.has_landmarks else {}
+        located = self._locate(self.landmarks, table, rows, chosen) if self._locate and self.landmarks else ()
+        found = dict(zip(self.landmarks, located))
         records = []
         for source, known in self._caches.items():
             column, offset, tagger, landmark = source
@@ -63,13 +64,12 @@ class Records:
                 cells = pick(table.column(column, tagger))
             else:
                 cells = pick(chosen.tags if column == CHOSEN else chosen.lemmas)
-                if offset:
+                if offset and not landmark:
                     here, there = pickers[0](table.sentence_numbers), pick(table.sentence_numbers)
                     cells = [cell if one == other else EDGE for cell, one, other in zip(cells, here, there)]
             if landmark:
-                cells = [
-                    cell if row else _NOWHERE.get(column, EDGE) for cell, row in zip(cells, found[landmark])
-                ]
+                nowhere = _NOWHERE.get(column, EDGE)
+                cells = [cell if row >= 0 else nowhere for cell, row in zip(cells, found[landmark])]
             records.append(list(map(known.__getitem__, cells)))
             if features := self._lexical.get(source):
                 records[-1] = [
@@ -113,7 +113,7 @@ class Dispatch:
             return list(map(function, *records(table, rows))) if records.columns else [function()] * len(rows)
 
         # Runs of tags recur, in a quarter of the cases within 100,000 words. Runs of words seldom do.
-        if chosen or records.has_landmarks or not records.columns or not records.columns <= {"tag", "tags"}:
+        if chosen or records.landmarks or not records.columns or not records.columns <= {"tag", "tags"}:
             return compute(rows)
         pickers = [_shifted(rows, offset) for offset in records.offsets]
         inputs = table.taggers if table.votes is table.taggers else table.taggers + table.votes

@@ -1,6 +1,6 @@
 """The back end that holds rules as arrays, and runs them on all the rows of a table at once."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, TypeVar, cast
 
@@ -11,7 +11,7 @@ from ..corpus.tokens import Spell, TokenTable
 from ..features.arrays import MAX_CELLS, Answers, Coder, Codes, FeatureArrays, Positions, as_codes, widened
 from ..features.describe import Describer
 from ..features.registry import CHOSEN, CHOSEN_LEMMA, Landmark, by_source
-from ..ir import Search, Test, with_inner
+from ..ir import Search, Test, inner_features, with_inner
 from ..lexicon.lookup import Lexicon
 from ..program import RuleList
 from .chosen import Chosen, Column
@@ -33,6 +33,8 @@ class Tables:
         self._lexicon = lexicon
         self._coder = Coder(describer, spell)
         self._matchers: dict[tuple[object, RuleList, frozenset[str]], Any] = {}
+        #: The landmarks whose features the coder knows, and whether each is found by chosen lemmas.
+        self._ready: dict[Landmark, bool] = {}
         #: For tags and for lemmas: the chosen ones last seen, their numbers, and how many edits those show.
         self._chosen: dict[str, tuple[Column, Codes, int]] = {}
 
@@ -44,7 +46,7 @@ class Tables:
                 table, Coder(self._describer, self._spell) if is_full else self._coder
             )
         if table.arrays.coder is not self._coder:
-            self._coder, self._matchers = table.arrays.coder, {}
+            self._coder, self._matchers, self._ready = table.arrays.coder, {}, {}
         self._coder.searches |= self._searches
         self._coder.lexicon = self._lexicon or self._coder.lexicon
         return table.arrays
@@ -57,15 +59,18 @@ class Tables:
         columns = {CHOSEN: "tag", CHOSEN_LEMMA: "lemma"} if lemmas else {CHOSEN: "tag"}
         return arrays.seeing({column: self.codes(table, chosen, name) for column, name in columns.items()})
 
-    def landmarks(
-        self, names: Iterable[str], table: TokenTable, rows: Sequence[int], chosen: Chosen | None
-    ) -> dict[Landmark, list[int]]:
-        """Where the landmarks of some features are from each of the rows, or 0 where there is none."""
-        names, at = with_inner(names, self._searches), np.array(rows, np.intp)
-        sources = by_source(names)
-        arrays = self.seeing(table, chosen, any(source.column == CHOSEN_LEMMA for source in sources))
-        arrays.coder.add(names)
-        return {s.landmark: arrays.find(s.landmark, at).tolist() for s in sources if s.landmark}
+    def landmark(
+        self, landmark: Landmark, table: TokenTable, rows: Sequence[int], chosen: Chosen | None
+    ) -> list[int]:
+        """Where it is from each of the rows, or -1."""
+        coder = self.arrays(table).coder
+        if landmark not in self._ready:
+            names = with_inner(inner_features(landmark, self._searches), self._searches)
+            coder.add(names)
+            self._ready[landmark] = any(source.column == CHOSEN_LEMMA for source in by_source(names))
+        found = self.seeing(table, chosen, self._ready[landmark]).find(landmark, _array(rows))
+        located: list[int] = np.where(found, found, -1).tolist()
+        return located
 
     def codes(self, table: TokenTable, chosen: Chosen, name: str = "tag") -> Codes:
         """The number of each row's chosen "tag" or "lemma"."""

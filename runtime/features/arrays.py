@@ -286,8 +286,9 @@ class FeatureArrays:
             every = np.arange(self._table.start, self._table.stop)
             finder = self._finder(landmark, every)
             # Where many rows ask, and some more than once, it pays to find all beforehand.
-            is_popular = 4 * len(rows) > len(every)
-            self._finders[landmark] = np.pad(finder(every), REACH).take if is_popular else finder
+            if 4 * len(rows) > len(every):
+                finder = np.concatenate([np.zeros(REACH, np.intp), finder(every)]).take
+            self._finders[landmark] = finder
         return self._finders[landmark](rows)
 
     def _sentences_of(self, rows: Codes) -> Codes:
