@@ -37,6 +37,10 @@ def natural(text: str) -> int:
     return int(text.replace(",", ""))
 
 
+def add_jobs(parser: ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=natural, metavar="N", help="how many cores to use (default: all)")
+
+
 def add_tagset(parser: ArgumentParser, required: bool = False) -> None:
     parser.add_argument("--tagset", metavar="TABLE", required=required, help="the tag table")
 

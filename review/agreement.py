@@ -1,12 +1,13 @@
 """Without gold tags: how often each pair of taggers agrees in each layer, and on what they differ most."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from ..runtime.tags.layers import LAYERS, TAG_LAYERS, layers_of, pairs_of
+from .commonest import WAITING, Commonest
 from .inputs import Inputs, Reviewed
 from .sentences import Sentences
 
@@ -20,7 +21,7 @@ class Difference(NamedTuple):
     #: What each of the two said. In Feats it is one feature, and "" for the side that lacks it.
     values: tuple[str, str]
     times: int
-    #: A word on which they differ so.
+    #: The first word on which they differ so.
     word: str
 
 
@@ -60,14 +61,13 @@ class Agreement(Reviewed):
 
 
 class _Pair:
-    """Two taggers in one layer. So that memory stays flat, rare differences are dropped now and then."""
-
-    _MOST = 5_000
+    """Two taggers in one layer."""
 
     def __init__(self) -> None:
         self.agreed = self.compared = 0
-        self._differences: Counter[tuple[str, str]] = Counter()
-        self._words: dict[tuple[str, str], str] = {}
+        #: How often each difference was seen, and the first word on which it was.
+        self.differences: Counter[tuple[str, str]] = Counter()
+        self.words: dict[tuple[str, str], str] = {}
 
     def add(self, layer: str, values: tuple[str, str], times: int, word: str) -> None:
         self.compared += times
@@ -75,16 +75,8 @@ class _Pair:
             self.agreed += times
             return
         for difference in _features_apart(*values) if layer == "Feats" else [values]:
-            self._differences[difference] += times
-            self._words.setdefault(difference, word)
-        if len(self._differences) > 2 * self._MOST:
-            self._differences = Counter(dict(self._differences.most_common(self._MOST)))
-            self._words = {difference: self._words[difference] for difference in self._differences}
-
-    def result(self) -> PairAgreement:
-        commonest = self._differences.most_common(LISTED)
-        differences = [Difference(values, times, self._words[values]) for values, times in commonest]
-        return PairAgreement(self.agreed, self.compared, differences)
+            self.differences[difference] += times
+            self.words.setdefault(difference, word)
 
 
 def _features_apart(one: str, other: str) -> Iterator[tuple[str, str]]:
@@ -105,9 +97,11 @@ def _features_apart(one: str, other: str) -> Iterator[tuple[str, str]]:
 class AgreementCounter:
     """A tagger is left out of a layer that it lacks, or for which it has another code set."""
 
-    def __init__(self, with_merge: bool) -> None:
+    def __init__(self, with_merge: bool, file: str) -> None:
         self._with_merge = with_merge
-        self._pairs: defaultdict[tuple[str, int, int], _Pair] = defaultdict(_Pair)
+        #: The file in which it begins to count.
+        self.file = file
+        self.pairs: defaultdict[tuple[str, int, int], _Pair] = defaultdict(_Pair)
 
     def add(self, sentences: Sentences) -> None:
         table, rows = sentences.table, sentences.rows
@@ -121,19 +115,35 @@ class AgreementCounter:
             for values, times, word in _kinds(tags[i], tags[j], words):
                 for layer, pair in zip(TAG_LAYERS, zip(*map(layers_of, values))):
                     if all(pair):
-                        self._pairs[layer, i, j].add(layer, pair, times, word)
+                        self.pairs[layer, i, j].add(layer, pair, times, word)
             for values, times, word in _kinds(lemmas[i], lemmas[j], words):
                 if all(values):
-                    self._pairs["Lemma", i, j].add("Lemma", values, times, word)
+                    self.pairs["Lemma", i, j].add("Lemma", values, times, word)
 
-    def result(self, texts: Inputs) -> Agreement:
-        layers: dict[str, dict[tuple[int, int], PairAgreement]] = {}
-        for layer, i, j in sorted(self._pairs, key=lambda key: (LAYERS.index(key[0]), key[1:])):
-            layers.setdefault(layer, {})[i, j] = self._pairs[layer, i, j].result()
-        return Agreement(texts.summary.tokens, texts.names, layers, texts)
+    @property
+    def is_full(self) -> bool:
+        return sum(len(pair.differences) for pair in self.pairs.values()) > WAITING
+
+
+def agreement_of(counters: Iterable[AgreementCounter], texts: Inputs) -> Agreement:
+    """Add up the counters of all stretches of the texts, in their order."""
+    agreed: Counter[tuple[str, int, int]] = Counter()
+    compared: Counter[tuple[str, int, int]] = Counter()
+    layers: dict[str, dict[tuple[int, int], PairAgreement]] = {}
+    with Commonest[str]() as commonest:
+        for counter in counters:
+            for key, pair in counter.pairs.items():
+                agreed[key] += pair.agreed
+                compared[key] += pair.compared
+                commonest.add(((each, n, pair.words[each]) for each, n in pair.differences.items()), key)
+        for key in sorted(compared, key=lambda key: (LAYERS.index(key[0]), key[1:])):
+            largest = commonest.largest(LISTED, key)
+            listed = [Difference((one, other), times, words[0]) for (one, other), times, words in largest]
+            layers.setdefault(key[0], {})[key[1:]] = PairAgreement(agreed[key], compared[key], listed)
+    return Agreement(texts.summary.tokens, texts.names, layers, texts)
 
 
 def _kinds(one: list[str], other: list[str], words: list[str]) -> Iterator[tuple[tuple[str, str], int, str]]:
-    """Each pair of values that two columns hold, how often they do, and one of its words."""
-    examples = dict(zip(zip(one, other), words))
+    """In the text's order, each pair of values in two columns, how often it is, and its first word."""
+    examples = dict(zip(zip(one[::-1], other[::-1]), words[::-1]))
     return ((values, times, examples[values]) for values, times in Counter(zip(one, other)).items())

@@ -1,12 +1,13 @@
 """Each tagger beside the gold, on its own tokens. A merge has only the first input's, so they limit it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ..runtime.corpus.tokens import batches
-from ..runtime.engine.chosen import Chosen
+from ..runtime.program import Program
 from .inputs import Inputs
 from .layer_scores import LayerScore, LayerScorer, Share
+from .rule_source import first_tagger
+from .sentences import Sentences
 from .wording import percent
 
 
@@ -24,7 +25,8 @@ def score_alone(texts: Inputs) -> dict[int, Alone]:
     """
     if not texts.summary.gap_count or not texts.can_be_read_alone:
         return {}
-    scores = {tagger: _score(texts, tagger) for tagger in range(1, len(texts.inputs) + 1)}
+    program = first_tagger()
+    scores = {tagger: _score(texts.alone(tagger), program) for tagger in range(1, len(texts.inputs) + 1)}
     fit = {tagger: alone.tokens.score for tagger, alone in scores.items()}
     best = max(fit, key=fit.__getitem__)
     if best != 1:
@@ -44,12 +46,17 @@ def put_own_tokens(layers: Mapping[str, LayerScore], alone: Mapping[int, Alone])
                 layers[layer].taggers[tagger] = share
 
 
-def _score(texts: Inputs, tagger: int) -> Alone:
-    scorer, gold_tokens = LayerScorer(as_udeval=True), 0
-    for corpus in texts.alone(tagger):
-        assert corpus.gold
-        for table in batches(corpus.chunks({"gold", "lemmas"}), has_gold=True):
-            scorer.add(table, Chosen(table))
-        gold_tokens += corpus.gold.position
-    layers = {layer: score.merged for layer, score in scorer.result(gold_tokens).items()}
-    return Alone(Share(scorer.paired, scorer.tokens, gold_tokens), layers)
+def _score(texts: Inputs, program: Program) -> Alone:
+    scorer = LayerScorer()
+    for each in texts.gather(_count, program, lemmas=True):
+        scorer.update(each)
+    layers = {layer: score.merged for layer, score in scorer.result(texts.gold_tokens).items()}
+    return Alone(Share(scorer.paired, scorer.tokens, texts.gold_tokens), layers)
+
+
+def _count(batches: Iterator[Sentences]) -> Iterator[LayerScorer]:
+    scorer = LayerScorer(as_udeval=True)
+    for sentences in batches:
+        scorer.add(sentences.table, sentences.decided.chosen)
+    scorer.count_waiting()
+    yield scorer

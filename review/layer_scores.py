@@ -94,7 +94,7 @@ class LayerScorer:
         lemmas = [table.gold.lemmas, chosen.lemmas, *(each.lemmas for each in inputs)]
         self._lemmas.update(compress(zip(*(column[rows] for column in lemmas)), flags))
         if len(self._tags) + len(self._lemmas) > self._WAITING:
-            self._count_waiting()
+            self.count_waiting()
 
     def revise(self, table: TokenTable, rows: Sequence[int], old: Chosen, new: Chosen) -> None:
         """Count some rows, which were added with the old values, with the new ones instead."""
@@ -107,7 +107,18 @@ class LayerScorer:
                     said = (each.lemmas[row] for each in inputs)
                     self._lemmas[gold.lemmas[row], chosen.lemmas[row], *said] += times
 
-    def _count_waiting(self) -> None:
+    def update(self, other: "LayerScorer") -> None:
+        """Add the counts of another stretch of text."""
+        other.count_waiting()
+        self.as_udeval |= other.as_udeval
+        self.tokens += other.tokens
+        self.paired += other.paired
+        self._known.update(other._known)
+        for layer in other._known:
+            self._correct[layer].update(other._correct[layer])
+            self._having[layer] |= other._having[layer]
+
+    def count_waiting(self) -> None:
         kinds: Counter[tuple[str, tuple[str, ...]]] = Counter()
         for tags, times in self._tags.items():
             for kind in zip(TAG_LAYERS, zip(*map(layers_of, tags))):
@@ -141,7 +152,7 @@ class LayerScorer:
 
     def result(self, gold_tokens: int | None = None) -> dict[str, LayerScore]:
         """Each layer that the gold and some tagger have. `gold_tokens` includes unpaired ones."""
-        self._count_waiting()
+        self.count_waiting()
         scores = {}
         for layer in LAYERS:
             if self._known[layer] and self._having[layer]:

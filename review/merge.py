@@ -3,17 +3,22 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..compiler.load import load_rules
 from ..compiler.origin import stale_notes
+from ..runtime.cache import Cache
+from ..runtime.corpus.inputs import Corpus
+from ..runtime.corpus.part import Part
 from ..runtime.errors import InputError, Pathname, UsageError
+from ..runtime.formats.detect import suffix_of
 from ..runtime.formats.reader import Options
 from ..runtime.merge.files import merge as merge_files
 from ..runtime.merge.gaps import listing_gaps
+from ..runtime.merge.parts import in_parts
 from ..runtime.merge.summary import Summary
-from ..runtime.output import is_stream, protect
+from ..runtime.output import is_stream, join_files, protect
 from ..runtime.program import Program
 
 if TYPE_CHECKING:
@@ -36,8 +41,6 @@ class Step(NamedTuple):
 
 
 _Progress = Callable[[Step], object]
-#: No smaller file has enough tokens for two parts.
-_LARGE = 2_000_000
 
 
 def merge(
@@ -96,36 +99,68 @@ def merge(
         settings |= {"jobs": jobs, "resume": resume, "scheduler": scheduler}
         work = FolderMerge(paths, program, output, gaps=gaps, trace=trace, tracing=tracing, **settings)
         summary = _total(work, progress)
-    elif not (gaps or trace or answers or confidence) and (
-        done := _in_parts(paths, program, output, jobs, settings)
-    ):
-        summary = done
     else:
-        with ExitStack() as stack:
-            for log in filter(None, (gaps, trace)):
-                protect(program.files, log)
-            on_gap = stack.enter_context(listing_gaps(gaps)) if gaps else None
-            on_batch = stack.enter_context(tracing(trace)) if tracing and trace else None
-            summary = merge_files(paths, program, output, on_gap=on_gap, on_batch=on_batch, **settings)
+        for file in filter(None, (output, gaps, trace)):
+            protect(program.files, file)
+        # Only the whole text can show whether an answer is mistyped.
+        jobs = 1 if given and given.has_mistakes() else jobs
+        summary = _TextMerge(program, _Outputs(output, gaps, trace), tracing, settings).run(paths, jobs)
     summary.notes += [*stale_notes(program), *(given.notes if given else ())]
     return summary
 
 
-def _in_parts(
-    paths: list[Pathname],
-    program: Program,
-    output: Pathname | None,
-    jobs: int | None,
-    settings: dict[str, Any],
-) -> Summary | None:
-    """A merge in parts may have to start again, which only files allow."""
-    if not output or is_stream(output) or jobs == 1 or "-" in paths or not all(map(os.path.isfile, paths)):
-        return None
-    if os.path.getsize(paths[0]) < _LARGE:
-        return None
-    from ..runtime.merge.parts import merge_in_parts
+class _Outputs(NamedTuple):
+    merged: Pathname | None
+    gaps: Pathname | None
+    trace: Pathname | None
 
-    return merge_in_parts(paths, program, output, jobs, **settings)
+
+class _TextMerge(NamedTuple):
+    """The merge of one text, whole or in parts."""
+
+    program: Program
+    outputs: _Outputs
+    tracing: "Tracing | None"
+    #: The keywords of `merge_files`.
+    settings: dict[str, Any]
+
+    def run(self, paths: Sequence[Pathname], jobs: int | None) -> Summary:
+        (merged, gaps, trace), answers = self.outputs, self.settings.get("answers")
+        if not merged or is_stream(merged):
+            return self._merge(paths, self.outputs)
+        open_corpus = partial(Corpus, options=self.settings["options"])
+        numbered = bool(gaps or trace or answers)
+        with in_parts(self._merge_part, paths, open_corpus, jobs, numbered=numbered, beside=merged) as parts:
+            if not parts:
+                return self._merge(paths, self.outputs)
+            total = Summary()
+            for part in parts:
+                total.add(part.summary)
+            if answers:
+                answers.finish(total.tokens)
+            for index, path in enumerate(self.outputs):
+                if path:
+                    join_files([part.result[index] for part in parts], path)
+            return total
+
+    def _merge_part(self, part: Part, scratch: str) -> tuple[Summary, list[str]]:
+        # The output's suffix is kept, since one that names another format is refused.
+        files = [
+            scratch + ".merged" + suffix_of(self.outputs.merged or ""),
+            scratch + ".gaps",
+            scratch + ".trace",
+        ]
+        own = _Outputs(*(file if wanted else None for file, wanted in zip(files, self.outputs)))
+        return self._merge(part.inputs, own, part), files
+
+    def _merge(self, paths: Sequence[Pathname], outputs: _Outputs, part: Part | None = None) -> Summary:
+        merged, gaps, trace = outputs
+        with ExitStack() as stack:
+            on_gap = stack.enter_context(listing_gaps(gaps)) if gaps else None
+            on_batch = stack.enter_context(self.tracing(trace)) if self.tracing and trace else None
+            return merge_files(
+                paths, self.program, merged, part=part, on_gap=on_gap, on_batch=on_batch, **self.settings
+            )
 
 
 def _traced(rules: Pathname, tagset: Pathname | None) -> tuple[Program, "Tracing"]:
@@ -133,7 +168,7 @@ def _traced(rules: Pathname, tagset: Pathname | None) -> tuple[Program, "Tracing
     from .rule_source import RuleSource
 
     book = RuleSource(rules, tagset)
-    return book.program, partial(tracing, program=book.program, cite=cache(book.cite))
+    return book.program, partial(tracing, program=book.program, cite=Cache(book.cite).__getitem__)
 
 
 def _refuse(is_wrong: object, problem: str) -> None:

@@ -4,8 +4,9 @@ A `Scorer` takes sentences from any number of files or folds, and keeps only cou
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import compress, count, pairwise
 from operator import and_, eq
 from typing import Any
@@ -14,13 +15,13 @@ from ..compiler.load import load_rules
 from ..runtime.errors import InputError, Pathname
 from ..runtime.program import Program
 from ..runtime.tags.tagset import Tagset, TagTable
-from .agreement import Agreement, AgreementCounter
+from .agreement import Agreement, AgreementCounter, agreement_of
 from .alone import put_own_tokens, score_alone
 from .asking.score import AnswerScore
 from .inputs import Inputs, Paths, Reading, Reviewed
 from .layer_scores import LayerScore, LayerScorer
 from .rule_source import first_tagger
-from .sentences import Sentences
+from .sentences import Sentences, lacks_gold
 from .statistics import interval
 from .wording import tagger_names
 
@@ -114,7 +115,8 @@ class Scorer:
         #: How often each (part of speech or attribute, its name, who was right) was.
         self._kinds: Counter[tuple[bool, str, tuple[bool, ...]]] = Counter()
         self._sentences: Counter[tuple[int, int]] = Counter()
-        self._lemmas = Tally()
+        #: How often each (who had the right lemma) was.
+        self._lemmas: Counter[tuple[bool, ...]] = Counter()
         self._unscored = 0
         self.layers = LayerScorer()
 
@@ -134,8 +136,7 @@ class Scorer:
     def add_lemmas(self, gold: Sequence[str], answers: Sequence[Sequence[str]]) -> None:
         """Count the words that have a gold lemma. `answers` holds the merged lemmas, then each tagger's."""
         rights = zip(*(map(eq, gold, answer) for answer in answers))
-        for kind, times in Counter(compress(rights, gold)).items():
-            self._lemmas.add(kind, times)
+        self._lemmas.update(compress(rights, gold))
 
     def add_tags(
         self,
@@ -147,14 +148,24 @@ class Scorer:
         """Count whole sentences, given as parallel lists. A token whose gold tag is "" is no word."""
         self._seen.update(compress(zip(gold, chosen, *said), gold))
         if len(self._seen) > self._WAITING:
-            self._sort_seen()
+            self.count_waiting()
         words = bytes(map(bool, gold))
         rights = bytes(map(and_, words, map(eq, gold, chosen)))
         for start, stop in pairwise([0, *compress(count(), starts), len(gold)]):
             if size := words.count(1, start, stop):
                 self._sentences[size, rights.count(1, start, stop)] += 1
 
-    def _sort_seen(self) -> None:
+    def update(self, other: "Scorer") -> None:
+        """Add the counts of another stretch of text."""
+        other.count_waiting()
+        self._kinds.update(other._kinds)
+        self._sentences.update(other._sentences)
+        self._lemmas.update(other._lemmas)
+        self._unscored += other._unscored
+        self.layers.update(other.layers)
+
+    def count_waiting(self) -> None:
+        self.layers.count_waiting()
         described = {tag: self._tagset.describe(tag) for tag in set().union(*self._seen)}
         for (gold, *answers), times in self._seen.items():
             self._kinds[True, self._category(gold), tuple([tag == gold for tag in answers])] += times
@@ -170,8 +181,10 @@ class Scorer:
 
     def result(self, name: str, texts: Inputs | None = None) -> Score:
         """The score so far. `name` is the gold file's, for the error where its tags cannot be scored."""
-        self._sort_seen()
-        tags = Tally()
+        self.count_waiting()
+        tags, lemmas = Tally(), Tally()
+        for rights, times in self._lemmas.items():
+            lemmas.add(rights, times)
         by_pos: dict[str, Tally] = {}
         by_attribute: dict[str, Tally] = {}
         for (whole, key, rights), times in self._kinds.items():
@@ -190,7 +203,7 @@ class Scorer:
             interval(self._sentences),
             _largest_first(by_pos),
             _largest_first(by_attribute),
-            self._lemmas if self._lemmas.words else None,
+            lemmas if lemmas.words else None,
             self._unscored,
             texts,
             self.layers.result(texts.gold_tokens if texts else None),
@@ -228,6 +241,7 @@ def evaluate(
     tagset: Pathname | None = None,
     strict: bool = False,
     options: Reading | None = None,
+    jobs: int | None = None,
 ) -> Score | Agreement | AnswerScore:
     """Score rules against gold tags. Without rules, the first input's tags stand for the merged ones.
 
@@ -235,18 +249,44 @@ def evaluate(
     `answers` override gold tags. Without those, only the answers are scored.
     """
     program = load_rules(rules, tagset, every_rule=False) if rules else first_tagger(tagset)
-    texts = Inputs(inputs, gold, options, strict=strict, rules=program.files, answers=answers)
-    scorer, agreement = Scorer(program.tagset), AgreementCounter(with_merge=bool(rules))
-    has_gold = False
-    for (sentences,) in texts.decide(program, lemmas=not gold):
-        has_gold |= sentences.has_gold
-        if texts.only_answers:
+    texts = Inputs(inputs, gold, options, strict=strict, rules=program.files, answers=answers, jobs=jobs)
+    found = texts.gather(partial(_count, program, bool(rules)), program, lemmas=not gold)
+    first = next(found)
+    counts = _all_alike(first, found)
+    if isinstance(first, AgreementCounter):
+        return agreement_of(counts, texts)
+    scorer = Scorer(program.tagset)
+    for each in counts:
+        scorer.update(each)
+    return AnswerScore(scorer.layers.result(), texts) if texts.only_answers else finished(scorer, texts)
+
+
+def _count(program: Program, with_merge: bool, batches: Iterator[Sentences]) -> Iterator[Any]:
+    """A `Scorer` of the sentences with gold tags, and any number of `AgreementCounter`s of the others."""
+    scorer, agreement = Scorer(program.tagset), None
+    for sentences in batches:
+        if not sentences.has_gold and len(sentences.taggers) > 1:
+            agreement = agreement or AgreementCounter(with_merge, sentences.vocabulary.file)
+            agreement.add(sentences)
+            if agreement.is_full:
+                yield agreement
+                agreement = None
+        elif sentences.has_gold and not sentences.engine.corpus.gold:
             scorer.layers.add(sentences.table, sentences.decided.chosen, sentences.counted)
-        elif has_gold or len(sentences.taggers) == 1:
+        else:
             sentences.require_gold()
             scorer.add(sentences)
-        else:
-            agreement.add(sentences)
-    if texts.only_answers:
-        return AnswerScore(scorer.layers.result(), texts)
-    return finished(scorer, texts) if has_gold else agreement.result(texts)
+    if agreement:
+        yield agreement
+    if scorer.layers.tokens:
+        scorer.count_waiting()
+        yield scorer
+
+
+def _all_alike(first: Scorer | AgreementCounter, others: Iterator[Any]) -> Iterator[Any]:
+    """Refuse a folder in which only some files have gold tags."""
+    yield first
+    for each in others:
+        if type(each) is not type(first):
+            raise lacks_gold((first if isinstance(first, AgreementCounter) else each).file)
+        yield each

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 from functools import cached_property, partial
+from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..runtime.answers.obey import Placed
 from ..runtime.cache import Cache, picker
+from ..runtime.corpus.abstention import SAMPLE
 from ..runtime.corpus.tokens import Spell, Tokens, TokenTable
 from ..runtime.engine.decide import CorpusEngine, Decided
 from ..runtime.engine.reasons import Decision, decisions, weighed
@@ -44,8 +46,11 @@ class Vocabulary:
         tagset: Tagset,
         layers: Collection[str] = TAG_LAYERS,
         has_ud_gold: bool = False,
+        relative: str = "",
     ) -> None:
         self.file, self.spell = file, spell
+        #: The file's path within its folder, or "" where no folder was named.
+        self.relative = relative
         #: The layers that the first input has a place for.
         self.writable: Collection[str] = LAYERS
         #: Whether the gold is CoNLL-U, whose layers are scored on punctuation too.
@@ -78,15 +83,21 @@ def _whole(tagset: Tagset, layers: Collection[str], tag: str) -> str:
 
 def shared_layers(table: TokenTable) -> Collection[str]:
     """The layers of a tag that the gold and all taggers have or, failing that, the gold and the first."""
+    stop = min(table.stop, table.start + SAMPLE)
 
     def layers(tokens: Tokens) -> set[str]:
         # A mark that is its own tag does not make a layer.
-        tags = [tag for tag in set(tokens.tags[table.start : table.stop]) if any(map(str.isalnum, tag))]
+        tags = [tag for tag in set(tokens.tags[table.start : stop]) if any(map(str.isalnum, tag))]
         return {name for name, values in zip(TAG_LAYERS, zip(*map(layers_of, tags))) if any(values)}
 
     first, *others = map(layers, table.said)
     first &= layers(table.gold) if table.gold else first
     return first.intersection(*others) or first or TAG_LAYERS
+
+
+def lacks_gold(file: str) -> InputError:
+    remedy = "name a file with --gold, or a column as in --columns word,gold,tag1,tag2"
+    return InputError(f"{file}: there are no gold tags; {remedy}")
 
 
 class Sentences:
@@ -116,10 +127,7 @@ class Sentences:
 
     def require_gold(self) -> None:
         if not self.has_gold:
-            raise InputError(
-                f"{self.vocabulary.file}: there are no gold tags; name a file with --gold, "
-                "or a column as in --columns word,gold,tag1,tag2"
-            )
+            raise lacks_gold(self.vocabulary.file)
 
     @cached_property
     def margins(self) -> "Margins | None":
@@ -199,6 +207,15 @@ class Sentences:
             return [""] * len(self.table.words)
         return [flag and value for flag, value in zip(self.counted, column_in(layer, gold.tags, gold.lemmas))]
 
+    def number(self, row: int) -> int:
+        """The token's number in its file, from 1."""
+        return self.table.before + row - self.table.start + 1
+
+    def lot(self, row: int, salt: object = "") -> float:
+        """A random number from 0 to 1, which is the same for a token on whichever core it is read."""
+        key = f"{salt} {self.number(row)} {self.vocabulary.relative}".encode(errors="backslashreplace")
+        return int.from_bytes(blake2b(key, digest_size=6).digest()) / 2**48
+
     def sentence(self, row: int) -> range:
         """The rows of the sentence that holds a row."""
         starts = self.table.starts
@@ -221,7 +238,7 @@ class Sentences:
         words = picker(self.table.words[first:stop])(self.vocabulary.spelling)
         return Context(
             self.vocabulary.file,
-            self.table.before + row - self.rows.start + 1,
+            self.number(row),
             "… " * (first > sentence.start) + " ".join(words[: row - first]),
             words[row - first],
             " ".join(words[row - first + 1 :]) + " …" * (stop < sentence.stop),

@@ -125,6 +125,22 @@ def _stem(name: str) -> str:
     return f".{name[:48]}"
 
 
+def scratch_folder(beside: Pathname | None = None) -> AbstractContextManager[str]:
+    """A hidden folder beside an output, or else among the system's temporary files."""
+    from tempfile import TemporaryDirectory
+
+    folder, name = os.path.split(os.path.realpath(beside)) if beside else (None, "metatag")
+    return TemporaryDirectory(".partial", f"{_stem(name)}.", folder)
+
+
+def join_files(parts: Iterable[str], path: Pathname) -> None:
+    with open_output(path) as whole:
+        for part in parts:
+            with open(part, "rb") as file:
+                while data := file.read(1 << 20):
+                    whole.write(data)
+
+
 def remove_partials(paths: Iterable[str]) -> None:
     """Remove what killed writers of these files left behind."""
     stems: dict[str, set[str]] = {}

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.machinery import SourceFileLoader
 from itertools import chain
 from types import CodeType
@@ -140,6 +140,15 @@ class Program:
         # In that format, only a `Lemma` rule ever decides a lemma.
         self.lemma_rules = frozenset(self.module.get("LEMMA_RULES", range(len(self.rules))))
 
+    @property
+    def text(self) -> tuple[str, str, tuple[str, ...]]:
+        """Its source, its name and the rows of any table that was given."""
+        return self.source, self.name, tuple(self.table.rows()) if self.table else ()
+
+    def __reduce__(self) -> tuple[Callable[..., "Program"], tuple[object, ...]]:
+        """Rules reach another process as text, which any Python can read."""
+        return _rebuilt, (*self.text, self.table.name if self.table else "")
+
     def place(self, rule: int) -> Place:
         names, files = (self.module.get(table, {}) for table in ("RULE_NAMES", "RULE_FILES"))
         return Place(self.rules[rule][1], names.get(rule, ""), files.get(rule, ""))
@@ -265,6 +274,11 @@ def _names_in(paths: Sequence[str], names: Sequence[str]) -> list[str]:
         if len(places) == 1 and len(paths) == len(names):
             found[places[0]] = name
     return found if set(found) == set(names) else []
+
+
+@lru_cache(maxsize=2)
+def _rebuilt(source: str, name: str, rows: tuple[str, ...], table: str) -> Program:
+    return Program(source, name, TagTable(rows, table) if rows else None)
 
 
 def _read_correction(data: Sequence[Any]) -> Correction:

@@ -7,7 +7,7 @@ With --gold, they are the gold tags that are most likely wrong.
 from argparse import ArgumentParser, Namespace
 
 from ...review.wording import counted
-from ..arguments import add_answers, natural
+from ..arguments import add_answers, add_jobs, natural
 from ..exits import note
 from ..review import INPUTS, RULES, add_review, review_options, say_notes
 
@@ -18,13 +18,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--rules", help=f"{RULES}: ask about the merged values that are most likely wrong")
     add_answers(parser, "keep them, and add new questions below")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the sample's seed (default: 0)")
+    add_jobs(parser)
     add_review(parser)
 
 
 def run(args: Namespace) -> int:
     from ...learning.asking.ask import ask
 
-    settings = {name: getattr(args, name) for name in ("n", "rules", "answers", "seed")}
+    settings = {name: getattr(args, name) for name in ("n", "rules", "answers", "seed", "jobs")}
     questions = ask(args.inputs, args.output, **settings, progress=note, **review_options(args))
     if args.output and questions:
         written = f"{args.output}: {counted(len(questions), 'question')}"

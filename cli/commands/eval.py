@@ -5,7 +5,7 @@ Without gold tags, it shows how often the taggers agree, and on what they differ
 
 from argparse import ArgumentParser, Namespace
 
-from ..arguments import add_answers, natural
+from ..arguments import add_answers, add_jobs, natural
 from ..exits import note
 from ..review import INPUTS, RULES, add_json, add_review, finish, review_options
 from ..training import add_learning, learning_options
@@ -21,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     add_answers(parser, "they override --gold, or are scored alone")
     add_learning(parser)
     add_json(parser)
+    add_jobs(parser)
     add_review(parser)
 
 
@@ -52,7 +53,9 @@ def run(args: Namespace) -> int:
     elif learning:
         raise UsageError("the options for learning go with --folds")
     else:
-        score = evaluate(args.inputs, args.rules, answers=args.answers, **review_options(args))
+        score = evaluate(
+            args.inputs, args.rules, answers=args.answers, jobs=args.jobs, **review_options(args)
+        )
     if isinstance(score, Agreement):
         return finish(args, score.texts, format_agreement(score), score.to_json())
     merged = bool(args.folds or args.rules)

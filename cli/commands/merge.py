@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from ..arguments import add_answers, add_output, add_reading, add_tagset, natural, reading_options
+from ..arguments import add_answers, add_jobs, add_output, add_reading, add_tagset, reading_options
 from ..exits import note
 
 
@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--gaps", metavar="FILE", help="list every place where the words differ")
     parser.add_argument("--trace", metavar="FILE", help="record every decision and its reason, as JSON lines")
-    parser.add_argument("--jobs", type=natural, metavar="N", help="how many cores to use (default: all)")
+    add_jobs(parser)
     add_reading(parser)
     folders = parser.add_argument_group("folders")
     folders.add_argument("--resume", action="store_true", help="skip the files that are already up to date")

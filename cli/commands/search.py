@@ -2,10 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
-from itertools import islice
 from typing import TYPE_CHECKING
 
-from ..arguments import natural
+from ..arguments import add_jobs, natural
 from ..review import RULES, add_review, review_options, say_notes
 
 if TYPE_CHECKING:
@@ -28,6 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--tsv", action="store_true", help="print a table for a spreadsheet")
     form.add_argument("--json", action="store_true", help="print JSON")
+    add_jobs(parser)
     add_review(parser)
 
 
@@ -38,7 +38,9 @@ def run(args: Namespace) -> int:
 
     if args.count and args.limit and not args.by:
         raise UsageError("--count counts every hit, so it takes no --limit")
-    found = search(args.inputs, args.where, by=args.by, rules=args.rules, **review_options(args))
+    # One core finds the first few hits soonest.
+    jobs = 1 if args.limit and not args.by else args.jobs
+    found = search(args.inputs, args.where, by=args.by, rules=args.rules, jobs=jobs, **review_options(args))
     found.texts.protect(args.output)
     with open_output(args.output) as file:
         file.writelines(piece.encode(errors="backslashreplace") for piece in _text(found, args))
@@ -53,8 +55,5 @@ def _text(found: "Search", args: Namespace) -> Iterable[str]:
         return write(args.by, found.groups()[: args.limit])
     if args.count:
         return [f"{found.count()}\n"]
-    if args.json:
-        return text.as_json(hit.to_json() for hit in islice(found, args.limit))
-    if args.tsv:
-        return text.hits_as_tsv(islice(found, args.limit))
-    return islice(text.concordance(found), args.limit)
+    listing = text.hits_as_json if args.json else text.hits_as_tsv if args.tsv else text.concordance
+    return listing(found, args.limit)

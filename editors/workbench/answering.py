@@ -1,10 +1,9 @@
 """The requests of the Answer screen. The answers file is the only record, so each request reads it."""
 
 import os
-from functools import partial
 
-from ...review.asking.choose import choose_questions
-from ...review.asking.phrase import name_in_questions, reading_of
+from ...review.asking.choose import Asking
+from ...review.asking.phrase import reading_of
 from ...review.effects.resident import ResidentCorpus, Run
 from ...runtime.answers.placing import Answers
 from ...runtime.answers.questions import (
@@ -42,8 +41,8 @@ def questions(session: Session, tab: str, text: str, more: bool = False) -> Json
         known = read_questions(path) if os.path.exists(path) else []
         may_have_more = True
         if more or not known:
-            name, asked = partial(name_in_questions, session.texts), {each.key for each in known}
-            new = choose_questions(run.batches, _ROUND, skip=asked, name=name)
+            asking = Asking(session.texts, _ROUND, skip={each.key for each in known})
+            new = asking.questions(asking.shortlists(run.batches))
             may_have_more = len(new) == _ROUND
             if os.path.exists(path):
                 add_questions(path, path, new, run.corpus.names)

@@ -2,10 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterable
-from functools import partial
 
-from ...review.asking.choose import choose_questions
-from ...review.asking.phrase import name_in_questions
+from ...review.asking.choose import Asking
 from ...review.inputs import Inputs, Paths, Reading, Reviewed
 from ...review.rule_source import RuleSource, first_tagger
 from ...runtime.answers.questions import (
@@ -38,6 +36,7 @@ def ask(
     tagset: Pathname | None = None,
     strict: bool = False,
     options: Reading | None = None,
+    jobs: int | None = None,
     progress: Callable[[str], None] = lambda message: None,
 ) -> Questions:
     """Write `n` questions on the taggers' disagreements or, with `rules`, on what the merge is least sure of.
@@ -50,21 +49,20 @@ def ask(
     if rules and gold:
         raise UsageError("--rules asks about a merge, and --gold about the gold tags; give one of them")
     program = RuleSource(rules, tagset, every_rule=False).program if rules else first_tagger(tagset)
-    texts = Inputs(inputs, gold, options, strict=strict, rules=program.files, answers=answers)
+    texts = Inputs(inputs, gold, options, strict=strict, rules=program.files, answers=answers, jobs=jobs)
     asked = {each.key for each in read_questions(answers)} if answers else set()
     in_place = answers and output and os.path.exists(output) and os.path.samefile(answers, output)
     if not in_place:
         texts.protect(output)
         require_no_answers(output)
 
-    name = partial(name_in_questions, texts)
     if gold:
         from .gold import gold_questions
 
-        questions = gold_questions(texts, program, n, skip=asked, name=name, seed=seed, progress=progress)
+        questions = gold_questions(texts, program, n, skip=asked, seed=seed, progress=progress)
     else:
-        batches = (sentences for (sentences,) in texts.decide(program, lemmas=True))
-        questions = choose_questions(batches, n, by_doubt=bool(rules), skip=asked, name=name, seed=seed)
+        asking = Asking(texts, n, bool(rules), asked, seed)
+        questions = asking.questions(texts.gather(asking.shortlists, program, lemmas=True, numbered=True))
     if not questions and len(texts.names) == 1:
         raise InputError(f"{texts.inputs[0]}: one tagger disagrees with nobody; name another's file too")
     if len(questions) < n:

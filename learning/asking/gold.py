@@ -1,8 +1,7 @@
 """Questions on the gold values that are most likely wrong. As in learning, the text is held in memory."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import partial
-from random import Random
 
 import numpy as np
 
@@ -28,20 +27,19 @@ def gold_questions(
     n: int,
     *,
     skip: Collection[Key],
-    name: Callable[[str], str],
     seed: int,
     progress: Progress,
 ) -> list[Question]:
     batches = [sentences for (sentences,) in texts.decide(program, lemmas=True)]
     checks = gold_probabilities(training_set_of(batches, texts, program.table), seed, progress)
-    doubted, random, before = Shortlist(n, 1), Random(seed), 0
+    doubted, before = Shortlist(n, 1), 0
     for sentences in batches:
         own = slice(before, before + len(sentences.table.words))
         before += len(sentences.table.rows)
         found = {
             layer: GoldCheck(each.probability[own], each.likeliest[own]) for layer, each in checks.items()
         }
-        batch = Batch(sentences, name(sentences.vocabulary.file), skip, random)
+        batch = Batch(sentences, texts, skip, seed)
         batch.offer_unlikely(doubted, _still_right(sentences, found), partial(_doubt, sentences, found))
     return doubted.questions
 

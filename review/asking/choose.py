@@ -4,28 +4,29 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from math import inf
+from math import inf, log1p
 from operator import attrgetter, ne
-from random import Random
 from typing import NamedTuple
 
 from ...runtime.answers.questions import Question
 from ...runtime.cache import rows_where
 from ...runtime.merge.confidence import Probabilities
 from ...runtime.tags.layers import LAYERS, by_layer, layers_of
+from ..inputs import Inputs
 from ..sentences import Sentences
 from ..wording import chance
-from .phrase import askable_layers, question_on
+from .phrase import askable_layers, name_in_questions, question_on
 
 #: A question's file, token and layer.
 Key = tuple[str, int, str]
+#: The lowest is asked first.
+Rank = tuple[float, ...]
 #: How often one word is asked about with the same values, before any other question is left out for it.
 _ALIKE = 2
 
 
 class _Candidate(NamedTuple):
-    #: The lowest is asked first.
-    rank: float
+    rank: Rank
     kind: Hashable
     #: Most candidates are dropped before their question has been made.
     question: Question | Callable[[], Question]
@@ -39,10 +40,15 @@ class Shortlist:
         self._candidates: list[_Candidate] = []
         self.questions: list[Question] = []
         #: No candidate of a higher rank can get in any more.
-        self.limit = inf
+        self.limit: Rank = (inf,)
 
-    def offer(self, rank: float, kind: Hashable, make: Callable[[], Question]) -> None:
+    def offer(self, rank: Rank, kind: Hashable, make: Callable[[], Question]) -> None:
         self._candidates.append(_Candidate(rank, kind, make))
+
+    def update(self, other: "Shortlist") -> None:
+        """Take in the shortlist of another stretch of text."""
+        self._candidates += other._candidates
+        self.trim()
 
     def trim(self) -> None:
         """Drop the candidates that are too many, and make the others' questions."""
@@ -60,31 +66,40 @@ class Shortlist:
         self._candidates = [each._replace(question=made) for each, made in zip(kept, self.questions)]
 
 
-def choose_questions(
-    batches: Iterable[Sentences],
-    n: int,
-    *,
-    by_doubt: bool = False,
-    skip: Collection[Key] = (),
-    name: Callable[[str], str] = str,
-    seed: int = 0,
-) -> list[Question]:
-    """A sample of the taggers' disagreements or, `by_doubt`, the merged values that are most likely wrong.
+class Asking(NamedTuple):
+    """A sample of the taggers' disagreements or, `by_doubt`, the merged values that are most likely wrong."""
 
-    The batches need lemmas. `name` gives what the questions call a file.
-    """
-    random = Random(seed)
-    sample = {layer: Shortlist(n, _ALIKE) for layer in LAYERS}
-    doubted = Shortlist(n, 1)
-    for sentences in batches:
-        batch = Batch(sentences, name(sentences.vocabulary.file), skip, random)
-        if by_doubt and sentences.confidence:
-            batch.offer_unlikely(doubted, sentences.confidence, partial(_doubt, sentences))
-        elif by_doubt:
-            batch.offer_outvoted(doubted)
-        else:
-            batch.offer_disagreements(sample)
-    return doubted.questions if by_doubt else _in_turns([each.questions for each in sample.values()], n)
+    texts: Inputs
+    n: int
+    by_doubt: bool = False
+    skip: Collection[Key] = ()
+    seed: int = 0
+
+    def shortlists(self, batches: Iterable[Sentences]) -> list[dict[str, Shortlist]]:
+        """Those of one stretch of the texts. The batches need lemmas."""
+        own = self._empty()
+        for sentences in batches:
+            batch = Batch(sentences, self.texts, self.skip, self.seed)
+            if self.by_doubt and sentences.confidence:
+                batch.offer_unlikely(own[""], sentences.confidence, partial(_doubt, sentences))
+            elif self.by_doubt:
+                batch.offer_outvoted(own[""])
+            else:
+                batch.offer_disagreements(own)
+        return [own]
+
+    def questions(self, stretches: Iterable[dict[str, Shortlist]]) -> list[Question]:
+        whole = self._empty()
+        for shortlists in stretches:
+            for layer, shortlist in shortlists.items():
+                whole[layer].update(shortlist)
+        return _in_turns([each.questions for each in whole.values()], self.n)
+
+    def _empty(self) -> dict[str, Shortlist]:
+        """A sample has one for each layer."""
+        if self.by_doubt:
+            return {"": Shortlist(self.n, 1)}
+        return {layer: Shortlist(self.n, _ALIKE) for layer in LAYERS}
 
 
 def _doubt(sentences: Sentences, row: int, layer: str) -> str:
@@ -95,10 +110,11 @@ def _doubt(sentences: Sentences, row: int, layer: str) -> str:
 
 
 class Batch:
-    """Offers the questions on some sentences to shortlists. `file` is what the questions call their file."""
+    """Offers the questions on some sentences to shortlists."""
 
-    def __init__(self, sentences: Sentences, file: str, skip: Collection[Key], random: Random) -> None:
-        self._sentences, self._file, self._skip, self._random = sentences, file, skip, random
+    def __init__(self, sentences: Sentences, texts: Inputs, skip: Collection[Key], seed: int) -> None:
+        self._sentences, self._skip, self._seed = sentences, skip, seed
+        self._file = name_in_questions(texts, sentences.vocabulary.file)
         self._table = sentences.table
         self._layers = askable_layers(sentences)
 
@@ -110,7 +126,7 @@ class Batch:
         for row, layer, values in self._differences():
             given = [value for value in values if value]
             if weight := (1 - max(map(given.count, given)) / len(given)) ** 2:
-                rank = self._random.expovariate(weight)
+                rank = (-log1p(-self._lot(row, layer)) / weight,)
                 if rank < sample[layer].limit:
                     word = self._sentences.vocabulary.spelling[self._table.words[row]]
                     self._offer(sample[layer], rank, (word.lower(), frozenset(given)), row, layer)
@@ -124,7 +140,7 @@ class Batch:
         for layer in filter(probabilities.__contains__, self._layers):
             column = probabilities[layer]
             for row in self._table.rows:
-                if (probability := column[row]) is not None and probability < doubted.limit:
+                if (probability := column[row]) is not None and probability <= doubted.limit[0]:
                     self._offer_doubt(doubted, probability, row, layer, partial(doubt, row, layer))
         doubted.trim()
 
@@ -141,23 +157,23 @@ class Batch:
         self, doubted: Shortlist, probability: float, row: int, layer: str, doubt: Callable[[], str]
     ) -> None:
         # Equal probabilities are many, and their questions should come from all over the text.
-        rank = probability + self._random.random() / 1e9
+        rank = probability, self._lot(row, layer)
         if rank < doubted.limit:
-            self._offer(doubted, rank, (self._file, self._token(row)), row, layer, doubt)
+            self._offer(doubted, rank, (self._file, self._sentences.number(row)), row, layer, doubt)
 
-    def _token(self, row: int) -> int:
-        return self._table.before + row - self._table.start + 1
+    def _lot(self, row: int, layer: str) -> float:
+        return self._sentences.lot(row, f"{self._seed} {layer}")
 
     def _offer(
         self,
         shortlist: Shortlist,
-        rank: float,
+        rank: Rank,
         kind: Hashable,
         row: int,
         layer: str,
         doubt: Callable[[], str] = str,
     ) -> None:
-        if (self._file, self._token(row), layer) not in self._skip:
+        if (self._file, self._sentences.number(row), layer) not in self._skip:
             shortlist.offer(rank, kind, lambda: question_on(self._sentences, row, layer, self._file, doubt()))
 
     def _differences(self, with_merge: bool = False) -> Iterator[tuple[int, str, Sequence[str]]]:

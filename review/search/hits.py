@@ -1,8 +1,9 @@
 """`metatag.search`: run a query over files or folders, as they are read."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from ...runtime.corpus.inputs import split_names
 from ...runtime.corpus.tokens import Tokens, TokenTable
@@ -16,6 +17,8 @@ from ..inputs import Inputs, Paths, Reading, Reviewed
 from ..rule_source import RuleSource, first_tagger
 from ..sentences import Context, Sentences
 from .query import Matches, Query
+
+T = TypeVar("T")
 
 
 class Analysis(NamedTuple):
@@ -66,31 +69,53 @@ class Search(Reviewed):
     def __init__(self, texts: Inputs, program: Program, query: Query) -> None:
         self.texts, self.query, self._program = texts, query, program
 
-    def batches(self, lemmas: bool = False) -> Iterator[tuple[Sentences, Matches]]:
-        """Without `lemmas`, those are read only where the condition, the rules or the gold call for them."""
-        for (sentences,) in self.texts.decide(self._program, lemmas=lemmas or "lemmas" in self.query.needs):
-            yield sentences, self.query.find(sentences.decided, sentences.vocabulary.spell)
-
     def __iter__(self) -> Iterator[Hit]:
-        for sentences, matches in self.batches(lemmas=True):
-            table, chosen = sentences.table, sentences.decided.chosen
-            for row in matches.rows:
-                yield Hit(
-                    sentences.context(row),
-                    Analysis.at(chosen.tags, chosen.lemmas, row),
-                    [_analysis(each, row) for each in table.said],
-                    table.gold and _analysis(table.gold, row),
-                )
+        """A loop may stop at any hit, so it reads on one core, and no further than it must."""
+        for (sentences,) in self.texts.decide(self._program, lemmas=True):
+            yield from hits_in(sentences, self.query.find(sentences.decided, sentences.vocabulary.spell))
+
+    def gather(
+        self,
+        describe: Callable[[Sentences, Matches], T],
+        lemmas: bool = False,
+        renumber: Callable[[T, int], T] = lambda found, shift: found,
+    ) -> Iterator[T]:
+        """What `describe` makes of each batch that has hits, on all cores. `renumber` is as for `Inputs`.
+
+        Without `lemmas`, those are read only where the condition, the rules or the gold call for them.
+        """
+        review, lemmas = partial(_described, self.query, describe), lemmas or "lemmas" in self.query.needs
+        return self.texts.gather(review, self._program, lemmas=lemmas, renumber=renumber)
 
     def count(self) -> int:
-        return sum(len(matches.rows) for _, matches in self.batches())
+        return sum(self.gather(lambda _, matches: len(matches.rows)))
 
     def groups(self) -> list[tuple[tuple[str, ...], int]]:
         """Each combination of the `by` features' values with its number of hits, commonest first."""
         counts: Counter[tuple[str, ...]] = Counter()
-        for _, matches in self.batches():
-            counts.update(matches.values)
+        for found in self.gather(lambda _, matches: Counter(matches.values)):
+            counts.update(found)
         return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+
+def _described(
+    query: Query, describe: Callable[[Sentences, Matches], T], batches: Iterator[Sentences]
+) -> Iterator[T]:
+    for sentences in batches:
+        matches = query.find(sentences.decided, sentences.vocabulary.spell)
+        if matches.rows:
+            yield describe(sentences, matches)
+
+
+def hits_in(sentences: Sentences, matches: Matches) -> Iterator[Hit]:
+    table, chosen = sentences.table, sentences.decided.chosen
+    for row in matches.rows:
+        yield Hit(
+            sentences.context(row),
+            Analysis.at(chosen.tags, chosen.lemmas, row),
+            [_analysis(each, row) for each in table.said],
+            table.gold and _analysis(table.gold, row),
+        )
 
 
 def _analysis(tokens: Tokens, row: int) -> Analysis:
@@ -107,6 +132,7 @@ def search(
     tagset: Pathname | None = None,
     strict: bool = False,
     options: Reading | None = None,
+    jobs: int | None = None,
 ) -> Search:
     """Find the tokens of which a condition holds. `tagset` is a tag table, or "UD" as in `TAGSET UD`."""
     is_open = str(tagset).upper() == "UD"
@@ -119,7 +145,7 @@ def search(
     query = Query(
         where, features, program, book.source if book else None, OpenTagset() if is_open else None, names
     )
-    texts = Inputs(inputs, gold, options, strict=strict, rules=program.files)
+    texts = Inputs(inputs, gold, options, strict=strict, rules=program.files, jobs=jobs)
     if not rules:
         texts.engine_class = _Unmerged
     return Search(texts, program, query)

@@ -54,6 +54,7 @@ class Query:
         tagset: Tagset | None = None,
         names: Sequence[str] = (),
     ) -> None:
+        self._arguments = where, by, program, source, tagset, names
         self.by = tuple(by)
         self._names = tuple(names or (program.names if program else ()))
         self._sets = [*map(_lent, source.sets.values())] if source else []
@@ -67,6 +68,10 @@ class Query:
         self._program = cache(self._compile)
         self._back_ends = lru_cache(maxsize=1)(_back_ends)
         self._check()
+
+    def __reduce__(self) -> tuple[type["Query"], tuple[object, ...]]:
+        """Another process compiles it anew."""
+        return Query, self._arguments
 
     @property
     def needs(self) -> set[str]:

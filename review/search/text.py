@@ -3,31 +3,65 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
+from typing import NamedTuple
 
 from ...runtime.answers.sheet import guarded
 from ...runtime.cache import picker
 from ...runtime.tags.layers import layers_of, shown
-from ..sentences import Sentences
+from ..sentences import Context, Sentences
 from ..wording import printable, table
-from .hits import Analysis, Hit, Search
+from .hits import Analysis, Search, hits_in
+from .query import Matches
 
 #: How many characters of the sentence a concordance shows on each side.
 _WIDTH = 36
 
+_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
 Groups = Sequence[tuple[tuple[str, ...], int]]
 
 
-def concordance(found: Search) -> Iterator[str]:
+class _Lines(NamedTuple):
+    """Some hits' lines, in pieces: a worker may not know the numbers of its tokens."""
+
+    #: A line is `opening`, a number padded to `width`, and the rest.
+    opening: str
+    width: int
+    numbers: Sequence[int]
+    rests: list[str]
+    #: What stands above the first line of all.
+    heading: str = ""
+
+    def renumbered(self, shift: int) -> "_Lines":
+        return self._replace(numbers=[number + shift for number in self.numbers])
+
+    def whole(self) -> list[str]:
+        opening, width, numbers, rests, _ = self
+        return [f"{opening}{str(number).ljust(width)}{rest}" for number, rest in zip(numbers, rests)]
+
+
+def _listed(
+    found: Search, describe: Callable[[Sentences, Matches], _Lines], limit: int | None, lemmas: bool = True
+) -> Iterator[_Lines]:
+    for lines in found.gather(describe, lemmas, _Lines.renumbered):
+        yield lines._replace(rests=lines.rests[:limit])
+        if limit and (limit := limit - len(lines.rests)) <= 0:
+            return
+
+
+def concordance(found: Search, limit: int | None = None) -> Iterator[str]:
     """A line for each hit, which ends in its analysis, and in the gold one where that differs."""
-    for sentences, (rows, _) in found.batches():
-        if rows:
-            file = printable(f"{sentences.vocabulary.file}:") if found.texts.are_folders else ""
-            first = sentences.table.before - sentences.table.start + 1
-            for row, context, analysis in zip(rows, _contexts(sentences, rows), _analyses(sentences, rows)):
-                yield f"{file}{first + row:<7} {context}  {analysis}\n"
+    return ("".join(lines.whole()) for lines in _listed(found, _in_concordance, limit, lemmas=False))
+
+
+def _in_concordance(sentences: Sentences, matches: Matches) -> _Lines:
+    vocabulary, rows = sentences.vocabulary, matches.rows
+    rests = [f" {a}  {b}\n" for a, b in zip(_contexts(sentences, rows), _analyses(sentences, rows))]
+    file = printable(f"{vocabulary.file}:") if vocabulary.relative else ""
+    return _Lines(file, 7, list(map(sentences.number(0).__add__, rows)), rests)
 
 
 def _contexts(sentences: Sentences, rows: list[int]) -> Iterator[str]:
@@ -63,19 +97,37 @@ def _shown(tag: str, lemma: str, gold_tag: str = "", gold_lemma: str = "") -> st
     return f"{text}  gold: {_shown(gold_tag, gold_lemma)}" if differs else text
 
 
-def hits_as_tsv(hits: Iterable[Hit]) -> Iterator[str]:
-    place = ["file", "token", "before", "word", "after"]
+def hits_as_tsv(found: Search, limit: int | None = None) -> Iterator[str]:
     is_first = True
-    for context, merged, taggers, gold in hits:
-        analyses = {"": merged} | {f"_{k}": each for k, each in enumerate(taggers, 1)}
-        if gold:
-            analyses["_gold"] = gold
-        if is_first:
-            yield _row([*place, *(layer + whose for whose in analyses for layer in Analysis._fields)])
-            is_first = False
-        yield _row([*context, *(value for each in analyses.values() for value in each)])
+    for lines in _listed(found, _in_tsv, limit):
+        yield lines.heading * is_first + "".join(lines.whole())
+        is_first = False
     if is_first:
-        yield _row(place)
+        yield _row(Context._fields)
+
+
+def _in_tsv(sentences: Sentences, matches: Matches) -> _Lines:
+    numbers, rests = [], []
+    for (_, number, *context), merged, taggers, gold in hits_in(sentences, matches):
+        numbers.append(number)
+        rests.append("\t" + _row(chain(context, merged, *taggers, gold or ())))
+    owners = ["", *(f"_{k}" for k in sentences.taggers), *["_gold"] * sentences.has_gold]
+    heading = _row([*Context._fields, *(layer + owner for owner in owners for layer in Analysis._fields)])
+    return _Lines(_row([sentences.vocabulary.file])[:-1] + "\t", 0, numbers, rests, heading)
+
+
+def hits_as_json(found: Search, limit: int | None = None) -> Iterator[str]:
+    return _array(",\n".join(lines.whole()) for lines in _listed(found, _in_json, limit))
+
+
+def _in_json(sentences: Sentences, matches: Matches) -> _Lines:
+    numbers, rests = [], []
+    for hit in hits_in(sentences, matches):
+        data = hit.to_json()
+        del data["file"]
+        numbers.append(data.pop("token"))
+        rests.append(", " + _json(data)[1:])
+    return _Lines(f'{{"file": {_json(sentences.vocabulary.file)}, "token": ', 0, numbers, rests)
 
 
 def _row(cells: Iterable[object]) -> str:
@@ -85,11 +137,11 @@ def _row(cells: Iterable[object]) -> str:
     return text.getvalue()
 
 
-def as_json(items: Iterable[object]) -> Iterator[str]:
+def _array(items: Iterable[str]) -> Iterator[str]:
     """One array, with an item on each line."""
     opening = "[\n"
     for item in items:
-        yield opening + json.dumps(item, ensure_ascii=False)
+        yield opening + item
         opening = ",\n"
     yield "[]\n" if opening == "[\n" else "\n]\n"
 
@@ -104,4 +156,4 @@ def groups_as_tsv(features: Sequence[str], groups: Groups) -> list[str]:
 
 
 def groups_as_json(features: Sequence[str], groups: Groups) -> Iterator[str]:
-    return as_json({"count": count, "values": dict(zip(features, values))} for values, count in groups)
+    return _array(_json({"count": count, "values": dict(zip(features, values))}) for values, count in groups)

@@ -66,11 +66,19 @@ class Abstention:
         self._order.require_habits(marked)
         return marked
 
-    def _marked(self, table: TokenTable) -> TokenTable:
+    def pass_over(self, table: TokenTable) -> None:
+        """Judge the code sets by a text's start, which another process decides and checks for order."""
+        self._order.is_done = True
+        self._sample(table)
+
+    def _sample(self, table: TokenTable) -> None:
         if len(self._samples[0]) < SAMPLE:
             for sample, each in zip(self._samples, table.said):
                 sample += each.tags[table.start : table.stop][: SAMPLE - len(sample)]
             self._judge()
+
+    def _marked(self, table: TokenTable) -> TokenTable:
+        self._sample(table)
         votes = [self._own(each, layers) for each, layers in zip(table.said, self.witnessed)]
         strange = [self._strange(each.tags, table.words) for each in votes]
         if not any(strange):

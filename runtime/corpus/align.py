@@ -26,7 +26,7 @@ WINDOW = 5_000
 #: More tokens than this, missing from the end, mean a file that was cut off.
 MAX_TAIL = 100
 #: A pairing stands once so many tokens after it are in step.
-_MARGIN = 500
+MARGIN = 500
 #: How many words are compared at a time, and how many it takes to bridge a small gap.
 _STRIDE = 150
 _LOOK = 2 * SMALL
@@ -113,7 +113,7 @@ class Aligner:
         if not self._ours.cursor.position:
             self._opening = self._ours.text(0, MAX_FORMULA)
         stop = self._ours.cursor.position + size
-        self._follow(stop + _MARGIN)
+        self._follow(stop + MARGIN)
         if self._ours.unpaired and self._theirs.unpaired:
             # If the texts are out of step, the words that show it may be far ahead.
             self._follow(stop + WINDOW)
@@ -258,8 +258,8 @@ class Aligner:
         stuck = self._reached
         self._back_up()
         i, j = self._reached
-        ours = self._ours.text(i, stuck[0] - i + WINDOW + _MARGIN)
-        theirs = self._theirs.text(j, stuck[1] - j + WINDOW + _MARGIN)
+        ours = self._ours.text(i, stuck[0] - i + WINDOW + MARGIN)
+        theirs = self._theirs.text(j, stuck[1] - j + WINDOW + MARGIN)
         found = realign(ours, theirs, (stuck[0] - i, stuck[1] - j), self._opening)
         if not found:
             raise self._never_meet(Span(stuck[0], i + len(ours.words), stuck[1], j + len(theirs.words)))
@@ -275,9 +275,9 @@ class Aligner:
         """Undo the gaps that `realign` has not judged, and a margin of paired tokens before them."""
         self._ours.unpaired.clear()
         self._theirs.unpaired.clear()
-        margin = _MARGIN
+        margin = MARGIN
         while self._gaps and (self._gaps[-1].span.start >= self._judged or self._paired() < margin):
-            margin = _MARGIN if self._gaps[-1].span.start >= self._judged else margin - self._paired()
+            margin = MARGIN if self._gaps[-1].span.start >= self._judged else margin - self._paired()
             gap = self._gaps.pop().span
             self._reached = gap.start, gap.their_start
         back = min(margin, self._paired())

@@ -1,6 +1,6 @@
 """Find sentences at which all inputs can be cut, without reading the text between them.
 
-A cut is only a good guess. Whoever merges a part proves that its cuts were safe.
+A cut is only a good guess. Whoever reads a part proves that its cuts were safe.
 """
 
 import os
@@ -28,7 +28,7 @@ _Cut = Sequence[int]
 
 
 class Unsafe(Exception):
-    """The inputs cannot be merged in parts, or not with the same result."""
+    """The inputs cannot be read in parts, or not with the same result."""
 
 
 class _Input:

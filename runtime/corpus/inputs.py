@@ -1,7 +1,7 @@
 """Several inputs, read side by side as one table with a row for each token of the first."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import combinations, cycle
 from typing import Self
@@ -36,7 +36,7 @@ class Corpus:
         default_suffix: str = "",
     ) -> None:
         self.mode = mode
-        self.aligner = Aligner
+        self.aligner: Callable[..., Aligner] = Aligner
         self.taggers: list[Cursor] = []
         self.gold: Cursor | None = None
         paths = [*inputs, *([gold] if gold else [])]

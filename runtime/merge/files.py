@@ -49,11 +49,19 @@ def merge(
     """
     protect([*inputs, *program.files], output)
     summary = Summary()
+    gaps: list[Gap] = []
 
     def report(number: int, describe: Callable[[], Gap]) -> None:
         summary.add_gap(number, describe)
         if on_gap:
-            on_gap(describe())
+            gaps.append(describe())
+
+    def list_gaps() -> None:
+        """Each input's gaps come in order, but not those of several."""
+        for gap in sorted(gaps, key=lambda gap: gap.number):
+            assert on_gap
+            on_gap(gap)
+        gaps.clear()
 
     with ExitStack() as stack:
         corpus = stack.enter_context(Corpus(inputs, options, mode=mode))
@@ -66,13 +74,19 @@ def merge(
         writer = ConfidenceWriter(corpus.taggers[0], engine, program) if confidence else None
         write = stack.enter_context(open_output(output)).write
         summary.wins.update(dict.fromkeys(range(1, len(corpus.taggers) + 1), 0))
-        extra = {"spacing", *engine.needs, *(["lemmas"] if answers or confidence else [])}
+        extra = {
+            "spacing",
+            *engine.needs,
+            *(["lemmas"] if answers or confidence else []),
+            *(["starts"] if on_batch else []),
+        }
         chunks = corpus.chunks(extra, report)
         tables = batches(chunks, engine.batch_size)
         for decided in map(engine, part.tables(corpus, engine.abstention, tables) if part else tables):
             if answers:
                 decided = answers.obeyed(corpus.taggers[0], engine, program.tagset, decided)
                 summary.answers += sum(map(len, decided.answers.values()))
+            list_gaps()
             if on_batch:
                 on_batch(corpus, engine, decided)
             start, stop = decided.table.start, decided.table.stop
@@ -87,7 +101,8 @@ def merge(
             summary.tokens += stop - start
             summary.wins.update(decided.winners.values())
             summary.changed += decided.changed
-        if answers:
+        list_gaps()
+        if answers and not part:
             answers.finish(summary.tokens)
         for data in reader.restore(reader.tail):
             write(data)

@@ -1,7 +1,6 @@
 """Merge folders of files. One file's failure does not stop the others."""
 
 import os
-import shutil
 from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -10,14 +9,14 @@ from ..corpus.align import Mode
 from ..corpus.folders import pair_files
 from ..errors import InputError, Pathname
 from ..formats.reader import Options
-from ..output import lies_in, open_output, protect_all, remove_partials
+from ..output import join_files, lies_in, protect_all, remove_partials
 from ..program import Program
 from .files import OnBatch, merge
 from .gaps import listing_gaps
 from .release import release
 from .resume import LEDGER, Entry, log_path, open_ledger, stamp
 from .summary import Summary
-from .workers import Portable, Say, run_all
+from .workers import Say, run_all
 
 if TYPE_CHECKING:
     from ..answers.placing import Answers, FileAnswers
@@ -49,7 +48,7 @@ class FolderMerge:
 
     `jobs` defaults to all cores. `scheduler` is the address of a Dask scheduler whose workers see the same
     paths. `gaps` and `trace` name logs of all files, skipped ones too, in the order of their paths. A `trace`
-    needs `tracing`, which cannot cross to another process, so with it the files are merged in turn.
+    needs `tracing`.
     """
 
     def __init__(
@@ -73,7 +72,7 @@ class FolderMerge:
         self._output = os.fspath(output)
         self._resume, self._answers = resume, answers
         self._logs = {kind: path for kind, path in (("gaps", gaps), ("trace", trace)) if path}
-        self._jobs, self._scheduler = (1, None) if tracing else (jobs, scheduler)
+        self._jobs, self._scheduler = jobs, scheduler
         self._merger = _Merger(program, options, mode, confidence, tracing)
         self._tasks = [self._task(name, paths) for name, paths, missing in self._pairings if not missing]
         _require_apart(inputs, self._output)
@@ -124,7 +123,7 @@ class FolderMerge:
                         failed.add(task.relative)
                     yield outcome
             for kind, path in self._logs.items():
-                _join([task.outputs[kind] for task in self._tasks if task.relative not in failed], path)
+                join_files([task.outputs[kind] for task in self._tasks if task.relative not in failed], path)
 
 
 def _require_apart(inputs: Sequence[Pathname], output: str) -> None:
@@ -133,13 +132,6 @@ def _require_apart(inputs: Sequence[Pathname], output: str) -> None:
     for folder in inputs:
         if lies_in(output, folder) or lies_in(folder, output):
             raise InputError(f"{output}: the output folder overlaps the input {folder}; name another")
-
-
-def _join(parts: list[str], path: Pathname) -> None:
-    with open_output(path) as whole:
-        for part in parts:
-            with open(part, "rb") as file:
-                shutil.copyfileobj(file, whole)
 
 
 class _Merger:
@@ -153,10 +145,10 @@ class _Merger:
         confidence: bool,
         tracing: Tracing | None,
     ) -> None:
-        self._rules = Portable(program)
+        self._program = program
         self._options, self._mode, self._tracing = list(options), mode, tracing
         self._confidence = confidence
-        self._recipe = stamp(repr((release(), self._rules.text, self._options, mode, confidence)), [])
+        self._recipe = stamp(repr((release(), program.text, self._options, mode, confidence)), [])
 
     def __call__(self, task: _Task) -> Outcome:
         try:
@@ -178,7 +170,7 @@ class _Merger:
             gaps = task.outputs.get("gaps")
             return merge(
                 task.inputs,
-                self._rules.program,
+                self._program,
                 task.outputs["output"],
                 options=self._options,
                 mode=self._mode,

@@ -1,85 +1,167 @@
-"""Merge large files in parts, on all cores, where that gives the bytes that one core would."""
+"""Run a function over the parts of a large text, or over runs of a folder's files, on all cores.
+
+Where that would not pay, or might not give what one core gives, the caller is left to do the work.
+"""
 
 import os
-from collections.abc import Sequence
-from contextlib import closing
-from multiprocessing import current_process
-from shutil import copyfileobj
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from itertools import accumulate, groupby
+from typing import Generic, NamedTuple, TypeVar
 
-from ..corpus.align import Mode
+from ..corpus.abstention import SAMPLE
 from ..corpus.cuts import Unsafe, excerpts
+from ..corpus.folders import Pairing
 from ..corpus.inputs import Corpus
-from ..corpus.part import Part
+from ..corpus.part import Part, count_tokens
 from ..errors import InputError, Pathname
-from ..formats.detect import require_fitting_name
-from ..formats.excerpt import Excerpt
-from ..formats.reader import Options
-from ..output import open_output, protect
-from ..program import Program
-from .files import merge
+from ..output import scratch_folder
 from .summary import Summary
-from .workers import Portable, cores, run_all
+
+P = TypeVar("P")
+R = TypeVar("R")
+#: Is given a part or a run, and a path with which the names of its own files may start.
+Work = Callable[[P, str], tuple[Summary, R]]
+Open = Callable[[Sequence[Pathname]], Corpus]
+
+#: Fewer bytes in the first input do not pay for the start of a process.
+LARGE = 2_000_000
+#: With several runs of files for each core, none waits long for the last.
+_RUNS = 3
 
 
-class _PartMerger:
-    def __init__(self, program: Program, options: Sequence[Options], mode: Mode) -> None:
-        self._rules, self._options, self._mode = Portable(program), options, mode
-
-    def __call__(self, task: tuple[list[Excerpt], str]) -> tuple[Summary, str] | None:
-        (inputs, output), part = task, Part()
-        try:
-            summary = merge(
-                inputs, self._rules.program, output, options=self._options, mode=self._mode, part=part
-            )
-        except (Unsafe, InputError, OSError):
-            return None
-        return summary, part.conventions
+class Done(NamedTuple, Generic[R]):
+    #: Its tokens are numbered as in the whole text.
+    summary: Summary
+    result: R
+    scratch: str
+    #: What must be added to any other number of a token that the work saw.
+    shift: int = 0
 
 
-def merge_in_parts(
-    inputs: Sequence[Pathname],
-    program: Program,
-    output: Pathname,
+@contextmanager
+def in_parts(
+    work: Work[Part, R],
+    paths: Sequence[Pathname],
+    open_corpus: Open,
     jobs: int | None,
-    options: Sequence[Options],
-    mode: Mode,
-) -> Summary | None:
-    """None where nothing was written. One core must then do the work, or say what is wrong with an input."""
-    jobs = jobs or cores()
-    # A daemon, such as a worker of `multiprocessing.Pool`, may start no process.
-    if jobs < 2 or current_process().daemon:
-        return None
-    protect([*inputs, *program.files], output)
+    *,
+    numbered: bool = False,
+    beside: Pathname | None = None,
+) -> Iterator[list[Done[R]]]:
+    """The parts in their order, or none. Their files last as long as the block, `beside` an output.
+
+    With `numbered`, the first input is counted beforehand, so that the work sees each token's true number.
+    """
+    with ExitStack() as stack:
+        done: list[Done[R]] = []
+        # One core will meet any error again, and can say where it is.
+        with suppress(Unsafe, InputError, OSError):
+            parts = _parts(paths, open_corpus, jobs)
+            if numbered:
+                counts = _run(partial(count_tokens, open_corpus), parts[:-1])
+                for part, before in zip(parts[1:], accumulate(counts)):
+                    part.before = before
+            done = _proved(work, parts, stack.enter_context(scratch_folder(beside)))
+        if not done:
+            stack.close()
+        yield done
+
+
+def _cores(paths: Sequence[Pathname], size: int, jobs: int | None) -> int:
+    """How many processes may share some files. Work may have to start again, which a pipe does not allow."""
+    if size < LARGE or "-" in map(str, paths) or not all(map(os.path.isfile, paths)):
+        return 1
+    from .workers import cores
+
+    return cores(jobs)
+
+
+def _size(path: Pathname) -> int:
+    return os.path.getsize(path) if os.path.isfile(path) else 0
+
+
+def _parts(paths: Sequence[Pathname], open_corpus: Open, jobs: int | None) -> list[Part]:
+    if (cores := _cores(paths, _size(paths[0]), jobs)) == 1:
+        raise Unsafe
+    with open_corpus(paths) as corpus:
+        readers = {each.reader.name: each.reader for each in (*corpus.taggers, corpus.gold) if each}
+        found = excerpts([readers[os.fspath(path)] for path in paths], cores)
+    return [Part(inputs, before=number) for number, inputs in enumerate(found)]
+
+
+def _attempt(function: Callable[[P], R], task: P) -> R | None:
     try:
-        with Corpus(inputs, options, mode=mode) as corpus:
-            readers = {each.reader.name: each.reader for each in corpus.taggers}
-            require_fitting_name(corpus.taggers[0].reader, output)
-            parts = excerpts([readers[os.fspath(path)] for path in inputs], jobs)
-        return _joined(parts, _PartMerger(program, options, mode), output)
-    except Unsafe:
+        return function(task)
+    except (Unsafe, InputError, OSError):
         return None
 
 
-def _joined(parts: list[list[Excerpt]], merger: _PartMerger, output: Pathname) -> Summary:
-    folder, name = os.path.split(os.path.realpath(output))
-    with TemporaryDirectory(".partial", f".{name[:48]}.", folder) as scratch:
-        tasks = [(part, os.path.join(scratch, str(number))) for number, part in enumerate(parts)]
-        summaries, conventions = {}, set()
-        with closing(run_all(merger, tasks, len(tasks), None, print)) as results:
-            for (_, path), result in results:
-                if not result:
-                    raise Unsafe
-                summaries[path] = result[0]
-                conventions.add(result[1])
-        if len(conventions) > 1:
-            raise Unsafe
-        total = Summary()
-        with open_output(output) as whole:
-            for _, path in tasks:
-                summaries[path].renumber(total.tokens)
-                total.add(summaries[path])
-                with open(path, "rb") as file:
-                    copyfileobj(file, whole, 1 << 20)
-                os.unlink(path)
-    return total
+def _run(function: Callable[[P], R], tasks: list[P]) -> list[R]:
+    """All the tasks at once. The first that fails stops the others."""
+    from .workers import run_all
+
+    found: dict[P, R] = {}
+    with closing(run_all(partial(_attempt, function), tasks, len(tasks))) as results:
+        for task, result in results:
+            if result is None:
+                raise Unsafe
+            found[task] = result
+    return [found[task] for task in tasks]
+
+
+def _do_part(work: Work[Part, R], folder: str, part: Part) -> tuple[Done[R], str]:
+    scratch = os.path.join(folder, f"{part.before}.part")
+    return Done(*work(part, scratch), scratch), part.conventions
+
+
+def _proved(work: Work[Part, R], parts: list[Part], folder: str) -> list[Done[R]]:
+    results = _run(partial(_do_part, work, folder), parts)
+    total, done = Summary(), []
+    for part, (each, _) in zip(parts, results):
+        shift = total.tokens - part.before
+        each.summary.renumber(shift)
+        total.add(each.summary)
+        done.append(each._replace(shift=shift))
+    # A note may give examples, and only so many unknown tags are told apart. Neither can be added up.
+    has_all_notes = any(each.summary.notes == total.notes for each in done)
+    conventions = {conventions for _, conventions in results}
+    if len(conventions) > 1 or not has_all_notes or len(total.unknown_tags) >= SAMPLE:
+        raise Unsafe
+    return done
+
+
+def in_runs(
+    work: Work[list[Pairing], R], pairings: list[Pairing], jobs: int | None
+) -> Generator[tuple[list[Pairing], list[Done[R]]], None, None]:
+    """Each run of files in their order, with its one result or none. Its files last as long as the loop."""
+    sizes = [0 if each.missing else _size(each.paths[0]) for each in pairings]
+    total = sum(sizes)
+    cores = _cores([path for each in pairings for path in each.paths if os.path.exists(path)], total, jobs)
+    with ExitStack() as stack:
+        folder = None
+        if cores > 1 and max(sizes) < total:
+            with suppress(OSError):
+                folder = stack.enter_context(scratch_folder())
+        if not folder:
+            yield pairings, []
+            return
+        from .workers import run_all
+
+        places = {each.relative: before for each, before in zip(pairings, accumulate(sizes, initial=0))}
+        runs = [[*run] for _, run in groupby(pairings, lambda p: places[p.relative] * cores * _RUNS // total)]
+        attempt = partial(_attempt, partial(_do_run, work, folder))
+        results = stack.enter_context(closing(run_all(attempt, list(enumerate(runs)), cores)))
+        ready: dict[int, Done[R] | None] = {}
+        for number, run in enumerate(runs):
+            while number not in ready:
+                (finished, _), result = next(results)
+                ready[finished] = result
+            yield run, list(filter(None, [ready.pop(number)]))
+
+
+def _do_run(work: Work[list[Pairing], R], folder: str, task: tuple[int, list[Pairing]]) -> Done[R]:
+    number, run = task
+    scratch = os.path.join(folder, f"{number}.run")
+    return Done(*work(run, scratch), scratch)

@@ -61,10 +61,15 @@ class Summary:
             insort(self.gaps, describe(), key=lambda gap: gap.number)
             del self.gaps[self.LISTED :]
 
-    def renumber(self, before: int) -> None:
+    @property
+    def unknown_examples(self) -> str:
+        """The commonest tags outside the table."""
+        return ", ".join(sorted(self.unknown_tags, key=lambda tag: (-self.unknown_tags[tag], tag))[:5])
+
+    def renumber(self, shift: int) -> None:
         """Make the summary of a part count from the start of the file."""
-        self.gaps = [each._replace(number=before + each.number) for each in self.gaps]
-        self.contradictions = [each._replace(number=before + each.number) for each in self.contradictions]
+        self.gaps = [each._replace(number=each.number + shift) for each in self.gaps]
+        self.contradictions = [each._replace(number=each.number + shift) for each in self.contradictions]
 
     def add(self, other: "Summary") -> None:
         self.tokens += other.tokens
@@ -93,7 +98,7 @@ class Summary:
             lines.append(f"{'then changed':<14}{self.changed:>13,}  (by weights or corrections)")
         if self.answers:
             lines.append(f"{'answers':<14}{self.answers:>13,}  (which override the rules)")
-        examples = ", ".join(tag for tag, _ in self.unknown_tags.most_common(5))
+        examples = self.unknown_examples
         lines.append(
             f"{'unknown tags':<14}{self.unknown:>13,}" + (f"  (such as {examples})" if examples else "")
         )

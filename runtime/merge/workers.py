@@ -6,14 +6,12 @@ import signal
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing, contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from importlib import import_module
 from itertools import islice
 from threading import Thread
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ..program import Program
-from ..tags.tagset import TagTable
 from .cluster import Cluster
 
 if TYPE_CHECKING:
@@ -29,26 +27,6 @@ _PATIENCE = 2
 _function: Callable[[Any], Any]
 
 
-class Portable:
-    """Rules reach another process as text, which any Python can read."""
-
-    def __init__(self, program: Program) -> None:
-        self._program: Program | None = program
-        self.text = program.source, program.name, tuple(program.table.rows()) if program.table else ()
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_program": None}
-
-    @property
-    def program(self) -> Program:
-        return self._program or _rebuilt(*self.text)
-
-
-@lru_cache(maxsize=2)
-def _rebuilt(source: str, name: str, rows: tuple[str, ...]) -> Program:
-    return Program(source, name, TagTable(rows, "the tag table") if rows else None)
-
-
 class _Workers(NamedTuple):
     submit: Callable[[Any], Future[Any]]
     #: How many tasks to keep under way.
@@ -58,13 +36,17 @@ class _Workers(NamedTuple):
 
 
 def run_all(
-    function: Callable[[T], R], tasks: list[T], jobs: int | None, scheduler: str | None, say: Say
+    function: Callable[[T], R],
+    tasks: list[T],
+    jobs: int | None,
+    scheduler: str | None = None,
+    say: Say = print,
 ) -> Generator[tuple[T, R | None], None, None]:
     """Each task with its result, as they finish. The result is None where the task's worker died.
 
     `say` is told when the work has to wait.
     """
-    jobs = min(jobs or cores(), len(tasks))
+    jobs = min(cores(jobs), len(tasks))
     if jobs <= 1 and not scheduler:
         yield from ((task, function(task)) for task in tasks)
         return
@@ -102,7 +84,12 @@ def _drain(workers: _Workers, waiting: Iterable[T]) -> Generator[tuple[T, Any], 
             yield running.pop(future), None if died else future.result()
 
 
-def cores() -> int:
+def cores(jobs: int | None) -> int:
+    """How many processes to use. A daemon, such as a worker of `multiprocessing.Pool`, may start none."""
+    if multiprocessing.current_process().daemon:
+        return 1
+    if jobs:
+        return jobs
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -96,7 +96,7 @@ def test_a_shortlist_is_the_same_however_often_it_is_trimmed(seeds):
         size = pick.randint(1, 12)
         often, once = Shortlist(size, 2), Shortlist(size, 2)
         for token in range(pick.randint(0, 60)):
-            rank, kind = pick.random(), pick.randrange(5)
+            rank, kind = (pick.random(),), pick.randrange(5)
             for shortlist in (often, once):
                 if rank < shortlist.limit:
                     shortlist.offer(rank, kind, lambda token=token: Question("", token, "UPOS", ""))

@@ -3,95 +3,68 @@
 import gzip
 import multiprocessing
 import random
-from functools import lru_cache
 
 import pytest
+from large_texts import FORMATS, RULES, answered, as_tg3, text, watch_parts
 
 import metatag
-from metatag.compiler.load import load_rules
-from metatag.runtime.formats.reader import Options
-from metatag.runtime.merge.parts import merge_in_parts
-
-RULES = """\
-IF Prev2_XPOS_1 = NN AND Next_XPOS_2 != VB THEN Tagger = Tagger1
-ELSE Tagger = Tagger2
-IF Prev_XPOS = JJ AND Next2_XPOS = VB THEN XPOS = NN
-"""
-TAGS = [("NOUN", "NN"), ("VERB", "VB"), ("ADJ", "JJ")]
-FORMATS = {
-    "xml": (
-        '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body><p>\n',
-        '<s n="{n}">\n',
-        '<w lemma="{word}" msd="{xpos}">{word}</w> ',
-        "<pc>.</pc></s>\n",
-        "</p></body></text></TEI>\n",
-    ),
-    "conllu": (
-        "",
-        "# sent_id = {n}\n",
-        "{k}\t{word}\t{word}\t{upos}\t{xpos}\t_\t0\tamod\t_\t_\n",
-        "{k}\t.\t.\tPUNCT\t.\t_\t0\tpunct\t_\t_\n\n",
-        "",
-    ),
-    "vert": ("<doc>\n", "<s>\n", "{word}\t{xpos}\n", ".\t.\n</s>\n", "</doc>\n"),
-}
 
 
 @pytest.fixture(autouse=True)
-def small_parts(monkeypatch, write):
-    monkeypatch.setattr("metatag.runtime.corpus.cuts.MIN_PART", 13_000)
-    monkeypatch.setattr("metatag.review.merge._LARGE", 0)
+def parts(monkeypatch, write):
     write("a.rules", RULES)
+    return watch_parts(monkeypatch)
 
 
-@lru_cache(16)
-def text(suffix, seed, tagger, gaps=0.0, size=3_000):
-    opening, start, token, end, closing = FORMATS[suffix]
-    words, own = random.Random(seed), random.Random(seed + tagger / 10)
-    pieces = [opening]
-    for n in range(size):
-        sentence = []
-        for word in (f"word{words.randrange(10**6)}" for _ in range(words.randint(1, 30))):
-            sentence += own.choice([[word[:2], word[2:]], []]) if own.random() < gaps else [word]
-        pieces.append(start.format(n=n))
-        for k, word in enumerate(sentence, 1):
-            upos, xpos = own.choice(TAGS)
-            pieces.append(token.format(k=k, word=word, upos=upos, xpos=xpos))
-        pieces.append(end.format(k=len(sentence) + 1))
-    return "".join([*pieces, closing])
-
-
-def in_parts(paths, jobs=3):
+def result(paths, jobs, logs=(), name="out", **settings):
     folder = paths[0].parent
-    return merge_in_parts(
-        paths, load_rules(folder / "a.rules"), folder / "parts", jobs, [Options()], "realign"
-    )
-
-
-def result(paths, jobs):
-    folder = paths[0].parent
+    files = {log: folder / log for log in logs}
     try:
-        summary = metatag.merge(paths, folder / "a.rules", folder / "out", jobs=jobs)
+        summary = metatag.merge(paths, folder / "a.rules", folder / name, jobs=jobs, **files, **settings)
     except metatag.Error as error:
         return str(error)
     assert not list(folder.glob(".*"))
-    return str(summary), (folder / "out").read_bytes()
+    return str(summary), *(file.read_bytes() for file in [folder / name, *files.values()])
 
 
 @pytest.mark.parametrize("gaps", [0, 0.0002, 0.01])
 @pytest.mark.parametrize("suffixes", ["xml xml", "conllu conllu conllu", "vert xml", "conllu vert"])
-def test_the_same_result(write, tmp_path, suffixes, gaps):
+def test_the_same_result(write, parts, suffixes, gaps):
     paths = [write(f"{k}.{each}", text(each, 1, k, gaps * k)) for k, each in enumerate(suffixes.split())]
-    summary = in_parts(paths)
-    assert summary and summary.changed and bool(summary.gaps) == bool(gaps)
-    assert (str(summary), (tmp_path / "parts").read_bytes()) == result(paths, 1)
+    found = result(paths, 3)
+    assert parts == [3] and "then changed" in found[0] and ("gaps" in found[0]) == bool(gaps)
+    assert found == result(paths, 1)
 
 
-def test_one_file_with_a_column_for_each_tagger(write, tmp_path):
-    rows = [line.split("\t") for line in text("vert", 1, 1, size=6000).splitlines()[1:-1] if line != "<s>"]
-    lines = ("\t".join([*row[:2], row[1], "NN"]) if row[1:] else "" for row in rows)
-    paths = [write("a.tg3", "\n".join(lines))]
-    assert (str(in_parts(paths)), (tmp_path / "parts").read_bytes()) == result(paths, 1)
+@pytest.mark.parametrize("suffixes", ["xml xml", "conllu vert conllu"])
+def test_the_same_logs(write, parts, suffixes):
+    paths = [write(f"{k}.{each}", text(each, 1, k, 0.005 * k)) for k, each in enumerate(suffixes.split())]
+    found = result(paths, 3, ["gaps", "trace"])
+    assert parts == [3] and all(found)
+    assert found == result(paths, 1, ["gaps", "trace"])
+
+
+@pytest.mark.parametrize("suffix", ["conllu", "vert"])
+def test_the_same_confidence_and_answers(write, tmp_path, parts, suffix):
+    write("a.rules", RULES + "CONFIDENCE XPOS += 1.5 WHERE XPOS_2 = NN\n")
+    paths = [write(f"{k}.{suffix}", text(suffix, 1, k)) for k in (0, 1)]
+    answers = answered(paths, tmp_path / "answers.tsv")
+    found = result(paths, 3, confidence=True, answers=answers)
+    assert parts == [3] and "(which override the rules)" in found[0] and b"0.818" in found[1]
+    assert found == result(paths, 1, confidence=True, answers=answers)
+
+
+def test_an_output_s_name_must_fit_and_may_pack_it(write, parts):
+    paths = [write(f"{k}.xml", text("xml", 1, k)) for k in (0, 1)]
+    assert "out.conllu: the output has the format of" in result(paths, 2, name="out.conllu")
+    assert gzip.decompress(result(paths, 2, name="out.xml.gz")[1]) == result(paths, 1)[1]
+    assert parts == [2]
+
+
+def test_one_file_with_a_column_for_each_tagger(write, parts):
+    paths = [write("a.tg3", as_tg3(text("vert", 1, 1, size=6000)))]
+    assert result(paths, 3) == result(paths, 1)
+    assert parts == [3]
 
 
 def in_the_middle(text, old, new):
@@ -120,9 +93,9 @@ def test_where_a_cut_is_unsafe_one_core_goes_on(write, change, changed):
     assert result(paths, 3) == result(paths, 1)
 
 
-def test_packed_files_are_not_cut(write):
+def test_packed_files_are_not_cut(write, parts):
     paths = [write(f"{k}.xml.gz", gzip.compress(text("xml", 1, k).encode(), 1)) for k in (0, 1)]
-    assert in_parts(paths) is None
+    assert result(paths, 3) == result(paths, 1) and not parts
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
@@ -140,4 +113,5 @@ def test_random_texts(write, seeds):
             suffix = chance.choice(list(FORMATS))
             whole = text(suffix, seed, k, chance.choice([0, 0.001, 0.03]))
             paths.append(write(f"{k}.{suffix}", whole.replace("\n", chance.choice(["\n", "\r\n"]))))
-        assert result(paths, chance.choice([2, 3])) == result(paths, 1), seed
+        logs = chance.choice([[], ["gaps", "trace"]])
+        assert result(paths, chance.choice([2, 3]), logs) == result(paths, 1, logs), seed
