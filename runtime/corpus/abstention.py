@@ -125,6 +125,8 @@ class Abstention:
             strange |= {tag for tag in new if layers_of(tag).xpos not in self._known and layers_of(tag).xpos}
             if len(self._known) < Cache.LIMIT:
                 self._known |= new - strange
+            if new.isdisjoint(strange):
+                return {}
         return {
             row: layers_of(tags[row]).xpos
             for row in rows_where(map(strange.__contains__, tags))

@@ -98,7 +98,7 @@ def test_calls_leave_the_collector_as_it_was(run, example):
 import gc, os, metatag
 os.chdir({str(example)!r})
 def refuse(*_): raise SystemExit("the collector was steered")
-gc.freeze = gc.disable = gc.set_threshold = refuse
+gc.collect = gc.freeze = gc.disable = gc.set_threshold = refuse
 metatag.learn("corpus.tg3", os.devnull, tagset="tagset.tbl", best=True)
 metatag.merge({PAIR.split()}, "slovene.rules", os.devnull)
 print(gc.isenabled(), gc.get_freeze_count())"""

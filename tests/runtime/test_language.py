@@ -36,8 +36,11 @@ def decided(paths, program, back_end, size):
 
 
 @pytest.mark.parametrize("weighted", [False, True], ids=["choices and corrections", "weights"])
-def test_both_back_ends_do_what_the_interpreter_says(seeds, write, weighted):
+def test_both_back_ends_do_what_the_interpreter_says(seeds, write, monkeypatch, weighted):
     for seed in seeds(40 if weighted else 120):
+        # Landmarks are found as in short texts or as in long ones, and remembered sums may share a slot.
+        monkeypatch.setattr("metatag.runtime.engine.back_ends._MIN_TOKENS", 200 * (seed % 2))
+        monkeypatch.setattr("metatag.runtime.engine.scorer._SLOT_BITS", 2 + 10 * (seed % 2))
         random = Random(seed)
         text, tokens = random_rules(random, weighted), random_text(random, 5, 4 if weighted else 12)
         # Each input shows at once that it has every layer.
@@ -137,3 +140,17 @@ def test_no_pattern_takes_exponential_time_and_a_module_matches_alone():
     rules = parse('IF Word MATCHES "^(\\w+)+$" OR Last = yes THEN Tagger = Tagger1\nELSE Tagger = Tagger2')
     decide = Program(generate(rules), "rules").module["decide"]
     assert [decide({"Word": "č" * 5_000 + end}).tagger for end in ("", "!")] == [1, 2]
+
+
+@pytest.mark.parametrize("back_end", ["dispatch", "tables"])
+def test_a_later_rule_sees_each_of_the_values_that_a_correction_has_just_given(write, back_end):
+    rules = """
+IF Word = who THEN PronType = "Int,Rel"
+IF PronType = Rel THEN Case = Nom
+IF Prev_PronType = Int THEN Mood = Ind
+IF Word = who THEN PronType = Rel
+ELSE Tagger = Tagger1
+"""
+    path = write("a.tsv", "word\tupos\tfeats\nwho\tPRON\tPronType=Dem\nsings\tVERB\tPerson=3\n")
+    tags, _ = decided([path], Program(generate(parse(rules), OpenTagset()), "rules"), back_end, 100)
+    assert tags == ["PRON\tCase=Nom|PronType=Rel\t", "VERB\tMood=Ind|Person=3\t"]
