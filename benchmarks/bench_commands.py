@@ -1,9 +1,11 @@
 """Every command and its Python function: on a small input, a large one, and ten times the large one.
 
 Arguments pick a part, as in `bench_commands.py merge tagger help`. Times are CPU time on one core, and those
-under a second are the best of three. The baseline is a Python process that counts the words in the case's
-largest inputs. Growth is the time at ten times the size over that at the large size, so above 10 the time
-grows faster than the input.
+under a second are the best of three. `--quick` runs only the commands, once, on a tenth of the larger sizes.
+The baseline is a Python process that counts the words in the case's largest inputs. Growth is the time at ten
+times the size over that at the large size, so above 10 the time grows faster than the input.
+
+bench_workbench.py times the workbench, and bench_interfaces.py `metatag.load`.
 """
 
 import json
@@ -19,7 +21,15 @@ from typing import NamedTuple
 
 from harness import METATAG, Command, Run, best, measure, race
 from inputs import TABLE, TREE
-from unseen import write_alignments, write_corpora, write_rules, write_years
+from unseen import (
+    write_alignments,
+    write_answered,
+    write_corpora,
+    write_examples,
+    write_rules,
+    write_word_list,
+    write_years,
+)
 
 from metatag.cli.main import COMMANDS
 
@@ -41,6 +51,10 @@ class Case(NamedTuple):
 
 TEXT, YEARS = Kind("tokens", 1000, write_corpora), Kind("tokens", 1000, write_years)
 RULES, BLOCKS = Kind("rules", 10, write_rules), Kind("blocks", 10, write_alignments)
+ANSWERED, WORDS = Kind("tokens", 1000, write_answered), Kind("words", 10, write_word_list)
+EXAMPLES = Kind("examples", 10, write_examples)
+QUICK = "--quick" in sys.argv
+PAIR = "1.conllu 2.conllu"
 TAGSET = "--tagset ../table"
 BY_TREE = f"--rules ../tree {TAGSET}"
 #: Each is made from 10,000 tokens of its own, when a case needs it.
@@ -53,17 +67,28 @@ MODELS = {
 }
 CASES = [
     Case("`merge`, TEI, a compiled tree", TEXT, 100_000, "merge 1.xml 2.xml --rules ../tree.py"),
-    Case("`merge`, CoNLL-U, learned rules", TEXT, 100_000, "merge 1.conllu 2.conllu --rules ../learned"),
+    Case("`merge`, CoNLL-U, learned rules", TEXT, 100_000, f"merge {PAIR} --rules ../learned"),
+    Case("`merge --confidence`", TEXT, 20_000, f"merge {PAIR} --rules ../learned --confidence"),
+    Case("`merge --answers`", ANSWERED, 20_000, f"merge {PAIR} {BY_TREE} --answers answers.tsv"),
     Case("`merge --trace`", TEXT, 20_000, f"merge 1.xml 2.xml {BY_TREE} --trace trace"),
     Case("`learn`", TEXT, 5_000, f"learn corpus.tg3 {TAGSET}"),
     Case("`learn --best`", TEXT, 5_000, f"learn corpus.tg3 {TAGSET} --best"),
+    Case("`learn --answers`", ANSWERED, 5_000, f"learn {PAIR} {TAGSET} --answers answers.tsv"),
+    Case("`ask`", TEXT, 100_000, f"ask {PAIR} {TAGSET}"),
+    Case("`ask --rules`", TEXT, 20_000, f"ask {PAIR} --rules ../learned"),
+    Case("`ask --gold`", TEXT, 2_000, f"ask {PAIR} {TAGSET} --gold gold.conllu"),
     Case("`compile`", RULES, 1_000, "compile old.rules -o out.py"),
+    Case("`compile`, a word list", WORDS, 20_000, "compile listed.rules -o out.py"),
     Case("`rules --simplify`", RULES, 1_000, "rules old.rules --simplify"),
     Case("`check`", RULES, 1_000, "check old.rules"),
+    Case("`check`, a word list", WORDS, 20_000, "check listed.rules"),
+    Case("`test`", EXAMPLES, 200, "test tested.rules"),
     Case("`fmt --check`", RULES, 1_000, "fmt --check old.rules", 1),
     Case("`lsp`, opening a file", RULES, 1_000, "lsp < lsp.json"),
     Case("`eval`", TEXT, 100_000, f"eval corpus.tg3 {BY_TREE}"),
     Case("`eval --folds 2`", TEXT, 2_000, f"eval corpus.tg3 {TAGSET} --folds 2"),
+    Case("`search --count`", TEXT, 100_000, "search 1.conllu --where POS=N --count"),
+    Case("`search`, a concordance", TEXT, 100_000, f"search {PAIR} --where Agree_XPOS=no"),
     Case("`explain`, every *je*", TEXT, 20_000, f"explain corpus.tg3 {BY_TREE} --word je --limit 99999"),
     Case("`diff`, rules alone", RULES, 1_000, "diff old.rules new.rules", 1),
     Case("`diff --corpus`", TEXT, 20_000, f"diff ../tree ../learned --corpus corpus.tg3 {TAGSET}", 1),
@@ -103,7 +128,9 @@ def command(line: str) -> Command:
 def timed(folder: Path, line: Command, status: int = 0) -> Run:
     with chdir(folder):
         first = measure(line, status=status)
-        return best([first, *(measure(line, status=status) for _ in range(2 * (first.cpu < 1)))])
+        return best(
+            [first, *(measure(line, status=status) for _ in range(2 * (first.cpu < 1 and not QUICK)))]
+        )
 
 
 def in_a_warm_process(case: Case, folders: Sequence[Path]) -> list[Run]:
@@ -129,12 +156,13 @@ def run_case(case: Case) -> None:
         with chdir(inputs(kind, 10_000)):
             if not os.path.exists(model):
                 measure(command(f"{line} -o {model}"))
-    folders = [inputs(case.kind, size) for size in (case.kind.small, case.large, 10 * case.large)]
+    large = max(case.large // 10, case.kind.small) if QUICK else case.large
+    folders = [inputs(case.kind, size) for size in (case.kind.small, large, 10 * large)]
     own = {path.name for path in folders[-1].glob("*.*") if path.stem != "out"}
     baseline = timed(folders[-1], [sys.executable, "-c", COUNT_WORDS, *own.intersection(words)])
     runs = [timed(folder, command(case.line), case.status) for folder in folders]
-    show_growth(case.title, f"{case.kind.small:,}; {case.large:,} {case.kind.unit}", runs, baseline)
-    if words[0] in COMMANDS and words[0] != "lsp":
+    show_growth(case.title, f"{case.kind.small:,}; {large:,} {case.kind.unit}", runs, baseline)
+    if words[0] in COMMANDS and words[0] != "lsp" and not QUICK:
         show_growth("↳ from Python", "", in_a_warm_process(case, folders), baseline)
 
 
@@ -155,7 +183,7 @@ def start_up(names: Sequence[str]) -> None:
 
 def main(names: Sequence[str]) -> None:
     known = [*dict.fromkeys(case.line.split()[0] for case in CASES), "demo", "help"]
-    if missing := {*COMMANDS, *names}.difference(known):
+    if missing := ({*COMMANDS} - {"workbench"}).union(names).difference(known):
         sys.exit(f"There is no case for {', '.join(missing)}. The cases are {', '.join(known)}.")
     names = names or known
     shutil.copy(TREE, "tree")
@@ -171,4 +199,4 @@ def main(names: Sequence[str]) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch, chdir(scratch):
-        main(sys.argv[1:])
+        main([name for name in sys.argv[1:] if name != "--quick"])

@@ -4,14 +4,18 @@ The text is sentences of the UD treebank and of siParl, drawn at random. One wor
 that the vocabulary keeps growing. Two made-up taggers each guess one word in four.
 """
 
+import csv
 import json
 from collections import defaultdict
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 from random import Random
 
 from harness import data
 from inputs import TABLE, Sentence, read_rows, tei_token, write_rows
+
+import metatag
 
 SOURCES = ("ud/sl_ssj-ud-dev.conllu", "ud/sl_ssj-ud-test.conllu", "corpora/siparl.conllu")
 FEATURES = [f"{side}{name}_{k}" for side in ("", "Prev_", "Next_") for name in ("Tag", "POS") for k in (1, 2)]
@@ -75,6 +79,41 @@ def write_corpora(folder: Path, tokens: int) -> None:
         (folder / f"{name}.xml").write_text(
             f'<TEI xmlns="http://www.tei-c.org/ns/1.0">\n{body}</TEI>\n', "utf-8"
         )
+
+
+def write_answered(folder: Path, tokens: int) -> None:
+    """The same corpora, and answers.tsv with the gold tags for 200 questions."""
+    write_corpora(folder, tokens)
+    path = folder / "answers.tsv"
+    with chdir(folder):
+        metatag.ask(["1.conllu", "2.conllu"], path, tagset=TABLE)
+    gold = [row[1] for rows in read_rows(folder / "corpus.tg3") for row in rows if row[1:]]
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file, delimiter="\t")
+    for row in rows:
+        row[header.index("answer")] = gold[int(row[header.index("token")]) - 1]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="\t").writerows([header, *rows])
+
+
+def write_word_list(folder: Path, count: int) -> None:
+    """words.txt, and listed.rules, which uses it in a choice and a correction."""
+    random = Random(count)
+    words = ("".join(random.choices("abcčdeghijklmnoprsštuvzž", k=8)) for _ in range(count))
+    (folder / "words.txt").write_text("\n".join(words), "utf-8")
+    (folder / "listed.rules").write_text(
+        'SET Words FROM "words.txt"\nIF Lower IN Words THEN Tagger = Tagger1\nELSE Tagger = Tagger2\n'
+        "IF Lower IN Words THEN Lemma = @Lower\n"
+    )
+
+
+def write_examples(folder: Path, count: int) -> None:
+    """tested.rules, in which each correction has an example."""
+    rules = (
+        f"IF Lower = w{n} AND Prev_UPOS = DET THEN UPOS = NOUN\nEXAMPLE {{the(DET) w{n}(VERB => NOUN)}}\n"
+        for n in range(count)
+    )
+    (folder / "tested.rules").write_text("".join(rules))
 
 
 def write_years(folder: Path, tokens: int) -> None:
