@@ -16,11 +16,12 @@ INPUTS = "a TG3-style file, or each tagger's file or folder"
 RULES = "a tree, an IF/THEN file or a compiled module"
 
 
-def add_review(parser: ArgumentParser, output: str = "FILE") -> None:
+def add_review(parser: ArgumentParser, output: str | None = "FILE") -> None:
     add_tagset(parser)
     parser.add_argument("--gold", metavar="FILE", help="the file or folder with the correct tags")
     parser.add_argument("--strict", action="store_true", help="refuse differing words, rather than realign")
-    add_output(parser, output)
+    if output:
+        add_output(parser, output)
     add_reading(parser)
 
 

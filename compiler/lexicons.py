@@ -23,15 +23,17 @@ def find_lexicon_errors(rules: RuleFile) -> Iterator[Diagnostic]:
             yield Diagnostic("E034", name.span, f"{name.text} needs a lexicon", hint)
 
 
+def lexicon_files(rules: RuleFile) -> list[tuple[str, str | None]]:
+    """Each one's path, and its columns if they are named."""
+    return [(str(beside(rules, s.path.text)), s.columns.text if s.columns else None) for s in rules.lexicons]
+
+
 def lexicon_of(rules: RuleFile) -> Packed | None:
     if not rules.lexicons:
         return None
     from ..runtime.lexicon.read import read_lexicon
 
-    files = [
-        (str(beside(rules, each.path.text)), each.columns.text if each.columns else None)
-        for each in rules.lexicons
-    ]
+    files = lexicon_files(rules)
     try:
         return read_lexicon(files)
     except InputError as error:

@@ -1,5 +1,7 @@
 """The one step from the AST to the IR. Every target and every analysis reads what it gives."""
 
+from collections.abc import Iterable
+from decimal import Decimal
 from hashlib import sha256
 
 from ..grammar import nodes
@@ -16,10 +18,11 @@ class Lowering:
 
     def __init__(self, file: nodes.RuleFile) -> None:
         self._file = file
-        #: A tree's rules share their parents' conditions. Each is kept here, so that its id stays its own.
+        #: By a term's id, since a tree's rules share their parents' terms.
         self._tests: dict[int, ir.Test] = {}
-        self._distinct: dict[ir.Test, ir.Test] = {}
+        #: Keeps those terms alive, so that no other gets one of their ids.
         self._terms: list[nodes.Term] = []
+        self._distinct: dict[ir.Test, ir.Test] = {}
         self._sets: dict[str, tuple[str, ...]] = {}
         #: The searches of what has been lowered, by their names.
         self.searches: dict[str, ir.Search] = {}
@@ -32,7 +35,7 @@ class Lowering:
             test = ir.Test("", ir.AnyOf(options), term.negated)
         else:
             test = ir.Test(self.feature(term.feature), self._operand(term), term.negated)
-        # Equal tests become one object, which later steps compare at a glance.
+        # Equal tests become one object, which later steps compare by identity.
         test = self._tests[id(term)] = self._distinct.setdefault(test, test)
         self._terms.append(term)
         return test
@@ -70,7 +73,7 @@ class Lowering:
         if isinstance(action, nodes.Choose) and not action.weights:
             return ir.Choice(action.target, action.tagger)
         if isinstance(action, nodes.Choose):
-            unit = 10 ** -min([0, *(int(weight.as_tuple().exponent) for _, weight in action.weights)])
+            unit = unit_of(weight for _, weight in action.weights)
             weights = sorted((tagger, int(weight * unit)) for tagger, weight in action.weights)
             return ir.Choice(action.target, action.tagger, tuple(weights))
         if isinstance(action, nodes.Correct):
@@ -97,6 +100,11 @@ class Lowering:
 
 def lower(file: nodes.RuleFile) -> list[ir.Rule]:
     return Lowering(file).rules()
+
+
+def unit_of(weights: Iterable[Decimal]) -> int:
+    """The least power of ten that makes them all whole numbers."""
+    return int(10 ** -min([0, *(int(weight.as_tuple().exponent) for weight in weights)]))
 
 
 def _digest(value: object) -> str:

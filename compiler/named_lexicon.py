@@ -13,7 +13,7 @@ from ..runtime.lexicon.read import read_lexicon
 from ..runtime.program import Program
 from ..runtime.tags.tagset import TagTable
 from .build import checked_tagset, checked_to_program
-from .lexicons import find_lexicon_errors
+from .lexicons import find_lexicon_errors, lexicon_files
 from .tagsets import beside
 
 
@@ -56,7 +56,4 @@ def read_named(given: Pathname | None, kept: RuleFile, gold: str) -> NamedLexico
             f"{gold} cannot be both the gold and the lexicon: it would list every right answer, and rules "
             "would trust it on words that it lacks. Split the file, and use one part for each"
         )
-    packed = read_lexicon(
-        [(each.path.text, each.columns.text if each.columns else None) for each in statements]
-    )
-    return NamedLexicon(statements, Lexicon(packed))
+    return NamedLexicon(statements, Lexicon(read_lexicon(lexicon_files(RuleFile(statements)))))

@@ -429,6 +429,12 @@ class RuleFile:
         declared = next((s.names for s in self.statements if isinstance(s, TaggerNames)), ())
         return tuple(name.text for name in declared)
 
+    @cached_property
+    def otherwise(self) -> dict[str, Choose]:
+        """The ELSE of each list of choices that has one."""
+        actions = (rule.action for rule in reversed(self.rules) if not rule.conditions)
+        return {action.target: action for action in actions if isinstance(action, Choose)}
+
     def numbered(self, feature: str) -> str:
         """A feature's name with its tagger's number: `Prev_XPOS_1` for `Prev_XPOS_spacy`."""
         for number, name in enumerate(self.taggers, 1):

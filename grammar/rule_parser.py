@@ -9,7 +9,7 @@ from threading import Lock
 from typing import Any, cast
 from unicodedata import normalize
 
-from lark import Token, Transformer, UnexpectedInput
+from lark import Lark, Token, Transformer, UnexpectedInput
 
 from .actions import combine, read_assignment, read_vote, unfit_names
 from .comments import attach_comments
@@ -335,12 +335,16 @@ _BUILDER = _Builder()
 _BUILDING = Lock()
 
 
+def parser() -> Lark:
+    return lark("rules", _BUILDER)
+
+
 def parse_terms(source: str) -> tuple[Terms, list[Diagnostic]]:
     """A condition that stands alone."""
     with _BUILDING:
         _BUILDER.reset()
         try:
-            return cast("Terms", lark("rules", _BUILDER).parse(source, "either")), _BUILDER.problems
+            return cast("Terms", parser().parse(source, "either")), _BUILDER.problems
         except UnexpectedInput as error:
             return (), [explain_syntax(error, source, 0)[0]]
 
@@ -350,7 +354,7 @@ def parse_rules(source: str) -> tuple[list[Statement], list[Diagnostic]]:
         _BUILDER.reset()
         while True:
             try:
-                lark("rules", _BUILDER).parse(source, "start")
+                parser().parse(source, "start")
                 break
             except UnexpectedInput as error:
                 problem, offset = explain_syntax(error, source, _BUILDER.above)

@@ -38,7 +38,10 @@ def is_plain_word(text: str) -> bool:
 
 @cache
 def _word() -> re.Pattern[str]:
-    return re.compile(lark("rules").get_terminal("WORD").pattern.to_regexp())
+    # Building a parser takes longer than formatting a small file, so this asks the one that reads rules.
+    from .rule_parser import parser
+
+    return re.compile(parser().get_terminal("WORD").pattern.to_regexp())
 
 
 def follow(form: Form, text: str) -> tuple[list[Token], set[str]]:

@@ -8,7 +8,17 @@ from difflib import SequenceMatcher
 from itertools import chain, count
 from typing import NamedTuple
 
-from ...grammar.nodes import DEFAULT_RULE, DEFAULT_TAGGER, TARGETS, Choose, Correct, Rule, RuleFile, Target
+from ...grammar.nodes import (
+    DEFAULT_RULE,
+    DEFAULT_TAGGER,
+    TARGETS,
+    Action,
+    Choose,
+    Correct,
+    Rule,
+    RuleFile,
+    Target,
+)
 from ...runtime import ir
 from ...runtime.tags.tagset import ABSENT, Tagset
 from ..checks.weights import is_final, is_weighted
@@ -33,7 +43,7 @@ from .regions import (
 )
 from .solver import Index, before, members
 
-#: The hunt for a realistic example looks at so many pairs of rules, for so many steps each, and stops once
+#: The search for a realistic example looks at so many pairs of rules, for so many steps each, and stops once
 #: it has given up on so many.
 _PAIRS, _STEPS, _GIVEN_UP = 300, 600, 10
 #: The processor time after which a comparison gives up.
@@ -95,14 +105,13 @@ def counter_example(old: RuleFile, new: RuleFile, tagset: Tagset | None = None) 
 
 def fall_back_otherwise(old: RuleFile, new: RuleFile) -> bool:
     """Whether a layer that the winner lacks may come from another tagger in one file than in the other."""
-    first, second = ({"Tagger": _winner(DEFAULT_RULE)} | _fallbacks(file) for file in (old, new))
+    first, second = ({"Tagger": _winner(DEFAULT_RULE.action)} | _fallbacks(file) for file in (old, new))
     return first != second or (is_layered(old) and _fallbacks(old) != _fallbacks(new))
 
 
 def _fallbacks(file: RuleFile) -> dict[str, tuple[int, frozenset[object]]]:
     """Each list's ELSE, which also decides where a winner lacks the layer."""
-    rules = reversed(file.rules)
-    return {r.action.target: _winner(r) for r in rules if isinstance(r.action, Choose) and not r.conditions}
+    return {target: _winner(action) for target, action in file.otherwise.items()}
 
 
 def _first_difference(comparisons: "list[_Comparison]", tagset: Tagset | None) -> Difference | None:
@@ -182,7 +191,7 @@ class _Comparison:
             self._rules += [*rules, None]
             boxes += [*map(Regions(file, several).box, rules), {}]
         default = (DEFAULT_TAGGER, frozenset[object]()) if target == "Tagger" else None
-        self._winners = [_winner(rule) if rule else default for rule in self._rules]
+        self._winners = [_winner(rule.action) if rule else default for rule in self._rules]
         self._index = Index(boxes, deadline)
         #: The pairs of rules, with their overlap, that `easy_clashes` could not settle.
         self._put_off: list[tuple[int, int, Box]] = []
@@ -291,9 +300,9 @@ class _Comparison:
         return point
 
 
-def _winner(rule: Rule) -> tuple[int, frozenset[object]]:
-    assert isinstance(rule.action, Choose)
-    return rule.action.tagger, frozenset(rule.action.weights)
+def _winner(action: Action) -> tuple[int, frozenset[object]]:
+    assert isinstance(action, Choose)
+    return action.tagger, frozenset(action.weights)
 
 
 def _claims_in(boxes: Sequence[Box]) -> set[Claim]:

@@ -11,9 +11,8 @@ def is_layered(file: RuleFile) -> bool:
 def in_turn(file: RuleFile, target: str) -> list[Rule]:
     """The rules that decide a layer, its own and the `Tagger` rules, in the order in which they are tried."""
     own = file.choosing(target)
-    otherwise = {r.action.target for r in file.rules if isinstance(r.action, Choose) and not r.conditions}
     # Beside some layer's ELSE, a layer that no rule decides stays the first input's.
-    default = Rule((), Choose("Tagger", 1 if otherwise - {"Lemma"} else DEFAULT_TAGGER))
+    default = Rule((), Choose("Tagger", 1 if file.otherwise.keys() - {"Lemma"} else DEFAULT_TAGGER))
     if not is_layered(file):
         return [*own, *file.choosing("Tagger"), default]
     ifs = [rule for rule in file.rules if rule.conditions and rule.action.target in (target, "Tagger")]

@@ -29,11 +29,11 @@ from .regions import (
     value_of,
 )
 
-#: How many of the rules that catch an input are weighed as the next to get around.
+#: Of the rules that hold on an input, so many are compared to find the one to exclude next.
 _WEIGHED = 32
 #: The steps that a proof about one rule may take.
 _STEPS = 500
-#: Empty bits are left out by so many at a time.
+#: A shift is a multiple of this.
 _BLOCK = 1024
 
 
@@ -55,20 +55,20 @@ def after(number: int, rules: int) -> int:
     return rules >> (number + 1) << (number + 1)
 
 
-class _Few(NamedTuple):
-    """Some rules, without the empty bits below them. Else each word of a long file would take kilobytes."""
+class _Shifted(NamedTuple):
+    """A set of rules as `bits << shift`. Unshifted, each value in a long file would take kilobytes."""
 
     bits: int = 0
     shift: int = 0
 
-    def toggled(self, other: "_Few") -> "_Few":
+    def toggled(self, other: "_Shifted") -> "_Shifted":
         low, high = sorted((self, other), key=lambda each: each.shift)
-        return _Few(low.bits ^ (high.bits << (high.shift - low.shift)), low.shift)
+        return _Shifted(low.bits ^ (high.bits << (high.shift - low.shift)), low.shift)
 
 
 @dataclass(slots=True)
-class _Detour:
-    """The ways around one obstacle, and the tests that the failure of those tried so far rests on."""
+class _Branching:
+    """A choice point: the ways to make one rule fail, and the tests that have defeated those tried so far."""
 
     ways: Iterator[tuple[Key, Box]]
     blamed: set[Key]
@@ -87,7 +87,7 @@ class Index:
         self._claims = Claims()
         # For each key: the rules that fail on an unnamed value, and for each value those that name it.
         self._strict: dict[Key, int] = defaultdict(int)
-        self._naming: dict[Key, dict[Value, _Few]] = defaultdict(dict)
+        self._naming: dict[Key, dict[Value, _Shifted]] = defaultdict(dict)
         sharing: dict[tuple[Key, Values], list[int]] = defaultdict(list)
         for number, box in enumerate(self.boxes):
             for test in box.items():
@@ -101,7 +101,7 @@ class Index:
     def _toggle(self, key: Key, values: Values, numbers: list[int]) -> None:
         self._claims.add(key)
         shift = numbers[0] - numbers[0] % _BLOCK
-        rules = _Few(sum(1 << (number - shift) for number in numbers), shift)
+        rules = _Shifted(sum(1 << (number - shift) for number in numbers), shift)
         self._strict[key] ^= 0 if values.negated else rules.bits << shift
         naming = self._naming[key]
         for value in values.named:
@@ -156,7 +156,7 @@ class Index:
 
         `objection` may turn an input down, by giving a box around it to avoid as well.
         """
-        path: list[_Detour] = []
+        path: list[_Branching] = []
         for _ in count() if steps is None else range(steps):
             if self.is_out_of_time():
                 break
@@ -173,7 +173,7 @@ class Index:
                 if obstacle is None:
                     return box
                 blamed = set(obstacle)
-                path.append(_Detour(_ways_around(box, obstacle), set(), set()))
+                path.append(_Branching(_ways_around(box, obstacle), set(), set()))
             following = _next_way(path, blamed)
             if following is None:
                 return None
@@ -210,14 +210,14 @@ def _ways_around(box: Box, obstacle: Box) -> Iterator[tuple[Key, Box]]:
         box = {**box, key: known & obstacle[key]}
 
 
-def _next_way(path: list[_Detour], blamed: set[Key]) -> Box | None:
-    """The next part to try. A detour that had no share in a failure is skipped: it would fail alike."""
+def _next_way(path: list[_Branching], blamed: set[Key]) -> Box | None:
+    """The next part to try. Backjumps over choices that had no share in the failure."""
     while path:
-        detour = path[-1]
-        if not detour.narrowed or not detour.narrowed.isdisjoint(blamed):
-            blamed = detour.blamed = detour.blamed | blamed
-            for key, box in detour.ways:
-                detour.narrowed.add(key)
+        branching = path[-1]
+        if not branching.narrowed or not branching.narrowed.isdisjoint(blamed):
+            blamed = branching.blamed = branching.blamed | blamed
+            for key, box in branching.ways:
+                branching.narrowed.add(key)
                 return box
         path.pop()
     return None

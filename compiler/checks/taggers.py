@@ -39,8 +39,7 @@ def _numbers(rules: RuleFile) -> Iterator[tuple[int, Span]]:
 
 def find_hidden_default(rules: RuleFile) -> Iterator[Diagnostic]:
     """A merge of several inputs refuses such a file. It is an error here if it cannot be meant for one."""
-    otherwise = {r.action.target for r in rules.rules if isinstance(r.action, Choose) and not r.conditions}
-    if otherwise - {"Lemma"} or len(rules.taggers) == 1:
+    if rules.otherwise.keys() - {"Lemma"} or len(rules.taggers) == 1:
         return
     chooses = any(isinstance(rule.action, Choose) for rule in rules.rules)
     needs_several = chooses or rules.taggers or any(number > 1 for number, _ in _numbers(rules))

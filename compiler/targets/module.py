@@ -61,9 +61,8 @@ def generate(
     places = [place_of(file, rule) for rule in file.rules]
     lines = [place.line for place in places]
     written, *included = parts(file.source)
-    otherwise = {rule.action.target for rule in rules if type(rule.action) is Choice and not rule.tests}
     # A file that gives some layer its own ELSE leaves the other layers as they are.
-    default = DEFAULT_TAGGER if otherwise.isdisjoint(TAG_LAYERS) else None
+    default = DEFAULT_TAGGER if file.otherwise.keys().isdisjoint(TAG_LAYERS) else None
     lists: dict[str, list[Rule]] = {}
     for target in CHOOSERS:
         own = [rule for rule in rules if type(rule.action) is Choice and rule.action.target == target]
@@ -114,7 +113,7 @@ def generate(
         names=file.taggers,
         profile=tagger_records(file),
         otherwise={target: next(r.number for r in own if not r.tests) for target, own in lists.items()},
-        lacks_else=bool(default) and "Tagger" not in otherwise,
+        lacks_else=bool(default) and "Tagger" not in file.otherwise,
         votes=votes,
         lemma_rules=tuple(rule.number for rule in lists.get("Lemma", ())),
         speaks_ud=is_ud,

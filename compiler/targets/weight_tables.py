@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...grammar.nodes import Confidence
 from ...runtime.features.registry import CHOSEN, parse_feature
 from ...runtime.ir import Choice, Proposal, Question, Rule, Table, Test, Weight, features_of
+from ..lower import unit_of
 
 Answer = str | tuple[str, ...]
 
@@ -24,7 +25,7 @@ class Weights(NamedTuple):
 
 def compile_weights(rules: Sequence[Rule]) -> Weights:
     weighted = [(rule, rule.action.weight) for rule in rules if type(rule.action) is Weight]
-    unit = 10 ** -min([0, *(int(weight.as_tuple().exponent) for _, weight in weighted)])
+    unit = unit_of(weight for _, weight in weighted)
     weights = _tabulate((rule, int(weight * unit)) for rule, weight in weighted)
     proposals = _tabulate((rule, rule.action.tags) for rule in rules if type(rule.action) is Proposal)
     final = [n for n, tests, action in rules if tests and type(action) is Choice and action.target != "Lemma"]
