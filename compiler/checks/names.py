@@ -116,11 +116,13 @@ def find_dead(rules: RuleFile, tagset: Tagset | None) -> Iterator[Diagnostic]:
 def _overwritten(rules: RuleFile) -> Iterator[Diagnostic]:
     """`IF … THEN Case = Nom ELSE Case = Acc` reads like one rule, but would make every token accusative."""
     for earlier, rule in pairwise(rules.rules):
+        decided = [each.part.text for each in earlier.edits] or [earlier.action.target]
         for edit in () if rule.conditions else rule.edits:
-            part = edit.part.text
-            if type(edit.value) in (Text, Removal) and part in (each.part.text for each in earlier.edits):
+            if type(edit.value) in (Text, Removal) and (part := edit.part.text) in decided:
                 message = f"this ELSE sets {part} on every token, and so undoes the rule above it"
-                hint = "every correction runs, so move it above that rule"
+                hint = (
+                    "say with IF where it applies, or move it above a correction that it is the default for"
+                )
                 yield Diagnostic("E019", rule.span, message, hint)
 
 

@@ -35,6 +35,7 @@ TABLE = "TAG Sl Preposition Case=locative\nTAG Sg Preposition Case=genitive Owne
         ("IF Word = a OR Last = no THEN UPOS = Tagger2\nIF Last = no THEN UPOS = Tagger1", "W003", None),
         ("ELSE XPOS = Tagger2\nIF Word = a THEN XPOS = Tagger1", "E019", None),
         ("IF UPOS = NOUN THEN Case = Nom ELSE Case = Acc", "E019", "ELSE Case = Acc"),
+        ("IF Word = a THEN UPOS = Tagger2 ELSE UPOS = NOUN", "E019", "ELSE UPOS = NOUN"),
         ("IF Word = a OR UPOS = AUX THEN UPOS = Tagger2", "E011", "UPOS"),
         ("IF Prev(XPOS = NN) THEN UPOS = Tagger2", "E011", "XPOS"),
         ("IF Prev(Wrod = a) THEN UPOS = AUX", "E011", "Wrod"),
