@@ -19,14 +19,14 @@ def speaks_ud(rules: Iterable[Rule], searches: Mapping[str, Search] = {}) -> boo
             tests.update(edit.is_needed for edit in action.edits)
         elif type(action) is Proposal:
             tests.add(Test("Tag", action.tags, False))
-    return any(_is_ud(test) for test in plain_tests(tests))
+    return any(names_ud_value(test) for test in plain_tests(tests))
 
 
 def _inside(searches: Mapping[str, Search]) -> Iterable[Test]:
     return chain(*chain(*searches.values()))
 
 
-def _is_ud(test: Test) -> bool:
+def names_ud_value(test: Test) -> bool:
     feature = parse_feature(test.feature)
     if not feature or feature.agreement or not (feature.attribute or feature.base in ("POS", "Tag")):
         return False

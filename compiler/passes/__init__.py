@@ -40,7 +40,8 @@ def simplify(rules: RuleFile) -> RuleFile:
             idle = idle + 1 if draft.changes == changes else 0
         # Its last rule for a layer, or with a UD value, bears on what a file's other rules mean.
         shorter = draft.finish()
-        if is_layered(shorter) == is_layered(rules) and Regions(shorter).is_ud == Regions(rules).is_ud:
+        is_alike = is_layered(shorter) == is_layered(rules) and Regions(shorter).is_ud == Regions(rules).is_ud
+        if is_alike and draft.is_faithful:
             rules = shorter
     # A file needs a rule. This one says what happens without any.
     otherwise = () if rules.rules else (DEFAULT_RULE,)

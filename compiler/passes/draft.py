@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...grammar.nodes import DEFAULT_RULE, Choose, Comment, Example, Rule, RuleFile, Statement
 from ..analysis.lists import is_layered, ranks
-from ..analysis.regions import ANY, Box, Regions, TooHard, multi_valued
+from ..analysis.regions import ANY, Box, Regions, TooHard, features_in, multi_valued
 from ..analysis.solver import Index, after, before
 from .reword import Wording
 
@@ -20,7 +20,7 @@ class Draft:
         self.file = file
         self.rules = file.choosing(target)
         self._places = [n for n, s in enumerate(file.statements) if _chooses(s, target)]
-        regions = Regions(file, multi_valued([file]))
+        self._regions = regions = Regions(file, multi_valued([file]))
         self._wording = Wording(regions, self.rules)
         actions = [*(rule.action for rule in self.rules), DEFAULT_RULE.action if target == "Tagger" else None]
         #: Rules are interchangeable where they choose alike, and yield to the same rules of other lists.
@@ -37,6 +37,8 @@ class Draft:
         self._dropped: dict[int, int | None] = {}
         #: How often a rule has been dropped or reworded.
         self.changes = 0
+        #: False once a rule reads another layer than it should, as `Tag` may when it loses some values.
+        self.is_faithful = True
 
     def numbers(self) -> list[int]:
         return [number for number in range(len(self.rules)) if number not in self._dropped]
@@ -99,6 +101,7 @@ class Draft:
         reworded = self._wording.reword(self.rules[number], box)
         self.changes += reworded != self.rules[number]
         self.rules[number] = reworded
+        self.is_faithful &= features_in(self._regions.box(reworded)) == features_in(box)
 
     def finish(self) -> RuleFile:
         """The file with these rules in tkept places. A rule's comment and examples go where it goes."""

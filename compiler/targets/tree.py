@@ -11,7 +11,8 @@ from ...grammar.nodes import DEFAULT_RULE, DEFAULT_TAGGER, MAJORITY, Rule, RuleF
 from ...grammar.printer import format_as_written, format_node
 from ...runtime.features.registry import parse_feature
 from ...runtime.ir import Test
-from ..analysis.regions import multi_valued
+from ..aliases import names_ud_value, resolved_test
+from ..analysis.regions import Regions, multi_valued
 from ..lower import lower
 
 #: Expansion can grow exponentially, so it stops this many nodes beyond the number of rules.
@@ -30,7 +31,7 @@ def format_tree(rules: RuleFile) -> str:
     default = next((rule for tests, rule in pending if not tests), DEFAULT_RULE)
     if _tagger(rules, default) != DEFAULT_TAGGER:
         raise _refusal(rules, default, "where no node holds, tagger 2 wins")
-    lines, attributes = [], multi_valued([rules])
+    lines, nodes, attributes = [], set(), multi_valued([rules])
     features = filter(None, map(parse_feature, {test[0] for tests, _ in pending for test in tests}))
     several = {each.name for each in features if each.base in attributes and not each.agreement}
     path = [_children([*pending, ((), default)], several)]
@@ -38,14 +39,27 @@ def format_tree(rules: RuleFile) -> str:
         for feature, value, below in path[-1]:
             rule = next(rule for tests, rule in below if all(negated for _, _, negated in tests))
             lines.append(format_node(len(path) - 1, feature, value, _tagger(rules, rule), rule.confidence))
+            nodes.add(Test(feature, (value,), False))
             if len(lines) > len(pending) + MAX_GROWTH:
                 raise _refusal(rules, rule, f"these rules would need more than {MAX_GROWTH:,} nodes")
             path.append(_children(below, several))
             break
         else:
             path.pop()
+    if Regions(rules).is_ud:
+        _require_same_layers(rules, pending, any(map(names_ud_value, nodes)))
     # A tree needs a node. This one changes nothing.
     return "\n".join(lines or [format_node(0, "Agree_POS", "no", DEFAULT_TAGGER, None)]) + "\n"
+
+
+def _require_same_layers(rules: RuleFile, pending: _Rules, tree_speaks_ud: bool) -> None:
+    """The layer that `Tag` or `POS` means follows from TAGSET UD and from a set, and a tree has neither."""
+    for tests, rule in pending:
+        for name, values, _ in tests:
+            if (feature := parse_feature(name)) and feature.base in ("Tag", "POS"):
+                asked = [Test(name, values, False), *(Test(name, (value,), False) for value in values)]
+                if not tree_speaks_ud or len({resolved_test(test, True).feature for test in asked}) > 1:
+                    raise _refusal(rules, rule, f"{name} would mean another layer; test UPOS or XPOS")
 
 
 def _tagger(rules: RuleFile, rule: Rule) -> int:

@@ -158,6 +158,17 @@ def test_an_else_that_only_an_abstention_would_show_is_not_equivalent(run, write
     assert "ELSE" not in run("diff", old, old).stdout
 
 
+@pytest.mark.parametrize("test", ["Tag_1 = NOUN", "Tag_1 IN {X, VBN} AND Case_1 = Gen"])
+def test_no_tree_is_written_whose_tag_would_mean_another_layer(test, run, write):
+    rules = write("a.rules", f"TAGSET UD\nIF {test} {ONE}{ELSE}")
+    assert "Tag_1 would mean another layer" in run("rules", rules, "--to", "tree", status=1).stderr
+
+
+def test_simplifying_leaves_a_tag_its_layer():
+    rules = parse(f"TAGSET UD\nIF Tag_1 IN {{X, VBN}} AND Tag_1 != VBN {ONE}{ELSE}")
+    assert counter_example(rules, simplify(rules)) is None
+
+
 def test_alternatives_are_never_multiplied_out():
     tests = " AND ".join(f"(Word != a{n} OR Prev_Word = b{n} OR Next_Word = c{n})" for n in range(200))
     rules = parse(f"IF {tests} {ONE}{ELSE}IF Tag = NN AND {tests} THEN Score += 1\nIF {tests} THEN Tag = VB")
