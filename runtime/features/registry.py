@@ -269,7 +269,7 @@ def _searching_feature(
 
 def _at(landmark: Landmark, name: str, reads: str) -> Feature | None:
     """A feature of a landmark's own cell. Its offset says only that the token can be missing."""
-    near = parse_feature(reads)
+    near = None if _FAR.fullmatch(reads) or _SEARCH.fullmatch(reads) else parse_feature(reads)
     if not near or near.source.offset or near.source.column == "start":
         return None
     return near._replace(

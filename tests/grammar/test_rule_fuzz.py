@@ -220,6 +220,11 @@ def test_rare_texts_survive(text):
     assert survive(text, None, Random(0)) == "compiled"
 
 
+@pytest.mark.parametrize("prefix", ["Head_", "Prev[V]_"])
+def test_a_long_chain_of_prefixes_is_refused(prefix):
+    assert survive(f"IF {prefix * 1000}Word = a THEN UPOS = X", None, Random(0)) == "parsed"
+
+
 def test_a_value_in_lower_case_is_never_one_of_several():
     text = """IF Case_2 = dative AND Case_2 != locative THEN Lemma = Majority
         IF Case_2 = Gen AND Case_2 = 0 THEN Tagger = Majority"""
