@@ -12,12 +12,17 @@ from .tokens import Tokens
 
 #: Tokens wait in memory until the first tag shows how to read them, so it must come within so many.
 MAX_UNTAGGED = 200_000
+#: How many tokens at the start of an input show which values go together in it.
+OPENING = 100_000
 
 
 class Cursor:
-    """Holds words, tags and written tokens, and on request their `spacing`, `starts` and `lemmas`."""
+    """Holds words, tags and written tokens, and on request their `spacing`, `starts` and `lemmas`.
 
-    def __init__(self, reader: Reader) -> None:
+    With `keeps_opening`, it can give its `opening` at any time.
+    """
+
+    def __init__(self, reader: Reader, keeps_opening: bool = False) -> None:
         self.reader = reader
         self.buffer = Tokens.of()
         self._extra: Collection[str] = ()
@@ -25,7 +30,8 @@ class Cursor:
         self.position = 0
         #: Whether its lemma comes with its tag.
         self.moves_lemmas = not reader.options.layers
-        self._blocks = reader.blocks()
+        self._opening: list[bytes] = []
+        self._blocks = _noted(reader.blocks(), self._opening) if keeps_opening else reader.blocks()
         self._early: deque[Block] = deque()
         self._recent: deque[tuple[int, Block]] = deque()
         self._read = 0
@@ -79,6 +85,12 @@ class Cursor:
             self._recent.popleft()
         self._recent.append((self._read, block._replace(words=[], tags=[], lemmas=None)))
         self._read += len(block.tokens)
+
+    def opening(self) -> list[bytes]:
+        """The first `OPENING` tokens as they are written."""
+        while len(self._opening) < OPENING and (block := next(self._blocks, None)):
+            self._early.append(block)
+        return self._opening
 
     def field(self, name: str, tokens: Sequence[bytes]) -> Sequence[str]:
         return self.fields([name], tokens)[0]
@@ -137,3 +149,9 @@ class Cursor:
         if excerpt := self.reader.stream.excerpt:
             lines += excerpt.skipped_lines
         return f"{self.reader.name}:{block.line + lines}"
+
+
+def _noted(blocks: Iterator[Block], opening: list[bytes]) -> Iterator[Block]:
+    for block in blocks:
+        opening += block.tokens[: OPENING - len(opening)]
+        yield block

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from itertools import combinations, cycle
 from typing import Self
 
@@ -13,7 +13,7 @@ from ..formats.reader import Options
 from ..formats.tags import TAG_FIELDS
 from ..tags.layers import TAG_LAYERS
 from .align import Aligner, Mode
-from .cursor import Cursor
+from .cursor import OPENING, Cursor
 from .gaps import Report
 from .tokens import Tokens
 
@@ -54,7 +54,8 @@ class Corpus:
                 for view, reader in readers.items():
                     is_gold = view == min(readers) if index == len(inputs) else view == 0
                     if is_gold or index < len(inputs):
-                        cursor = Cursor(reader)
+                        is_first = not is_gold and not self.taggers
+                        cursor = Cursor(reader, keeps_opening=is_first and not reader.stream.seekable)
                         if is_gold:
                             self.gold = cursor
                         else:
@@ -70,18 +71,20 @@ class Corpus:
     def __exit__(self, *_: object) -> None:
         self._closing.close()
 
-    @contextmanager
-    def first_again(self) -> Iterator[Cursor | None]:
-        """A second cursor over the first tagger's tokens, or None where they come from a pipe."""
-        if not self.taggers[0].reader.stream.seekable:
-            yield None
-            return
-        path, options, default_suffix = self._first
+    def seen_at_start(self, names: Sequence[str]) -> set[tuple[str, ...]]:
+        """The distinct values of some fields in the first tagger's opening, however far it has been read."""
+        first = self.taggers[0]
+        if not first.reader.stream.seekable:
+            return set(zip(*first.fields(names, first.opening())))
+        seen: set[tuple[str, ...]] = set()
         with ExitStack() as stack:
-            readers = open_views(path, options, default_suffix)
+            readers = open_views(*self._first)
             for reader in readers.values():
                 stack.callback(reader.close)
-            yield Cursor(readers[min(readers.keys() - {0})])
+            again = Cursor(readers[min(readers.keys() - {0})])
+            while size := min(again.fill(1), OPENING - again.position):
+                seen.update(zip(*again.fields(names, again.take(size).written)))
+        return seen
 
     def conventions(self) -> list[str]:
         """Where each input's tags were found."""

@@ -12,19 +12,41 @@ from ..cache import Cache
 from ..corpus.inputs import Corpus
 from ..formats.fields import Lempos
 
-#: How many tokens at the start of the first input are learned from.
-SAMPLE = 100_000
-
 #: A field's name with one of its values. Each feature is a value.
 _Fact = tuple[str, str]
 _Analysis = tuple[str, ...]
+
+
+class ByXpos:
+    """What the tokens with each XPOS have in some other fields, `upos` or `feats`."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        self._known: defaultdict[str, set[frozenset[_Fact]]] = defaultdict(set)
+
+    def add(self, xpos: str, values: Sequence[str]) -> None:
+        if facts := _facts(self._names, values):
+            self._known[xpos].add(facts)
+
+    def complete(self, xpos: str, old: Sequence[str]) -> _Analysis:
+        """What a token's old values become with a new XPOS."""
+        names, others = self._names, self._known.get(xpos, set())
+        facts = _supported(others, _facts(names, old))
+        new = [
+            "|".join(sorted((value for field, value in facts if field == name), key=str.lower))
+            for name in names
+        ]
+        # Where an XPOS always has one analysis, that may be one without features.
+        may_empty = {"feats"} if len(others) == 1 else set()
+        return tuple(
+            after if after or name in may_empty else before for name, before, after in zip(names, old, new)
+        )
 
 
 class Analyses:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._first = corpus.taggers[0]
-        self._completed: Cache[tuple[str, _Analysis], _Analysis] = Cache(self._complete)
         self._maps: dict[tuple[str, str, int | None], dict[str, str]] = {}
 
     @cached_property
@@ -41,46 +63,23 @@ class Analyses:
     def with_value(self, name: str, layer: str) -> dict[str, str]:
         """For each value of a layer, the one value that another field has with it."""
         if (name, layer, None) not in self._maps:
-            self._maps[name, layer, None] = _settled(self._seen([layer, name]))
+            self._maps[name, layer, None] = _settled(self._corpus.seen_at_start([layer, name]))
         return self._maps[name, layer, None]
 
     def suffixes(self, layer: str, letters: int | None = None) -> dict[str, str]:
         """The same for the suffix of a lempos, by a layer's value or by its first letters."""
         if ("-", layer, letters) not in self._maps:
-            seen = self._seen([layer, "lempos"])
+            seen = self._corpus.seen_at_start([layer, "lempos"])
             pairs = ((value[:letters], Lempos.parts(lempos)[1]) for value, lempos in seen)
             self._maps["-", layer, letters] = _settled(pairs)
         return self._maps["-", layer, letters]
 
-    def _complete(self, change: tuple[str, _Analysis]) -> _Analysis:
-        names, (xpos, old) = self.follow_xpos, change
-        others = self._by_xpos.get(xpos, set())
-        facts = _supported(others, _facts(names, old))
-        new = [
-            "|".join(sorted((value for field, value in facts if field == name), key=str.lower))
-            for name in names
-        ]
-        # Where an XPOS always has one analysis, that may be one without features.
-        may_empty = {"feats"} if len(others) == 1 else set()
-        return tuple(
-            after if after or name in may_empty else before for name, before, after in zip(names, old, new)
-        )
-
     @cached_property
-    def _by_xpos(self) -> dict[str, set[frozenset[_Fact]]]:
-        known = defaultdict(set)
-        for xpos, *rest in self._seen(["tag", *self.follow_xpos]):
-            if facts := _facts(self.follow_xpos, rest):
-                known[xpos].add(facts)
-        return known
-
-    def _seen(self, names: Sequence[str]) -> set[_Analysis]:
-        """The distinct values of some fields. They are read afresh, so that no block's size matters."""
-        seen: set[_Analysis] = set()
-        with self._corpus.first_again() as cursor:
-            while cursor and (size := min(cursor.fill(1), SAMPLE - cursor.position)):
-                seen.update(zip(*cursor.fields(names, cursor.take(size).written)))
-        return seen
+    def _completed(self) -> Cache[tuple[str, _Analysis], _Analysis]:
+        known = ByXpos(self.follow_xpos)
+        for xpos, *rest in self._corpus.seen_at_start(["tag", *self.follow_xpos]):
+            known.add(xpos, rest)
+        return Cache(lambda change: known.complete(*change))
 
 
 def _settled(pairs: Iterable[Sequence[str]]) -> dict[str, str]:

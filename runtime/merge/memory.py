@@ -14,7 +14,9 @@ from ..corpus.tokens import Tokens, TokenTable
 from ..engine.decide import Decided, Engine
 from ..errors import InputError
 from ..program import Program
-from ..tags.layers import LAYERS, NO_FEATS, TAG_LAYERS, layers_of, tag_of
+from ..tags.layers import LAYERS, NO_FEATS, TAG_LAYERS, Layers, layers_of, tag_of
+from ..tags.tagset import TagTable
+from .complete import ByXpos
 from .confidence import Probabilities, confidence_at, confidence_of
 
 Token = Mapping[str, Any]
@@ -110,6 +112,7 @@ class Merger:
         self.program = program
         self._stages: dict[int, tuple[Engine, Abstention, list[_Reader]]] = {}
         self._checked: set[int] = set()
+        self._completer = _Completer() if isinstance(program.tagset, TagTable) else None
 
     def merge(self, taggers: Sequence[Sequence[Token]]) -> list[MergedToken]:
         """The first tagger's tokens, with the values that the rules decide."""
@@ -131,8 +134,11 @@ class Merger:
         for row, token in zip(table.rows, merged):
             token._row, token._sentence = row, sentence
         said, tags, lemmas = table.said[0], decided.chosen.tags, decided.chosen.lemmas
+        completed = self._completer(decided) if self._completer else {}
         for row in tags.edited:
-            for key, old, new in zip(_KEYS, layers_of(said.tags[row]), layers_of(tags[row])):
+            for key, old, new in zip(
+                _KEYS, layers_of(said.tags[row]), completed.get(row) or layers_of(tags[row])
+            ):
                 if new != old:
                     merged[row - table.start][key] = new
         for row in lemmas.edited:
@@ -148,6 +154,28 @@ class Merger:
         self.program.require_default(taggers)
         names = [f"input {k}" for k in range(1, taggers + 1)]
         return engine, Abstention(self.program, names, bytes.decode, marks), list(map(_Reader, names))
+
+
+class _Completer:
+    """Adds the UPOS and features that an XPOS calls for where it came alone, by the tokens seen so far."""
+
+    def __init__(self) -> None:
+        self._known = ByXpos(_KEYS[:2])
+        self._seen: set[str] = set()
+
+    def __call__(self, decided: Decided) -> dict[int, Layers]:
+        said, tags, completed = decided.table.said, decided.chosen.tags, {}
+        if not self._seen.issuperset(said[0].tags) and len(self._seen) < Cache.LIMIT:
+            for upos, feats, xpos in map(layers_of, set(said[0].tags) - self._seen):
+                self._known.add(xpos, (upos, feats.removeprefix(NO_FEATS)))
+            self._seen.update(said[0].tags)
+        for row in tags.edited:
+            old, new = layers_of(said[0].tags[row]), layers_of(tags[row])
+            donated = said[decided.donors.get(row, 1) - 1].tags[row]
+            if old.xpos != new.xpos and old[:2] == new[:2] != ("", "") and tags[row] != donated:
+                upos, feats = self._known.complete(new.xpos, (old.upos, old.feats.removeprefix(NO_FEATS)))
+                completed[row] = Layers(upos, feats or (old.feats and NO_FEATS), new.xpos)
+        return completed
 
 
 class _Reader:

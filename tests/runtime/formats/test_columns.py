@@ -1,6 +1,7 @@
 import pytest
-from merging import merged, tei
+from merging import SECOND, merged, tei
 
+import metatag
 from metatag.runtime.errors import InputError
 from metatag.runtime.formats.reader import Options
 
@@ -65,7 +66,7 @@ def sentence(*rows):
 )
 @pytest.mark.parametrize("winner", ["b.txt", "b.conllu"])
 def test_under_a_table_a_bare_tag_gets_the_analysis_that_the_first_input_gives_it(
-    tmp_path, old, tag, new, winner
+    tmp_path, run, write, old, tag, new, winner
 ):
     others = ["a NOUN Na Case=Acc|Gender=Fem", "b NOUN Na Case=Acc|Gender=Masc", "c PART Q _"]
     others += ["d DET Pa Case=Acc", "e PRON Pa Case=Acc"]
@@ -77,8 +78,23 @@ def test_under_a_table_a_bare_tag_gets_the_analysis_that_the_first_input_gives_i
     inputs = {"a.conllu": sentence(f"x {old}", *others), winner: second}
     output, _ = merged(tmp_path, inputs, table=table)
     assert output == sentence(f"x {new}", *others)
+    rules, table = write("a.rules", SECOND), write("a.tbl", table)
+    piped = run("merge", "-", winner, "--rules", rules, "--tagset", table, input=inputs["a.conllu"])
+    assert piped.stdout == output
+    first = [dict(zip(("form", "upos", "xpos", "feats"), row.split())) for row in (f"x {old}", *others)]
+    tokens = metatag.load(rules, tagset=table).merge([first, [{"form": w, "xpos": t} for w, t in tags]])
+    assert [" ".join(token.values()) for token in tokens] == [f"x {new}", *others]
     upos, _, feats = old.split()
     assert merged(tmp_path, inputs)[0] == sentence(f"x {upos} {tag} {feats}", *others)
+
+
+def test_a_pipe_is_completed_from_tokens_far_behind_and_far_ahead(run, write):
+    plain = (sentence("c PART Q _") + "\n") * 9_000
+    one, other = sentence("x NOUN Nn Case=Nom"), sentence("x NOUN Na Case=Acc")
+    text, expected = f"{one}\n{plain}{other}", f"{other}\n{plain}{one}"
+    rules = write("a.rules", "IF Tag_1 = Nn THEN Tag = Na\nIF Tag_1 = Na THEN Tag = Nn\n")
+    table = write("a.tbl", "\n".join(f"{tag} Word Case={tag}" for tag in ("Nn", "Na", "Q")))
+    assert run("merge", "-", "--rules", rules, "--tagset", table, input=text).stdout == expected
 
 
 def test_a_vertical_keeps_its_structure_and_its_spelling_of_features(tmp_path):
