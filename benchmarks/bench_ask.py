@@ -16,8 +16,8 @@ from harness import METATAG, data, measure, race, show
 from inputs import JOS, TABLE, TREE, read_rows, shuffled_pair
 from sklearn.metrics import average_precision_score
 
+from metatag.compiler.load import first_tagger
 from metatag.review.inputs import Inputs
-from metatag.review.rule_source import first_tagger
 from metatag.runtime.tags.layers import layers_of
 
 #: A token is its word, and the gold's and each tagger's values by layer.

@@ -29,3 +29,11 @@ def load_rules(rules: Pathname, tagset: Pathname | None = None, *, every_rule: b
         return to_program(read(rules), table, every_rule=every_rule)
 
     return cached(rules, table, every_rule, build)
+
+
+def first_tagger(tagset: Pathname | None = None) -> Program:
+    """A program that keeps the first input's tags, however few the inputs."""
+    from ..grammar.nodes import Choose, Rule, RuleFile
+    from .build import to_program
+
+    return to_program(RuleFile((Rule((), Choose("Tagger", 1)),)), read_table(tagset) if tagset else None)

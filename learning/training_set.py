@@ -248,7 +248,7 @@ class TrainingSet:
         """The gold tags of the tokens that a score counts as words, and "" in the other rows."""
         rows, scored = slice(self.rows.start, self.rows.stop), [""] * len(self.gold)
         vocabulary = Vocabulary(self.name, bytes.decode, self.tagset)
-        scored[rows] = vocabulary.of_words(self.table.words[rows], vocabulary.whole.each(self.gold[rows]))
+        scored[rows] = vocabulary.of_words(self.table.words[rows], self.gold[rows])
         return scored
 
     def engine(self, statements: Iterable[Statement], within: RuleFile | None = None) -> Engine:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from ..compiler.load import first_tagger
 from ..runtime.program import Program
 from .inputs import Inputs
 from .layer_scores import LayerScore, LayerScorer, Share
-from .rule_source import first_tagger
 from .sentences import Sentences
 from .wording import percent
 

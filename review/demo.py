@@ -11,7 +11,8 @@ from .explain import explanations
 from .inputs import Inputs
 from .rule_source import RuleSource
 from .score import score_program
-from .text import format_explanation, format_totals
+from .score_text import format_totals
+from .text import format_explanation
 
 #: The files that `-o` copies.
 FILES = (

@@ -91,13 +91,9 @@ def diff_sources(old: RuleSource, new: RuleSource, texts: Inputs | None = None, 
             isinstance(first, TagTable) and isinstance(second, TagTable) and first.tags != second.tags
         )
         only = unmatched(old.source, new.source)
-        equivalent = (
-            False
-            if found or tables_differ or changed
-            else None
-            if any(only) or too_hard or unproved
-            else True
-        )
+        equivalent: bool | None = not (found or tables_differ or changed)
+        if equivalent and (any(only) or too_hard or unproved):
+            equivalent = None
         return Diff(old, new, equivalent, found, corpus, tables_differ, only, texts, too_hard, unproved)
     if not corpus:
         module = new if old.source else old

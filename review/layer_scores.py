@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress
+from operator import ne, not_
 from typing import Any, NamedTuple
 
-from ..runtime.corpus.tokens import TokenTable
+from ..runtime.cache import picker, rows_where
+from ..runtime.corpus.tokens import Tokens, TokenTable
 from ..runtime.engine.choices import winner_of
 from ..runtime.engine.chosen import Chosen
 from ..runtime.ir import Choice
@@ -59,6 +61,55 @@ class LayerScore(NamedTuple):
         }
 
 
+def _inputs(table: TokenTable, chosen: Chosen) -> list[Tokens | Chosen]:
+    assert table.gold
+    return [table.gold, chosen, *table.said, *table.votes]
+
+
+class Seen:
+    """How often each kind of token was seen. Few kinds cover a text, so they are scored only now and then.
+
+    A kind says whether the token is a word. Then come its gold value, the merged one, what each tagger said
+    and what each votes for.
+    """
+
+    #: How many kinds may wait.
+    _MOST = 50_000
+
+    def __init__(self) -> None:
+        #: How many tokens were seen, and how many of them were counted.
+        self.tokens = self.paired = 0
+        self.tags: Counter[tuple[Any, ...]] = Counter()
+        self.lemmas: Counter[tuple[Any, ...]] = Counter()
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.tags) + len(self.lemmas) > self._MOST
+
+    def add(self, table: TokenTable, chosen: Chosen, counted: bytes, words: bytes) -> None:
+        """`counted` and `words` have a 0 or a 1 for each of the table's `rows`. All words are counted."""
+        rows, inputs = slice(table.start, table.stop), _inputs(table, chosen)
+        self.tokens += len(table.rows)
+        self.paired += counted.count(1)
+        self.tags.update(compress(zip(words, *(each.tags[rows] for each in inputs)), counted))
+        if all(each.lemmas for each in inputs):
+            self._add_lemmas([each.lemmas[rows] for each in inputs], counted, words)
+
+    def _add_lemmas(self, columns: list[list[str]], counted: bytes, words: bytes) -> None:
+        """There are too many lemmas to tell them apart where all agree with the gold."""
+        gold, *others = columns
+        odd = set(rows_where(map(not_, gold)))
+        for index, column in enumerate(others):
+            if column != gold and column not in others[:index]:
+                odd.update(rows_where(map(ne, gold, column)))
+        rows = [row for row in odd if counted[row]]
+        pick = picker(rows)
+        self.lemmas.update(zip(pick(words), *map(pick, columns)))
+        alike = words.count(1) - sum(pick(words))
+        self.lemmas[1, *["lemma"] * len(columns)] += alike
+        self.lemmas[0, *["lemma"] * len(columns)] += counted.count(1) - len(rows) - alike
+
+
 class LayerScorer:
     """Takes any number of tables, and keeps only counts.
 
@@ -66,16 +117,11 @@ class LayerScorer:
     does: on every token, with only the universal features, and with any lemma right where the gold has none.
     """
 
-    #: How many kinds of token wait before they are counted.
-    _WAITING = 50_000
-
     def __init__(self, as_udeval: bool = False) -> None:
         self.as_udeval = as_udeval
-        #: How many tokens were seen, and how many of them pair with a gold token.
+        #: How many tokens have been counted, and how many of them pair with a gold token.
         self.tokens = self.paired = 0
-        #: How often each (gold, merged, what each tagger said, what each votes for) was seen.
-        self._tags: Counter[tuple[str, ...]] = Counter()
-        self._lemmas: Counter[tuple[str, ...]] = Counter()
+        self._waiting = Seen()
         self._correct: defaultdict[str, Counter[int]] = defaultdict(Counter)
         #: For each layer, how many tokens have a gold value, and which taggers have any.
         self._known: Counter[str] = Counter()
@@ -84,28 +130,19 @@ class LayerScorer:
     def add(self, table: TokenTable, chosen: Chosen, counted: Sequence[object] | None = None) -> None:
         """`counted` says of each row whether to score it. By default, all are scored that have gold tags."""
         assert table.gold
-        rows = slice(table.start, table.stop)
-        flags = (table.gold.tags if counted is None else counted)[rows]
-        self.tokens += len(table.rows)
-        self.paired += sum(map(bool, flags))
-        inputs = [*table.said, *table.votes]
-        tags = [table.gold.tags, chosen.tags, *(each.tags for each in inputs)]
-        self._tags.update(compress(zip(*(column[rows] for column in tags)), flags))
-        lemmas = [table.gold.lemmas, chosen.lemmas, *(each.lemmas for each in inputs)]
-        self._lemmas.update(compress(zip(*(column[rows] for column in lemmas)), flags))
-        if len(self._tags) + len(self._lemmas) > self._WAITING:
+        flags = bytes(map(bool, (table.gold.tags if counted is None else counted)[table.start : table.stop]))
+        self._waiting.add(table, chosen, flags, flags)
+        if self._waiting.is_full:
             self.count_waiting()
 
     def revise(self, table: TokenTable, rows: Sequence[int], old: Chosen, new: Chosen) -> None:
         """Count some rows, which were added with the old values, with the new ones instead."""
-        gold, inputs = table.gold, [*table.said, *table.votes]
-        for row in rows:
-            assert gold
-            for chosen, times in ((old, -1), (new, 1)):
-                self._tags[gold.tags[row], chosen.tags[row], *(each.tags[row] for each in inputs)] += times
-                if gold.lemmas and chosen.lemmas:
-                    said = (each.lemmas[row] for each in inputs)
-                    self._lemmas[gold.lemmas[row], chosen.lemmas[row], *said] += times
+        for chosen, times in ((old, -1), (new, 1)) if rows else ():
+            inputs = _inputs(table, chosen)
+            for row in rows:
+                self._waiting.tags[1, *(each.tags[row] for each in inputs)] += times
+                if all(each.lemmas for each in inputs):
+                    self._waiting.lemmas[1, *(each.lemmas[row] for each in inputs)] += times
 
     def update(self, other: "LayerScorer") -> None:
         """Add the counts of another stretch of text."""
@@ -119,18 +156,23 @@ class LayerScorer:
             self._having[layer] |= other._having[layer]
 
     def count_waiting(self) -> None:
+        self.count(self._waiting)
+        self._waiting = Seen()
+
+    def count(self, seen: Seen) -> None:
+        self.tokens += seen.tokens
+        self.paired += seen.paired
         kinds: Counter[tuple[str, tuple[str, ...]]] = Counter()
-        for tags, times in self._tags.items():
+        for (_, *tags), times in seen.tags.items():
             for kind in zip(TAG_LAYERS, zip(*map(layers_of, tags))):
                 kinds[kind] += times
         for (layer, values), times in kinds.items():
             self._count(layer, values, times)
-        for lemmas, times in self._lemmas.items():
-            self._count("Lemma", lemmas, times)
-        self._tags.clear()
-        self._lemmas.clear()
+        for (_, *lemmas), times in seen.lemmas.items():
+            if times:
+                self._count("Lemma", lemmas, times)
 
-    def _count(self, layer: str, values: tuple[str, ...], times: int) -> None:
+    def _count(self, layer: str, values: Sequence[str], times: int) -> None:
         gold, merged, *rest = values
         if not gold and not self.as_udeval:
             return

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..compiler.load import load_rules
+from ..compiler.load import is_module, load_rules
 from ..compiler.origin import stale_notes
 from ..runtime.cache import Cache
 from ..runtime.corpus.inputs import Corpus
@@ -165,6 +165,10 @@ class _TextMerge(NamedTuple):
 
 def _traced(rules: Pathname, tagset: Pathname | None) -> tuple[Program, "Tracing"]:
     from ..runtime.merge.trace import tracing
+
+    if is_module(rules):
+        program = load_rules(rules, tagset)
+        return program, partial(tracing, program=program)
     from .rule_source import RuleSource
 
     book = RuleSource(rules, tagset)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
-from ..compiler.build import checked_tagset, checked_to_program, to_program
+from ..compiler.build import checked_tagset, checked_to_program
 from ..compiler.load import is_module
 from ..compiler.lower import Lowering
 from ..compiler.origin import source_name
@@ -15,7 +15,6 @@ from ..compiler.tagsets import named_files
 from ..grammar.comments import without_comments
 from ..grammar.nodes import (
     DEFAULT_RULE,
-    Choose,
     Condition,
     Correct,
     OtherFeature,
@@ -94,12 +93,6 @@ def cite(rules: RuleFile, index: int) -> Citation:
         names += (edit.value for edit in rule.action.edits if isinstance(edit.value, OtherFeature))
     features = dict.fromkeys(map(Lowering(rules).feature, names))
     return Citation(format_statement(bare, rules.taggers), tuple(features))
-
-
-def first_tagger(tagset: Pathname | None = None) -> Program:
-    """A program that keeps the first input's tags, however few the inputs."""
-    rules = RuleFile((Rule((), Choose("Tagger", 1)),))
-    return to_program(rules, read_table(tagset) if tagset else None)
 
 
 def _in_brief(rule: Rule) -> str:

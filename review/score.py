@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import compress, count, pairwise
-from operator import and_, eq
+from itertools import compress, pairwise
+from operator import and_, eq, not_
 from typing import Any
 
-from ..compiler.load import load_rules
+from ..compiler.load import first_tagger, load_rules
+from ..runtime.cache import rows_where
 from ..runtime.errors import InputError, Pathname
 from ..runtime.program import Program
 from ..runtime.tags.tagset import Tagset, TagTable
@@ -19,9 +20,8 @@ from .agreement import Agreement, AgreementCounter, agreement_of
 from .alone import put_own_tokens, score_alone
 from .asking.score import AnswerScore
 from .inputs import Inputs, Paths, Reading, Reviewed
-from .layer_scores import LayerScore, LayerScorer
-from .rule_source import first_tagger
-from .sentences import Sentences, lacks_gold
+from .layer_scores import LayerScore, LayerScorer, Seen
+from .sentences import Sentences, Vocabulary, lacks_gold
 from .statistics import interval
 from .wording import tagger_names
 
@@ -105,14 +105,12 @@ class Score(Reviewed):
 
 
 class Scorer:
-    #: How many kinds of word wait before they are counted into the tallies.
-    _WAITING = 50_000
-
     def __init__(self, tagset: Tagset) -> None:
         self._tagset = tagset
-        #: How often each (gold tag, merged tag, each tagger's tag) was seen.
-        self._seen: Counter[tuple[str, ...]] = Counter()
-        #: How often each (part of speech or attribute, its name, who was right) was.
+        #: The tokens that are yet to be counted, and what says which of their layers make a whole tag.
+        self._waiting = Seen()
+        self._vocabulary: Vocabulary | None = None
+        #: How often each (part of speech or attribute, its name, who was right) was seen.
         self._kinds: Counter[tuple[bool, str, tuple[bool, ...]]] = Counter()
         self._sentences: Counter[tuple[int, int]] = Counter()
         #: How often each (who had the right lemma) was.
@@ -121,17 +119,17 @@ class Scorer:
         self.layers = LayerScorer()
 
     def add(self, sentences: Sentences) -> None:
-        rows, table = sentences.rows, sentences.table
-        gold = sentences.gold["tag"][rows]
-        said = [tags[rows] for tags in sentences.said]
-        self.add_tags(gold, sentences.chosen["tag"][rows], said, table.starts[rows])
-        others = (word for word, tag in zip(table.words[rows], gold) if not tag)
-        self._unscored += sum(not sentences.vocabulary.is_mark[word] for word in others)
-        self.layers.as_udeval = sentences.vocabulary.has_ud_gold
-        self.layers.add(table, sentences.decided.chosen, sentences.counted)
-        if table.gold and table.gold.lemmas:
-            answers = [sentences.chosen["lemma"], *table.answers("lemma")]
-            self.add_lemmas(sentences.gold["lemma"], answers)
+        rows, table, vocabulary = sentences.rows, sentences.table, sentences.vocabulary
+        if self._waiting.is_full or (self._vocabulary and self._vocabulary.layers != vocabulary.layers):
+            self.count_waiting()
+        self._vocabulary, self.layers.as_udeval = vocabulary, vocabulary.has_ud_gold
+        gold = sentences.gold_tags[rows]
+        counted = words = bytes(map(bool, gold))
+        if sentences.counted is not sentences.gold_tags:
+            counted = bytes(map(bool, sentences.counted[rows]))
+        self._waiting.add(table, sentences.decided.chosen, counted, words)
+        self._add_sentences(words, gold, sentences.chosen["tag"][rows], table.starts[rows])
+        self._unscored += vocabulary.is_mark.each(compress(table.words[rows], map(not_, words))).count(False)
 
     def add_lemmas(self, gold: Sequence[str], answers: Sequence[Sequence[str]]) -> None:
         """Count the words that have a gold lemma. `answers` holds the merged lemmas, then each tagger's."""
@@ -146,12 +144,14 @@ class Scorer:
         starts: Sequence[bool],
     ) -> None:
         """Count whole sentences, given as parallel lists. A token whose gold tag is "" is no word."""
-        self._seen.update(compress(zip(gold, chosen, *said), gold))
-        if len(self._seen) > self._WAITING:
-            self.count_waiting()
-        words = bytes(map(bool, gold))
+        self._count_tags(Counter(compress(zip(gold, chosen, *said), gold)))
+        self._add_sentences(bytes(map(bool, gold)), gold, chosen, starts)
+
+    def _add_sentences(
+        self, words: bytes, gold: Sequence[str], chosen: Sequence[str], starts: Sequence[bool]
+    ) -> None:
         rights = bytes(map(and_, words, map(eq, gold, chosen)))
-        for start, stop in pairwise([0, *compress(count(), starts), len(gold)]):
+        for start, stop in pairwise([0, *rows_where(starts), len(gold)]):
             if size := words.count(1, start, stop):
                 self._sentences[size, rights.count(1, start, stop)] += 1
 
@@ -165,14 +165,29 @@ class Scorer:
         self.layers.update(other.layers)
 
     def count_waiting(self) -> None:
+        """Afterwards it holds only counts, which may go to another process."""
         self.layers.count_waiting()
-        described = {tag: self._tagset.describe(tag) for tag in set().union(*self._seen)}
-        for (gold, *answers), times in self._seen.items():
+        if not self._vocabulary:
+            return
+        seen, whole = self._waiting, self._vocabulary.whole
+        self._waiting, self._vocabulary = Seen(), None
+        self.layers.count(seen)
+        wholes: Counter[tuple[str, ...]] = Counter()
+        for tags, times in _of_words(seen.tags):
+            wholes[tuple(whole.each(tags))] += times
+        self._count_tags(wholes)
+        for (gold, *answers), times in _of_words(seen.lemmas):
+            if gold and times:
+                self._lemmas[tuple([each == gold for each in answers])] += times
+
+    def _count_tags(self, seen: Counter[tuple[str, ...]]) -> None:
+        """From how often each (gold tag, merged tag, each tagger's tag) was seen."""
+        described = {tag: self._tagset.describe(tag) for tag in set().union(*seen)}
+        for (gold, *answers), times in seen.items():
             self._kinds[True, self._category(gold), tuple([tag == gold for tag in answers])] += times
             theirs = [described[tag] for tag in answers]
             for name, value in described[gold].items():
                 self._kinds[False, name, tuple([each.get(name) == value for each in theirs])] += times
-        self._seen.clear()
 
     def _category(self, tag: str) -> str:
         if isinstance(self._tagset, TagTable):
@@ -209,6 +224,13 @@ class Scorer:
             self.layers.result(texts.gold_tokens if texts else None),
             self.layers.as_udeval,
         )
+
+
+def _of_words(seen: Counter[tuple[Any, ...]]) -> Iterator[tuple[list[str], int]]:
+    """The kinds of word, without the taggers' votes."""
+    for (is_word, *values), times in seen.items():
+        if is_word:
+            yield values[: len(values) // 2 + 1], times
 
 
 def _largest_first(tallies: dict[str, Tally]) -> dict[str, Tally]:
@@ -278,8 +300,8 @@ def _count(program: Program, with_merge: bool, batches: Iterator[Sentences]) -> 
             scorer.add(sentences)
     if agreement:
         yield agreement
+    scorer.count_waiting()
     if scorer.layers.tokens:
-        scorer.count_waiting()
         yield scorer
 
 

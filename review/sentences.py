@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from functools import cached_property, partial
 from hashlib import blake2b
+from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..runtime.answers.obey import Placed
-from ..runtime.cache import Cache, picker
+from ..runtime.cache import Cache, picker, put, rows_where
 from ..runtime.corpus.abstention import SAMPLE
 from ..runtime.corpus.tokens import Spell, Tokens, TokenTable
 from ..runtime.engine.decide import CorpusEngine, Decided
@@ -48,7 +49,7 @@ class Vocabulary:
         has_ud_gold: bool = False,
         relative: str = "",
     ) -> None:
-        self.file, self.spell = file, spell
+        self.file, self.spell, self.layers = file, spell, layers
         #: The file's path within its folder, or "" where no folder was named.
         self.relative = relative
         #: The layers that the first input has a place for.
@@ -59,19 +60,26 @@ class Vocabulary:
         self.is_mark: Cache[bytes, bool] = Cache(lambda word: shape(self.spelling[word]) == "punctuation")
         #: From a tag to what rules mean by `Tag`, going by only the layers that can be compared.
         self.whole: Cache[str, str] = Cache(partial(_whole, tagset, layers))
-        self._table = tagset.tags if isinstance(tagset, TagTable) else None
-        self._scored: Cache[str, str] = Cache(
-            lambda tag: "" if tagset.describe(tag).get("POS") == "PUNCT" else tag
-        )
+        self._has_table = isinstance(tagset, TagTable)
+        self._scored: Cache[str, str] = Cache(partial(_scored, tagset, self.whole))
 
     def of_words(self, words: list[bytes], gold: list[str]) -> list[str]:
-        """The gold tags, with "" for each token that is no word.
+        """The whole gold tags, with "" for each token that is no word.
 
         A word's gold tag is in the table. Without a table, a word is a tagged token that is not punctuation.
         """
-        if table := self._table:
-            return [tag if tag in table else "" for tag in gold]
-        return ["" if self.is_mark[word] else self._scored[tag] for word, tag in zip(words, gold)]
+        tags = self._scored.each(gold)
+        if not self._has_table:
+            put(tags, rows_where(self.is_mark.each(words)), repeat(""))
+        return tags
+
+
+def _scored(tagset: Tagset, whole: Cache[str, str], tag: str) -> str:
+    tag = whole[tag]
+    is_word = (
+        tag in tagset.tags if isinstance(tagset, TagTable) else tagset.describe(tag).get("POS") != "PUNCT"
+    )
+    return tag if is_word else ""
 
 
 def _whole(tagset: Tagset, layers: Collection[str], tag: str) -> str:
@@ -121,10 +129,6 @@ class Sentences:
     def has_gold(self) -> bool:
         return self.table.gold is not None
 
-    @cached_property
-    def said(self) -> list[list[str]]:
-        return [self.vocabulary.whole.each(each.tags) for each in self.table.said]
-
     def require_gold(self) -> None:
         if not self.has_gold:
             raise lacks_gold(self.vocabulary.file)
@@ -173,25 +177,26 @@ class Sentences:
         return chosen
 
     @cached_property
-    def gold(self) -> dict[str, list[str]]:
-        """The right values of "tag" and "lemma", with "" where there is none or the token is no word."""
+    def gold_tags(self) -> list[str]:
+        """The right whole tags, with "" where there is none or the token is no word."""
         tags = [""] * len(self.table.words)
         if gold := self.table.gold:
-            words = self.table.words[self.rows]
-            tags[self.rows] = self.vocabulary.of_words(
-                words, self.vocabulary.whole.each(gold.tags[self.rows])
-            )
-        lemmas = [""] * len(tags)
-        if gold and gold.lemmas:
-            lemmas = [tag and lemma for tag, lemma in zip(tags, gold.lemmas)]
-        return {"tag": tags, "lemma": lemmas}
+            tags[self.rows] = self.vocabulary.of_words(self.table.words[self.rows], gold.tags[self.rows])
+        return tags
+
+    @cached_property
+    def gold(self) -> dict[str, list[str]]:
+        """Likewise the right values of "tag" and "lemma"."""
+        tags, gold = self.gold_tags, self.table.gold
+        lemmas = [tag and lemma for tag, lemma in zip(tags, gold.lemmas)] if gold else []
+        return {"tag": tags, "lemma": lemmas or [""] * len(tags)}
 
     @cached_property
     def counted(self) -> list[str]:
         """For each row, a true value if the gold's layers are scored there."""
         if self.table.gold and self.vocabulary.has_ud_gold:
             return self.table.gold.tags
-        counted = self.gold["tag"].copy()
+        counted = self.gold_tags.copy() if self.answers else self.gold_tags
         for row, answers in self.answers.items():
             counted[row] = answers[0].answer
         return counted

@@ -52,6 +52,8 @@ class Place(NamedTuple):
     included: str = ""
 
     def to_json(self) -> dict[str, Any]:
+        if not self.name and not self.included:
+            return {"line": self.line}
         known = {"rule_name": self.name, "rule_file": self.included}
         return {"line": self.line} | {key: value for key, value in known.items() if value}
 
@@ -150,7 +152,7 @@ class Program:
         return _rebuilt, (*self.text, self.table.name if self.table else "")
 
     def place(self, rule: int) -> Place:
-        names, files = (self.module.get(table, {}) for table in ("RULE_NAMES", "RULE_FILES"))
+        names, files = self.module.get("RULE_NAMES", {}), self.module.get("RULE_FILES", {})
         return Place(self.rules[rule][1], names.get(rule, ""), files.get(rule, ""))
 
     def choice(self, rule: int) -> Choice:

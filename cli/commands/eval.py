@@ -29,7 +29,7 @@ def run(args: Namespace) -> int:
     from ...review.agreement import Agreement
     from ...review.asking.score import AnswerScore
     from ...review.score import Score, evaluate
-    from ...review.text import (
+    from ...review.score_text import (
         format_agreement,
         format_answer_score,
         format_breakdown,

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Iterable
 
+from ...compiler.load import first_tagger, load_rules
 from ...review.asking.choose import Asking
 from ...review.inputs import Inputs, Paths, Reading, Reviewed
-from ...review.rule_source import RuleSource, first_tagger
 from ...runtime.answers.questions import (
     Question,
     add_questions,
@@ -48,7 +48,7 @@ def ask(
         raise UsageError(f"n must be a whole number from 1, not {n!r}")
     if rules and gold:
         raise UsageError("--rules asks about a merge, and --gold about the gold tags; give one of them")
-    program = RuleSource(rules, tagset, every_rule=False).program if rules else first_tagger(tagset)
+    program = load_rules(rules, tagset, every_rule=False) if rules else first_tagger(tagset)
     texts = Inputs(inputs, gold, options, strict=strict, rules=program.files, answers=answers, jobs=jobs)
     asked = {each.key for each in read_questions(answers)} if answers else set()
     in_place = answers and output and os.path.exists(output) and os.path.samefile(answers, output)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from ...compiler.load import first_tagger
 from ...runtime.corpus.inputs import split_names
 from ...runtime.corpus.tokens import Tokens, TokenTable
 from ...runtime.engine.decide import CorpusEngine, Decided
@@ -14,7 +15,7 @@ from ...runtime.program import Program
 from ...runtime.tags.layers import layers_of
 from ...runtime.tags.tagset import OpenTagset
 from ..inputs import Inputs, Paths, Reading, Reviewed
-from ..rule_source import RuleSource, first_tagger
+from ..rule_source import RuleSource
 from ..sentences import Context, Sentences
 from .query import Matches, Query
 

@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, chain, groupby
+from itertools import accumulate, chain
+from operator import add
 from typing import NamedTuple
 
 from ...runtime.answers.sheet import guarded
@@ -16,8 +18,9 @@ from ..wording import printable, table
 from .hits import Analysis, Search, hits_in
 from .query import Matches
 
-#: How many characters of the sentence a concordance shows on each side.
-_WIDTH = 36
+#: How many characters of the sentence a concordance shows before a word, and from its start on.
+_BEFORE, _ONWARD = 37, 42
+_BLANKS = " " * _ONWARD
 
 _json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
@@ -64,22 +67,26 @@ def _in_concordance(sentences: Sentences, matches: Matches) -> _Lines:
     return _Lines(file, 7, list(map(sentences.number(0).__add__, rows)), rests)
 
 
-def _contexts(sentences: Sentences, rows: list[int]) -> Iterator[str]:
+def _contexts(sentences: Sentences, rows: list[int]) -> list[str]:
     """Each word in brackets, in the middle of as much of its sentence as fits."""
     table, spelling = sentences.table, sentences.vocabulary.spelling
-    first = table.sentence_numbers[table.start]
-    for number, hits in groupby(rows, table.sentence_numbers.__getitem__):
-        sentence = table.sentences[number - first]
-        words = spelling.each(table.words[sentence.start : sentence.stop])
-        if not (text := " ".join(words)).isprintable():
-            words = [*map(printable, words)]
-            text = " ".join(words)
-        lengths = [0, *accumulate(map(len, words))]
-        for row in hits:
-            index = row - sentence.start
-            word, start = words[index], lengths[index] + index
-            before, after = text[:start][-_WIDTH - 1 :], text[start + len(word) : start + _WIDTH + 6]
-            yield before.rjust(_WIDTH + 1) + f"[{word}]{after}".ljust(_WIDTH + 8)
+    # The sentences with hits make one text, with blanks between them that fill a line.
+    words = [_BLANKS]
+    places: list[int] = []
+    for sentence in table.sentences:
+        if hits := rows[bisect_left(rows, sentence.start) : bisect_left(rows, sentence.stop)]:
+            places += map((len(words) - sentence.start).__add__, hits)
+            words += spelling.each(table.words[sentence.start : sentence.stop])
+            words.append(_BLANKS)
+    if not (text := " ".join(words)).isprintable():
+        words = [*map(printable, words)]
+        text = " ".join(words)
+    pick = picker(places)
+    starts = map(add, pick([0, *accumulate(map(len, words))]), places)
+    return [
+        f"{text[start - _BEFORE : start]}[{word}]{text[start + len(word) : start + _ONWARD]}"
+        for start, word in zip(starts, pick(words))
+    ]
 
 
 def _analyses(sentences: Sentences, rows: list[int]) -> list[str]:

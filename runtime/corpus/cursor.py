@@ -2,8 +2,10 @@
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
-from operator import iadd
+from itertools import compress, repeat
+from operator import iadd, ne
 
+from ..cache import picker, put, rows_where
 from ..errors import InputError
 from ..formats.reader import Block, Reader
 from ..formats.tags import TAG_FIELDS
@@ -91,6 +93,17 @@ class Cursor:
         while len(self._opening) < OPENING and (block := next(self._blocks, None)):
             self._early.append(block)
         return self._opening
+
+    def lemmas_beside(self, written: list[bytes], first: "Cursor", theirs: Tokens) -> list[str]:
+        """The lemmas of some tokens, or blanks, that pair with the first input's."""
+        if self.reader.fields.get("lemma") == first.reader.fields.get("lemma"):
+            lemmas, rows = theirs.lemmas.copy(), rows_where(map(ne, written, theirs.written))
+            put(lemmas, rows, repeat(""))
+            rows = list(compress(rows, picker(rows)(written)))
+        else:
+            lemmas, rows = [""] * len(written), rows_where(written)
+        put(lemmas, rows, self.field("lemma", picker(rows)(written)))
+        return lemmas
 
     def field(self, name: str, tokens: Sequence[bytes]) -> Sequence[str]:
         return self.fields([name], tokens)[0]

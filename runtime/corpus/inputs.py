@@ -3,13 +3,13 @@
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import combinations, cycle
+from itertools import combinations, compress, cycle
 from typing import Self
 
 from ..errors import Pathname, UsageError
 from ..formats.detect import open_views
 from ..formats.options import require_applicable
-from ..formats.reader import Options
+from ..formats.reader import XML, Options
 from ..formats.tags import TAG_FIELDS
 from ..tags.layers import TAG_LAYERS
 from .align import Aligner, Mode
@@ -109,13 +109,18 @@ class Corpus:
         first, *others = self.taggers
         if self.gold and "gold" in extra:
             others.append(self.gold)
-        for cursor in others:
-            cursor.begin({"lemmas"}.intersection(extra))
+        # Lemmas take a second pass in XML, which tokens that are written as the first input's are spared.
+        late = ["lemmas" in extra and each.reader.format == XML for each in others]
+        for cursor, is_late in zip(others, late):
+            cursor.begin(() if is_late else {"lemmas"}.intersection(extra))
         aligners = [self.aligner(first, cursor, self.mode, report) for cursor in others]
         first.begin(extra)
         while size := first.fill(1):
             paired = [aligner.take(size)._replace(words=[]) for aligner in aligners]
-            yield [first.take(size), *paired]
+            own = first.take(size)
+            for k in compress(range(len(others)), late):
+                paired[k] = paired[k]._replace(lemmas=others[k].lemmas_beside(paired[k].written, first, own))
+            yield [own, *paired]
         for aligner in aligners:
             aligner.finish()
 

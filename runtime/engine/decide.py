@@ -11,7 +11,7 @@ from ..corpus.inputs import Corpus
 from ..corpus.readable import FieldReader, require_readable
 from ..corpus.tokens import Spell, TokenTable
 from ..features.describe import shared_describer
-from ..features.registry import Record
+from ..features.registry import Record, by_source
 from ..ir import Correction
 from ..program import Program
 from ..tags.layers import LAYERS, TAG_LAYERS, overlay
@@ -256,13 +256,16 @@ class Engine:
         self, names: Sequence[str], decided: Decided, rows: Sequence[int], then: Chosen | None = None
     ) -> list[Record]:
         """Some features in each row. They see the chosen values as rules left them, or those of `then`."""
+        records = self.records(names, decided, rows, then)
+        return [{name: records[name][index][name] for name in names} for index in range(len(rows))]
+
+    def records(
+        self, names: Sequence[str], decided: Decided, rows: Sequence[int], then: Chosen | None = None
+    ) -> dict[str, list[Record]]:
+        """As `read`, for when few will be looked at: by feature, a record that holds it for each row."""
         decided = decided.by_rules or decided
-        by_source = self._back_ends.records(tuple(names))(decided.table, rows, then or decided.chosen)
-        found: list[dict[str, str | None]] = [{} for _ in rows]
-        for records in by_source:
-            for values, record in zip(found, records):
-                values.update(record)
-        return list(found)
+        found = self._back_ends.records(tuple(names))(decided.table, rows, then or decided.chosen)
+        return {each.name: records for own, records in zip(by_source(names).values(), found) for each in own}
 
 
 class CorpusEngine(Engine):

@@ -152,31 +152,69 @@ def weighed(row: int, margin: "Margin") -> Decision:
 def reasons(
     program: Program, engine: CorpusEngine, decided: Decided, made: Sequence[Decision], cite: Cite
 ) -> list[Reason]:
-    """Why each of some decisions was made. Those of one rule are looked into together."""
+    """Why each of some decisions was made."""
+    chosen = [each for each in made if not each.margin and not each.correction]
+    corrected = [each for each in made if each.correction]
+    by_choices = _tested_by_choices(program, engine, decided, chosen, cite)
+    by_corrections = iter(_tested_by_corrections(program, engine, decided, corrected, cite))
+    found = []
+    for each in made:
+        tested = {} if each.margin else next(by_corrections if each.correction else by_choices)
+        found.append(_reason(program, decided, each, cite, tested))
+    return found
+
+
+def _tested_by_choices(
+    program: Program, engine: CorpusEngine, decided: Decided, made: list[Decision], cite: Cite
+) -> Iterator[Record]:
+    if not made:
+        return
+    rows = [each.row for each in made]
+    records: dict[str, list[Record]] = {}
+    for rules in program.choices.values():
+        records |= engine.records(rules.features, decided, rows)
+    functions = [(each.function, _sources(each.features)) for each in program.choices.values()]
+    for index, decision in enumerate(made):
+        if citation := cite(decision.rule):
+            # The compiler may have found that a condition need not be tested.
+            if unread := [name for name in citation.features if name not in records]:
+                records |= engine.records(unread, decided, rows)
+            yield {name: records[name][index][name] for name in citation.features}
+            continue
+        for function, sources in functions:
+            asked = _Asked()
+            asked.records, asked.index = records, index
+            if function and function(*[asked] * sources) == decision.rule:
+                yield asked
+                break
+        else:
+            # Nothing was asked for an ELSE to which an abstainer passed the choice.
+            yield {}
+
+
+def _tested_by_corrections(
+    program: Program, engine: CorpusEngine, decided: Decided, made: list[Decision], cite: Cite
+) -> list[Record]:
+    """A correction saw the values as the rules before it had left them."""
+    if not made:
+        return []
     by_rule: defaultdict[int, list[int]] = defaultdict(list)
     for index, decision in enumerate(made):
-        if not decision.margin:
-            by_rule[decision.rule].append(index)
+        by_rule[decision.rule].append(index)
     ruled = decided.by_rules or decided
     then, undo = Chosen(ruled.table), list(ruled.corrections)
     then.tags[:], then.lemmas[:] = ruled.chosen.tags, ruled.chosen.lemmas
     tested: dict[int, Record] = {}
     for rule in sorted(by_rule, reverse=True):
-        rows, is_correction = [made[i].row for i in by_rule[rule]], made[by_rule[rule][0]].correction
-        # A correction saw the values as the rules before it had left them.
-        while is_correction and undo and undo[-1].rule >= rule:
+        while undo and undo[-1].rule >= rule:
             change = undo.pop()
             then.column(change.target)[change.row] = change.old
-        if citation := cite(rule):
-            names = citation.features
-        elif is_correction:
-            names = _read_by_correction(program, rule)
-        else:
-            tested.update(zip(by_rule[rule], _asked_on_the_way(program, engine, decided, rule, rows)))
-            continue
-        found = engine.read(names, decided, rows, then if is_correction else None)
-        tested.update(zip(by_rule[rule], ({name: values[name] for name in names} for values in found)))
-    return [_reason(program, decided, each, cite, tested.get(i, {})) for i, each in enumerate(made)]
+        citation = cite(rule)
+        names = citation.features if citation else _read_by_correction(program, rule)
+        tested.update(
+            zip(by_rule[rule], engine.read(names, decided, [made[i].row for i in by_rule[rule]], then))
+        )
+    return [tested[index] for index in range(len(made))]
 
 
 def _read_by_correction(program: Program, number: int) -> tuple[str, ...]:
@@ -186,20 +224,6 @@ def _read_by_correction(program: Program, number: int) -> tuple[str, ...]:
     return tuple(features_of([*rule.tests, *(edit.is_needed for edit in rule.action.edits)]))
 
 
-def _asked_on_the_way(
-    program: Program, engine: CorpusEngine, decided: Decided, rule: int, rows: list[int]
-) -> list[Record]:
-    """Nothing was asked for an ELSE to which an abstainer passed the choice."""
-    asked: dict[int, Record] = {}
-    for rules in program.choices.values():
-        sources = _sources(rules.features)
-        for row, values in zip(rows, engine.read(rules.features, decided, rows)):
-            record = _Asked(values)
-            if rules.function and rules.function(*[record] * sources) == rule:
-                asked.setdefault(row, record)
-    return [asked.get(row, {}) for row in rows]
-
-
 @lru_cache(maxsize=16)
 def _sources(features: tuple[str, ...]) -> int:
     return len(by_source(features))
@@ -207,17 +231,23 @@ def _sources(features: tuple[str, ...]) -> int:
 
 def _reason(program: Program, decided: Decided, decision: Decision, cite: Cite, features: Record) -> Reason:
     row, target, rule, winner, answer, margin, _, layers = decision
-    values = {"Lemma": answer}
+    lemma = answer
     if target == "tag":
         lemma = answer_of(decided.table, "lemma", winner, row) if "Lemma" in layers else ""
-        values, answer = by_layer(answer, lemma), program.tagset.whole(answer)
-    values = {layer: values.get(layer, "") for layer in layers}
+    values = _in_layers(answer if target == "tag" else "", lemma, layers).copy()
+    answer = program.tagset.whole(answer) if target == "tag" else answer
     place = program.place(rule)
     if margin:
         return Reason(target, winner, answer, place, None, {}, values, _weighing(program, margin, cite))
     citation = cite(rule)
-    shown = dict(zip(map(shown_name, features), features.values()))
+    shown = dict(zip(map(shown_name, features), features.values())) if program.searches else dict(features)
     return Reason(target, winner, answer, place, citation.text if citation else None, shown, values)
+
+
+@lru_cache(maxsize=1 << 14)
+def _in_layers(tag: str, lemma: str, layers: tuple[str, ...]) -> dict[str, str]:
+    values = by_layer(tag, lemma)
+    return {layer: values.get(layer, "") for layer in layers}
 
 
 def answer_reasons(decided: Decided, row: int) -> list[Reason]:
@@ -252,13 +282,16 @@ def _weighing(program: Program, margin: "Margin", cite: Cite) -> Weighing:
 
 
 class _Asked(dict[str, str | None]):
-    """A record that holds only the values that have been asked of it."""
+    """One row's record, which holds only the values that have been asked of it."""
 
-    def __init__(self, values: Record) -> None:
-        self._values = values
+    __slots__ = ("index", "records")
+    #: As `Engine.records` gives them, and the row's place among them.
+    records: dict[str, list[Record]]
+    index: int
 
     def __missing__(self, name: str) -> str | None:
-        return self.setdefault(name, self._values[name])
+        value = self[name] = self.records[name][self.index][name]
+        return value
 
 
 def spell_out(tagset: Tagset, tag: str) -> str:

@@ -1,17 +1,17 @@
 """Record every decision of a merge, as a JSON object on each line."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import itemgetter
 from typing import Any, BinaryIO
 
 from ..cache import Cache
 from ..corpus.inputs import Corpus
-from ..corpus.tokens import MAX_SENTENCE, Tokens
+from ..corpus.tokens import Tokens
 from ..engine.chosen import Chosen
 from ..engine.decide import CorpusEngine, Decided
-from ..engine.reasons import Cite, Reason, answer_reasons, decisions, reasons, spell_out
+from ..engine.reasons import Cite, answer_reasons, decisions, reasons, spell_out
 from ..errors import Pathname
 from ..output import open_output
 from ..program import Program
@@ -20,77 +20,82 @@ from .confidence import confidence_at, confidence_of
 from .files import OnBatch
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_string = json.encoder.encode_basestring
+#: The members that are objects of plain values, and those that hold more.
+_FLAT, _NESTED = {"features", "layers", "merged", "confidence"}, {"analyses", "weighing"}
 
 
 @contextmanager
 def tracing(path: Pathname, program: Program, cite: Cite = lambda rule: None) -> Iterator[OnBatch]:
     """Gives the `on_batch` of `merge`. The trace appears at `path` only when the block ends well."""
     with open_output(path) as file:
-        tracer = _Tracer(file, program, cite)
-        yield tracer.add
-        tracer.end_sentence()
+        yield _Tracer(file, program, cite).add
 
 
 class _Tracer:
-    """A merge's batches may end inside a sentence, so records wait until their sentence is whole."""
+    """Most of a record has been in others, so its members are encoded once and then only joined."""
 
     def __init__(self, file: BinaryIO, program: Program, cite: Cite) -> None:
-        self._file = file
-        self._program = program
-        self._cite = Cache(cite).__getitem__
-        self._readings: Cache[str, str] = Cache(lambda tag: spell_out(program.tagset, tag))
-        self._whole = Cache(program.tagset.whole)
-        self._words: list[str] = []
-        self._waiting: list[dict[str, Any]] = []
+        self._file, self._program, self._cite = file, program, cite
+        self._spelling: Cache[bytes, str] | None = None
+        self._tags = Cache(self._encoded_tags)
+        self._scalars: Cache[tuple[str, object], str] = Cache(lambda member: _encode(dict([member]))[1:-1])
 
     def add(self, corpus: Corpus, engine: CorpusEngine, decided: Decided) -> None:
-        table = decided.table
-        reader = corpus.taggers[0].reader
+        """The table must hold whole sentences."""
+        table, reader = decided.table, corpus.taggers[0].reader
         made = list(decisions(decided, engine.margins(table)))
-        by_row: defaultdict[int, list[Reason]] = defaultdict(list)
-        for decision, why in zip(made, reasons(self._program, engine, decided, made, self._cite)):
-            by_row[decision.row].append(why)
-        words = Cache(reader.spell).each(table.words)
+        rows = [each.row for each in made]
+        whys = [*zip(rows, reasons(self._program, engine, decided, made, self._cite))]
+        whys += [(row, why) for row in decided.answers for why in answer_reasons(decided, row)]
+        whys.sort(key=itemgetter(0))
+        self._spelling = self._spelling or Cache(reader.spell)
+        words = self._spelling.each(table.words)
         confidence = confidence_of(engine, self._program.tagset, decided)
-        first, rows = table.taggers[0], slice(table.start, table.stop)
-        previous = first.written[table.start - 1] if table.before else b""
-        for row, starts in enumerate(
-            reader.starts(first.spacing[rows], first.written[rows], previous), table.start
-        ):
-            token = table.before + row - table.start + 1
-            if starts or len(self._words) == MAX_SENTENCE:
-                self.end_sentence()
-            self._words.append(words[row])
-            if row not in by_row and row not in decided.answers:
-                continue
-            for why in [*by_row[row], *answer_reasons(decided, row)]:
-                tags = [self._whole[each.tags[row]] or None for each in table.votes]
-                record = {
-                    "file": reader.name,
-                    "token": token,
-                    "word": self._words[-1],
-                    "tags": tags,
-                    "readings": [tag and self._readings[tag] for tag in tags],
-                    "chosen": self._whole[decided.chosen.tags[row]],
-                    **why.to_json(),
-                }
-                if "\t" in "".join([each.tags[row] for each in table.said]):
-                    analyses = [_analysis(each, row) for each in table.said]
-                    record |= {"analyses": analyses, "merged": _analysis(decided.chosen, row)}
-                else:
-                    del record["layers"]
-                if (self._program.names or corpus.names) and why.winner > 0:
-                    record["winner_name"] = engine.names[why.winner - 1]
-                if confidence:
-                    record["confidence"] = confidence_at(confidence, row)
-                self._waiting.append(record)
-
-    def end_sentence(self) -> None:
-        sentence = {"sentence": " ".join(self._words)}
-        lines = (_encode(record | sentence) + "\n" for record in self._waiting)
+        names = engine.names if self._program.names or corpus.names else []
+        tags = list(zip(decided.chosen.tags, *table.answers("tag")))
+        layered = [each for each in table.said if "\t" in "".join(set(each.tags))]
+        opening, shift = f'{{"file": {_encode(reader.name)}, "token": ', table.before - table.start + 1
+        sentences, sentence, lines = iter(table.sentences), range(0), []
+        for row, why in whys:
+            if row not in sentence:
+                sentence = next(each for each in sentences if row in each)
+                ending = f', "sentence": {_string(" ".join(words[sentence.start : sentence.stop]))}}}\n'
+            data = why.to_json()
+            if layered and any("\t" in each.tags[row] for each in layered):
+                data["analyses"] = [_analysis(each, row) for each in table.said]
+                data["merged"] = _analysis(decided.chosen, row)
+            else:
+                del data["layers"]
+            if names and why.winner > 0:
+                data["winner_name"] = names[why.winner - 1]
+            if confidence:
+                data["confidence"] = confidence_at(confidence, row)
+            token = f'{row + shift}, "word": {_string(words[row])}, {self._tags[tags[row]]}'
+            lines.append(f"{opening}{token}, {self._members(data)}{ending}")
         # A file's name may hold bytes that are no text. This spells them as JSON escapes.
         self._file.write("".join(lines).encode(errors="backslashreplace"))
-        self._words, self._waiting = [], []
+
+    def _encoded_tags(self, tags: tuple[str, ...]) -> str:
+        tagset = self._program.tagset
+        chosen, *votes = map(tagset.whole, tags)
+        readings = [spell_out(tagset, vote) if vote else None for vote in votes]
+        return _encode({"tags": [vote or None for vote in votes], "readings": readings, "chosen": chosen})[
+            1:-1
+        ]
+
+    def _members(self, data: dict[str, Any]) -> str:
+        """An object without its braces."""
+        members = []
+        for member in data.items():
+            name, value = member
+            if name in _FLAT:
+                members.append(f'"{name}": {{{", ".join(self._scalars.each(value.items()))}}}')
+            elif name in _NESTED:
+                members.append(f'"{name}": {_encode(value)}')
+            else:
+                members.append(self._scalars[member])
+        return ", ".join(members)
 
 
 def _analysis(tokens: Tokens | Chosen, row: int) -> dict[str, str]:

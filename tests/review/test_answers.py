@@ -7,8 +7,8 @@ from answering import FIRST, SECOND, answers, conllu, pair
 from review_cases import PAIR, TABLE
 
 import metatag
+from metatag.compiler.load import first_tagger
 from metatag.review.inputs import Inputs
-from metatag.review.rule_source import first_tagger
 from metatag.runtime.tags.layers import LAYERS
 
 

@@ -80,7 +80,7 @@ def test_lemma_rules(run, score, write):
     assert counts(score(first, second, "--gold", gold, "--rules", rules)["lemmas"]) == [4, 3, 1, 3, 4]
 
 
-def test_scores_add_up_however_the_sentences_arrive(monkeypatch):
+def test_scores_add_up_however_the_sentences_arrive():
     whole, parts = Scorer(Tagset()), Scorer(Tagset())
     gold, chosen, starts = (
         ["N", "", "V", "N", "A"],
@@ -89,7 +89,6 @@ def test_scores_add_up_however_the_sentences_arrive(monkeypatch):
     )
     whole.add_tags(gold, chosen, [chosen, gold], starts)
     expected = whole.result("gold")
-    monkeypatch.setattr(Scorer, "_WAITING", 0)
     for rows in (slice(3), slice(3, None)):
         parts.add_tags(gold[rows], chosen[rows], [chosen[rows], gold[rows]], starts[rows])
     assert parts.result("gold") == expected

@@ -9,7 +9,7 @@ from ..reader import Changes, Options
 from ..tags import TAG_FIELDS, Found
 from .conventions import USUAL, add_fields, lemma_attributes, named_attribute
 from .patterns import Layout, attributes_in, layouts_of, token_pattern, value_pattern
-from .values import Values
+from .values import Values, plain_lemmas
 from .vocabulary import Vocabulary
 
 #: More layouts than this would slow the patterns down. Tokens in others are read all the same.
@@ -126,7 +126,12 @@ class Attributes:
     def read_all(self, fields: Sequence[Field], tokens: Sequence[bytes]) -> list[Sequence[str]]:
         text = b"\0".join([b"", *tokens])
         quoted = {place: self._split(place, text)[2::3] for place in {field.place for field in fields}}
-        return [self._values.decoders[field].each(quoted[field.place]) for field in fields]
+        lemma = self.fields.get("lemma")
+        return [
+            (field is lemma and plain_lemmas(field, quoted[field.place]))
+            or self._values.decoders[field].each(quoted[field.place])
+            for field in fields
+        ]
 
     def write(self, tokens: Sequence[bytes], changes: Changes) -> list[bytes]:
         text = b"\0".join([b"", *tokens])

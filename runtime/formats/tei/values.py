@@ -4,7 +4,7 @@ from sys import intern
 from unicodedata import normalize
 
 from ...cache import Cache
-from ..fields import Field
+from ..fields import Cell, Field
 from ..tags import Found
 from .entities import Entities, quote
 from .patterns import attributes_in
@@ -46,6 +46,15 @@ class Values:
         self.editors: Cache[Field, Cache[tuple[bytes, str | None], bytes]] = Cache(
             lambda field: Cache(lambda change: edited(change[0], field, change[1]))
         )
+
+
+def plain_lemmas(field: Field, quoted: list[bytes]) -> list[str]:
+    """A text keeps bringing new lemmas, so they are decoded together. Nothing where some are not plain."""
+    text = b"<".join([b"", *quoted]).decode()
+    if type(field) is not Cell or not text.isprintable() or any(map(text.__contains__, ("&", " ", "<'"))):
+        return []
+    lemmas = normalize("NFC", text.replace('"', "").replace("<", "\n")).split("\n")[1:]
+    return lemmas if field.keeps(list(filter(None, lemmas))) else []
 
 
 #: Values mean the same in all files without a DOCTYPE, so a folder's files need not each decode them afresh.
