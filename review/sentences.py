@@ -18,6 +18,7 @@ from ..runtime.merge.confidence import Probabilities, confidence_of
 from ..runtime.program import Program
 from ..runtime.tags.layers import LAYERS, TAG_LAYERS, column_in, layers_of, shown, tag_of
 from ..runtime.tags.tagset import Tagset, TagTable, UdTagset
+from .wording import printable
 
 if TYPE_CHECKING:
     from ..runtime.engine.margins import Margins
@@ -57,6 +58,7 @@ class Vocabulary:
         #: Whether the gold is CoNLL-U, whose layers are scored on punctuation too.
         self.has_ud_gold = has_ud_gold
         self.spelling: Cache[bytes, str] = Cache(spell)
+        self.printed: Cache[bytes, str] = Cache(lambda word: printable(spell(word)))
         self.is_mark: Cache[bytes, bool] = Cache(lambda word: shape(self.spelling[word]) == "punctuation")
         #: From a tag to what rules mean by `Tag`, going by only the layers that can be compared.
         self.whole: Cache[str, str] = Cache(partial(_whole, tagset, layers))

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from ...compiler.load import first_tagger
-from ...runtime.corpus.inputs import split_names
+from ...runtime.corpus.inputs import Corpus, split_names
 from ...runtime.corpus.tokens import Tokens, TokenTable
 from ...runtime.engine.decide import CorpusEngine, Decided
 from ...runtime.errors import Pathname
@@ -20,6 +20,8 @@ from ..sentences import Context, Sentences
 from .query import Matches, Query
 
 T = TypeVar("T")
+#: So many tokens at a time spread the fixed cost of asking the condition.
+_BATCH = 6_000
 
 
 class Analysis(NamedTuple):
@@ -53,6 +55,10 @@ class Hit(NamedTuple):
 
 class _Unmerged(CorpusEngine):
     """Without rules the first input's values stay, so no disagreement need be found or settled."""
+
+    def __init__(self, corpus: Corpus, program: Program) -> None:
+        super().__init__(corpus, program)
+        self.batch_size = _BATCH
 
     @property
     def needs(self) -> set[str]:

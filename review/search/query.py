@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import compress
-from operator import not_
 from typing import NamedTuple
 
 from ...compiler.checks.names import find_errors, find_misnamed
@@ -95,9 +93,8 @@ class Query:
         gold = table.gold if self._reads_gold else None
         # The gold analysis stands as one more tagger, which has no vote.
         seen = table.seen_as([*table.taggers, *filter(None, [gold])], table.votes)
-        # The condition is rule 0.
-        first = back_ends.first_match(program.corrections, seen, table.rows, decided.chosen)
-        rows = list(compress(table.rows, map(not_, first)))
+        # The condition is the only rule that can hold.
+        _, rows = next(back_ends.in_turn(program.corrections, seen, table.rows, decided.chosen), (0, []))
         if gold:
             rows = [row for row in rows if gold.tags[row] or (gold.lemmas and gold.lemmas[row])]
         columns = []

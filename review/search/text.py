@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
@@ -11,7 +10,7 @@ from operator import add
 from typing import NamedTuple
 
 from ...runtime.answers.sheet import guarded
-from ...runtime.cache import picker
+from ...runtime.cache import picker, rows_where
 from ...runtime.tags.layers import layers_of, shown
 from ..sentences import Context, Sentences
 from ..wording import printable, table
@@ -30,62 +29,56 @@ Groups = Sequence[tuple[tuple[str, ...], int]]
 class _Lines(NamedTuple):
     """Some hits' lines, in pieces: a worker may not know the numbers of its tokens."""
 
-    #: A line is `opening`, a number padded to `width`, and the rest.
-    opening: str
-    width: int
-    numbers: Sequence[int]
-    rests: list[str]
+    #: How a line opens, with a `%d` for its token's number. A cell of each column follows.
+    form: str
+    numbers: list[int]
+    columns: list[list[str]]
     #: What stands above the first line of all.
     heading: str = ""
 
     def renumbered(self, shift: int) -> "_Lines":
         return self._replace(numbers=[number + shift for number in self.numbers])
 
-    def whole(self) -> list[str]:
-        opening, width, numbers, rests, _ = self
-        return [f"{opening}{str(number).ljust(width)}{rest}" for number, rest in zip(numbers, rests)]
+    def text(self) -> str:
+        return "".join(chain.from_iterable(zip(map(self.form.__mod__, self.numbers), *self.columns)))
+
+
+def _literal(text: str) -> str:
+    return text.replace("%", "%%")
 
 
 def _listed(
     found: Search, describe: Callable[[Sentences, Matches], _Lines], limit: int | None, lemmas: bool = True
 ) -> Iterator[_Lines]:
     for lines in found.gather(describe, lemmas, _Lines.renumbered):
-        yield lines._replace(rests=lines.rests[:limit])
-        if limit and (limit := limit - len(lines.rests)) <= 0:
+        yield lines._replace(numbers=lines.numbers[:limit])
+        if limit and (limit := limit - len(lines.numbers)) <= 0:
             return
 
 
 def concordance(found: Search, limit: int | None = None) -> Iterator[str]:
     """A line for each hit, which ends in its analysis, and in the gold one where that differs."""
-    return ("".join(lines.whole()) for lines in _listed(found, _in_concordance, limit, lemmas=False))
+    return (lines.text() for lines in _listed(found, _in_concordance, limit, lemmas=False))
 
 
 def _in_concordance(sentences: Sentences, matches: Matches) -> _Lines:
     vocabulary, rows = sentences.vocabulary, matches.rows
-    rests = [f" {a}  {b}\n" for a, b in zip(_contexts(sentences, rows), _analyses(sentences, rows))]
     file = printable(f"{vocabulary.file}:") if vocabulary.relative else ""
-    return _Lines(file, 7, list(map(sentences.number(0).__add__, rows)), rests)
+    numbers = list(map(sentences.number(0).__add__, rows))
+    return _Lines(_literal(file) + "%-7d ", numbers, [_contexts(sentences, rows), _analyses(sentences, rows)])
 
 
 def _contexts(sentences: Sentences, rows: list[int]) -> list[str]:
     """Each word in brackets, in the middle of as much of its sentence as fits."""
-    table, spelling = sentences.table, sentences.vocabulary.spelling
-    # The sentences with hits make one text, with blanks between them that fill a line.
-    words = [_BLANKS]
-    places: list[int] = []
-    for sentence in table.sentences:
-        if hits := rows[bisect_left(rows, sentence.start) : bisect_left(rows, sentence.stop)]:
-            places += map((len(words) - sentence.start).__add__, hits)
-            words += spelling.each(table.words[sentence.start : sentence.stop])
-            words.append(_BLANKS)
-    if not (text := " ".join(words)).isprintable():
-        words = [*map(printable, words)]
-        text = " ".join(words)
-    pick = picker(places)
-    starts = map(add, pick([0, *accumulate(map(len, words))]), places)
+    words, pick = sentences.vocabulary.printed.each(sentences.table.words), picker(rows)
+    hits = pick(words)
+    # The sentences make one text, with blanks between them that fill a line.
+    for start in rows_where(sentences.table.starts):
+        words[start - 1] += _BLANKS
+    text, starts = " ".join(words), map(add, pick([0, *accumulate(map(len, words))]), rows)
     return [
         f"{text[start - _BEFORE : start]}[{word}]{text[start + len(word) : start + _ONWARD]}"
-        for start, word in zip(starts, pick(words))
+        for start, word in zip(starts, hits)
     ]
 
 
@@ -93,10 +86,14 @@ def _analyses(sentences: Sentences, rows: list[int]) -> list[str]:
     chosen, gold = sentences.decided.chosen, sentences.table.gold
     pick, blanks = picker(rows), [""] * len(rows)
     columns = [chosen.tags, chosen.lemmas, *((gold.tags, gold.lemmas) if gold else ())]
-    return [*map(_shown, *(pick(column) if column else blanks for column in columns))]
+    return [*map(_ending, *(pick(column) if column else blanks for column in columns))]
 
 
 @lru_cache(maxsize=1 << 14)
+def _ending(*analyses: str) -> str:
+    return f"  {_shown(*analyses)}\n"
+
+
 def _shown(tag: str, lemma: str, gold_tag: str = "", gold_lemma: str = "") -> str:
     text = printable(f'{shown(tag)} "{lemma}"' if lemma else shown(tag))
     pairs = zip((*layers_of(gold_tag), gold_lemma), (*layers_of(tag), lemma))
@@ -107,7 +104,7 @@ def _shown(tag: str, lemma: str, gold_tag: str = "", gold_lemma: str = "") -> st
 def hits_as_tsv(found: Search, limit: int | None = None) -> Iterator[str]:
     is_first = True
     for lines in _listed(found, _in_tsv, limit):
-        yield lines.heading * is_first + "".join(lines.whole())
+        yield lines.heading * is_first + lines.text()
         is_first = False
     if is_first:
         yield _row(Context._fields)
@@ -117,14 +114,14 @@ def _in_tsv(sentences: Sentences, matches: Matches) -> _Lines:
     numbers, rests = [], []
     for (_, number, *context), merged, taggers, gold in hits_in(sentences, matches):
         numbers.append(number)
-        rests.append("\t" + _row(chain(context, merged, *taggers, gold or ())))
+        rests.append(_row(chain(context, merged, *taggers, gold or ())))
     owners = ["", *(f"_{k}" for k in sentences.taggers), *["_gold"] * sentences.has_gold]
     heading = _row([*Context._fields, *(layer + owner for owner in owners for layer in Analysis._fields)])
-    return _Lines(_row([sentences.vocabulary.file])[:-1] + "\t", 0, numbers, rests, heading)
+    return _Lines(_literal(_row([sentences.vocabulary.file])[:-1]) + "\t%d\t", numbers, [rests], heading)
 
 
 def hits_as_json(found: Search, limit: int | None = None) -> Iterator[str]:
-    return _array(",\n".join(lines.whole()) for lines in _listed(found, _in_json, limit))
+    return _array(lines.text().removeprefix(",\n") for lines in _listed(found, _in_json, limit))
 
 
 def _in_json(sentences: Sentences, matches: Matches) -> _Lines:
@@ -133,8 +130,10 @@ def _in_json(sentences: Sentences, matches: Matches) -> _Lines:
         data = hit.to_json()
         del data["file"]
         numbers.append(data.pop("token"))
-        rests.append(", " + _json(data)[1:])
-    return _Lines(f'{{"file": {_json(sentences.vocabulary.file)}, "token": ', 0, numbers, rests)
+        rests.append(_json(data)[1:])
+    return _Lines(
+        f',\n{{"file": {_literal(_json(sentences.vocabulary.file))}, "token": %d, ', numbers, [rests]
+    )
 
 
 def _row(cells: Iterable[object]) -> str:
