@@ -45,7 +45,7 @@ class Inputs:
     rules instead. `gather` uses as many cores as `jobs` says, and by default all.
     """
 
-    engine_class = CorpusEngine
+    engine_class: Callable[[Corpus, Program], CorpusEngine] = CorpusEngine
 
     def __init__(
         self,
