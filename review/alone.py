@@ -18,15 +18,20 @@ class Alone(NamedTuple):
     layers: dict[str, Share]
 
 
-def score_alone(texts: Inputs) -> dict[int, Alone]:
+def score_alone(texts: Inputs, scored: LayerScorer | None = None) -> dict[int, Alone]:
     """Read the files of the last reading again, if their tokens differed and they can be read twice.
 
     Where another tagger's tokens fit the gold better than the first's, a note on the texts says so.
+    `scored` has that reading's counts, which may spare the first tagger another.
     """
     if not texts.summary.gap_count or not texts.can_be_read_alone:
         return {}
     program = first_tagger()
-    scores = {tagger: _score(texts.alone(tagger), program) for tagger in range(1, len(texts.inputs) + 1)}
+    if scored and scored.as_udeval and not texts.answers:
+        scores = {1: Alone(Share(scored.paired, scored.tokens, texts.gold_tokens), {})}
+    else:
+        scores = {1: _score(texts.alone(1), program)}
+    scores |= {tagger: _score(texts.alone(tagger), program) for tagger in range(2, len(texts.inputs) + 1)}
     fit = {tagger: alone.tokens.score for tagger, alone in scores.items()}
     best = max(fit, key=fit.__getitem__)
     if best != 1:

@@ -248,7 +248,7 @@ def score_program(texts: Inputs, program: Program) -> Score:
 
 def finished(scorer: Scorer, texts: Inputs) -> Score:
     score = scorer.result(texts.gold_name, texts)
-    alone = score_alone(texts)
+    alone = score_alone(texts, scorer.layers)
     if score.as_udeval:
         put_own_tokens(score.layers, alone)
     return score

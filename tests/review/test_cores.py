@@ -58,8 +58,8 @@ def files(write, suffixes, gaps=0.0, seed=1, size=2_000):
 def test_one_large_text(write, printed, parts, command, suffixes, gaps):
     *inputs, gold = files(write, suffixes.split(), gaps)
     found = printed(command, inputs, 2, gold)
-    # Where there are gaps, each tagger is also scored alone.
-    assert parts == [2] * (3 if gaps and command == COMMANDS[0] else 1)
+    # Where there are gaps, the second tagger is also scored alone.
+    assert parts == [2] * (2 if gaps and command == COMMANDS[0] else 1)
     assert found[0] == 0 and found[1] and ("gaps" in found[2]) == bool(gaps)
     assert found == printed(command, inputs, 1, gold)
 

@@ -6,6 +6,7 @@ import tracemalloc
 import pytest
 from review_cases import EXAMPLE, GOLD, JUDGED, PAIR, RULES, TABLE, THREE, lemma_case
 
+import metatag
 from metatag.compiler.load import load_rules
 from metatag.review.compare import compare
 from metatag.review.inputs import Inputs
@@ -78,6 +79,32 @@ def test_lemma_rules(run, score, write):
     merged = run("merge", first, second, "--rules", rules).stdout
     assert [line.split()[2] for line in merged.splitlines()[1:]] == ["biti", "gori", "klopa", "sedeti"]
     assert counts(score(first, second, "--gold", gold, "--rules", rules)["lemmas"]) == [4, 3, 1, 3, 4]
+
+
+@pytest.mark.parametrize(
+    "written",
+    ['"plain"', '"a&amp;b"', """'say "a"'""", '"it\'s"', '" padded "', '"c\u030c"', '"a\tb"', '"_"', '""'],
+)
+def test_a_lemma_in_xml_means_the_same_beside_any_others(write, written):
+    """Plain lemmas are decoded together, and those of tokens like the first input's are not read at all."""
+
+    def text(name, *lemmas, attribute="lemma"):
+        tokens = [f'<w {attribute}={lemma} msd="NN">w{n}</w>' for n, lemma in enumerate(lemmas) if lemma]
+        return write(name, f"<TEI><s>{''.join(tokens)}<c>.</c></s></TEI>")
+
+    others = [f'"l{n}"' for n in range(30)]
+    inputs = [
+        text("a.xml", written, '"x"', *others),
+        text("b.xml", written, '"y"', *others[:9], "", *others[10:]),
+        text("c.xml", written, '"x"', *others, attribute="hw"),
+    ]
+    gold = text("gold.xml", written, '"&#121;"', *others)
+    first, second = list(metatag.search(inputs, "XPOS = NN", gold=gold))[:2]
+    assert {each.lemma for each in first.taggers} == {first.gold.lemma} and second.gold.lemma == "y"
+    lemmas, more = metatag.evaluate(inputs, gold=gold).lemmas, bool(first.gold.lemma)
+    assert (lemmas.words, lemmas.taggers) == (31 + more, dict.fromkeys([1, 2, 3], 30 + more))
+    (alone,) = metatag.search(text("d.xml", written, '"&#121;"'), "Word = w0")
+    assert alone.merged.lemma == first.gold.lemma
 
 
 def test_scores_add_up_however_the_sentences_arrive():

@@ -199,3 +199,9 @@ def test_hits_are_grouped_by_a_search_or_by_what_it_reads():
     for wrong in ("", "Word = a", "(Word = a OR Word = b)", "Word, Lemma"):
         with pytest.raises(metatag.Error, match="--by takes one feature"):
             metatag.search(PAIR[0], "POS = N", by=[wrong])
+
+
+@pytest.mark.parametrize("form", [[], ["--tsv"], ["--json"]])
+def test_a_file_s_name_may_hold_a_per_cent_sign(run, write, form):
+    write("texts/100%s %d.tsv", "cat\tNN\n")
+    assert "texts/100%s %d.tsv" in run("search", "texts", "--where", "XPOS = NN", *form).stdout
