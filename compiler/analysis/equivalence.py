@@ -83,7 +83,8 @@ def counter_example(old: RuleFile, new: RuleFile, tagset: Tagset | None = None) 
     def search(targets: Sequence[Target], listed: Callable[[RuleFile, str], list[Rule]]) -> Difference | None:
         # An example in which each feature has one value is the plainer one.
         for attributes in dict.fromkeys([frozenset(), several]):
-            lists = [[(file, listed(file, target)) for file in (old, new)] for target in targets]
+            regions = [Regions(file, attributes, tagset) for file in (old, new)]
+            lists = [[(each, listed(each.file, target)) for each in regions] for target in targets]
             comparisons = [_Comparison(*each, attributes, deadline) for each in zip(lists, targets)]
             if found := _first_difference(comparisons, tagset):
                 return found
@@ -178,7 +179,7 @@ class _Comparison:
 
     def __init__(
         self,
-        lists: list[tuple[RuleFile, list[Rule]]],
+        lists: list[tuple[Regions, list[Rule]]],
         target: Target,
         several: frozenset[str],
         deadline: float,
@@ -186,10 +187,10 @@ class _Comparison:
         self._target, self._several = target, several
         self._rules: list[Rule | None] = []
         boxes: list[Box] = []
-        for file, rules in lists:
+        for regions, rules in lists:
             self._first_new = len(boxes)
             self._rules += [*rules, None]
-            boxes += [*map(Regions(file, several).box, rules), {}]
+            boxes += [*map(regions.box, rules), {}]
         default = (DEFAULT_TAGGER, frozenset[object]()) if target == "Tagger" else None
         self._winners = [_winner(rule.action) if rule else default for rule in self._rules]
         self._index = Index(boxes, deadline)

@@ -125,7 +125,10 @@ def multi_valued(files: Iterable[RuleFile], tagset: Tagset | None = None) -> fro
 class Regions:
     """Makes boxes of a file's rules. The attributes in `several` are taken to be `multi_valued`."""
 
-    def __init__(self, file: RuleFile, several: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self, file: RuleFile, several: frozenset[str] = frozenset(), tagset: Tagset | None = None
+    ) -> None:
+        self._has_table = isinstance(tagset, TagTable)
         self.file, self._lowering, self._several = file, Lowering(file), several
         self._region = cache(self._as_region)
 
@@ -133,7 +136,11 @@ class Regions:
     def is_ud(self) -> bool:
         """Whether `Tag` and `POS` mean UPOS and features, or XPOS only where their values say so."""
         names = [s.path.text.upper() for s in self.file.statements if isinstance(s, TagsetName)]
-        if names or any(isinstance(statement, TagRow) for statement in self.file.statements):
+        if (
+            names
+            or self._has_table
+            or any(isinstance(statement, TagRow) for statement in self.file.statements)
+        ):
             return names == ["UD"]
         return speaks_ud(self._lowering.rules(), self._lowering.searches)
 

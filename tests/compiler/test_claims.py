@@ -164,6 +164,13 @@ def test_no_tree_is_written_whose_tag_would_mean_another_layer(test, run, write)
     assert "Tag_1 would mean another layer" in run("rules", rules, "--to", "tree", status=1).stderr
 
 
+def test_a_tree_is_compared_under_the_table_of_the_other_file(run, write):
+    rules = write("a.rules", f"TAG Sg Preposition Case=Gen\nIF POS_1 = S AND Case_1 = Gen {ONE}{ELSE}")
+    table = write("a.tbl", "Sg Preposition Case=Gen")
+    run("rules", rules, "--to", "tree", "-o", "tree.txt")
+    assert "are equivalent" in run("diff", rules, "tree.txt", "--tagset", table).stdout
+
+
 def test_simplifying_leaves_a_tag_its_layer():
     rules = parse(f"TAGSET UD\nIF Tag_1 IN {{X, VBN}} AND Tag_1 != VBN {ONE}{ELSE}")
     assert counter_example(rules, simplify(rules)) is None

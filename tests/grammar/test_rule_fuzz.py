@@ -167,7 +167,7 @@ def survive(text, table, random):
     except RuleError as error:
         assert_located(error.diagnostics, rules.source)
     else:
-        assert counter_example(rules, parse(tree)) is None
+        assert counter_example(rules, parse(tree), checked.tagset) is None
     errors = [problem for problem in checked.diagnostics if problem.severity == "error"]
     try:
         program = to_program(rules, table, every_rule=random.random() < 0.5)
