@@ -1,5 +1,6 @@
 """Find and read the lexicon files that a rule file names."""
 
+import os
 from collections.abc import Iterator
 
 from ..grammar.diagnostics import Diagnostic, RuleError
@@ -13,7 +14,7 @@ from .tagsets import beside
 def find_lexicon_errors(rules: RuleFile) -> Iterator[Diagnostic]:
     """What can be told without reading a lexicon, which an editor cannot wait for."""
     for each in rules.lexicons:
-        if not (path := beside(rules, each.path.text)).is_file():
+        if not os.path.isfile(path := beside(rules, each.path.text)):
             hint = "the path starts from the folder of the file that names it"
             yield Diagnostic("E034", each.path.span, f"there is no file {path}", hint)
     for name in () if rules.lexicons else rules.features():

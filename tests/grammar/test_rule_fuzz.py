@@ -225,6 +225,12 @@ def test_a_long_chain_of_prefixes_is_refused(prefix):
     assert survive(f"IF {prefix * 1000}Word = a THEN UPOS = X", None, Random(0)) == "parsed"
 
 
+@pytest.mark.parametrize("keyword", ["LEXICON", "INCLUDE", "TAGSET", "SET A FROM"])
+def test_a_path_too_long_for_the_system_is_a_located_error(keyword):
+    [problem] = check_source(f"ELSE Tagger = Tagger1\n{keyword} {'a' * 5000}\n").diagnostics[-1:]
+    assert (problem.severity, problem.span.line) == ("error", 2)
+
+
 def test_a_value_in_lower_case_is_never_one_of_several():
     text = """IF Case_2 = dative AND Case_2 != locative THEN Lemma = Majority
         IF Case_2 = Gen AND Case_2 = 0 THEN Tagger = Majority"""
