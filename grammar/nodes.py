@@ -268,6 +268,10 @@ class Rule:
         """Its corrections, if it is a rule that corrects."""
         return self.action.edits if isinstance(self.action, Correct) else ()
 
+    @property
+    def is_else(self) -> bool:
+        return isinstance(self.action, Choose) and not self.conditions
+
 
 def last_line(rule: Rule) -> int:
     """The line on which a rule ends, with its examples."""

@@ -64,7 +64,7 @@ class Kept(NamedTuple):
 
 def _moves(statement: Statement) -> bool:
     if isinstance(statement, Rule):
-        return isinstance(statement.action, Choose) and not statement.conditions
+        return statement.is_else
     return isinstance(statement, TagRow | TagsetName | LexiconName | Allow | Confidence)
 
 

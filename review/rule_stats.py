@@ -70,31 +70,38 @@ class RuleRecord:
     def add(self, sentences: Sentences, decision: Decision) -> None:
         outcome, view = "unjudged", _View(sentences, decision)
         if gold := view.gold:
-            others, is_right = view.alternatives(), view(decision.answer) == gold
+            is_right, has_weights = view(decision.answer) == gold, bool(sentences.program.weights)
+            others = view.alternatives() if has_weights or not is_right else {}
             outcome = "right" if is_right else "wrong" if gold in others.values() else "hopeless"
-            for tagger, other in others.items() if sentences.program.weights else ():
+            for tagger, other in others.items() if has_weights else ():
                 self.edits[tagger][decision.layers[0]] += (other == gold) - is_right
         self.outcomes[outcome].offer(partial(_example, sentences, decision))
+
+
+@lru_cache(maxsize=1 << 14)
+def _within(layers: tuple[str, ...], tag: str) -> str:
+    return shown(tag_of(each * (name in layers) for name, each in zip(TAG_LAYERS, layers_of(tag))))
+
+
+@lru_cache(maxsize=1 << 14)
+def _those_of(layers: tuple[str, ...], tag: str) -> tuple[str, ...]:
+    """Those of some layers that a tag has."""
+    return tuple(filter(by_layer(tag).__contains__, layers))
 
 
 class _View:
     """Shows of a tag only the layers that one decision settled, so that it is judged by those alone."""
 
     def __init__(self, sentences: Sentences, decision: Decision) -> None:
-        self._sentences, self._decision = sentences, decision
-        row, gold = decision.row, sentences.table.gold
-        self._layers = set(decision.layers)
-        self.gold = sentences.gold[decision.target][row]
-        if self.gold and gold and decision.target == "tag":
-            self._layers &= by_layer(gold.tags[row]).keys()
-            self.gold = self(gold.tags[row])
+        self._sentences, self._decision, self._layers = sentences, decision, decision.layers
+        self.gold = sentences.gold[decision.target][decision.row]
+        if self.gold and sentences.table.gold and decision.target == "tag":
+            gold = sentences.table.gold.tags[decision.row]
+            self._layers = _those_of(decision.layers, gold)
+            self.gold = _within(self._layers, gold)
 
     def __call__(self, value: str) -> str:
-        if self._decision.target == "lemma":
-            return value
-        return shown(
-            tag_of(each * (name in self._layers) for name, each in zip(TAG_LAYERS, layers_of(value)))
-        )
+        return value if self._decision.target == "lemma" else _within(self._layers, value)
 
     def offered(self) -> dict[int, str]:
         """What naming each tagger gives."""
@@ -143,10 +150,10 @@ class Profile(Reviewed):
 
 
 def _outcomes(sentences: Sentences) -> Iterator[str]:
-    for decision in decisions(sentences.decided):
+    for decision in decisions(sentences.decided) if sentences.program.weights else sentences.decisions:
         if not decision.correction:
             view = _View(sentences, decision)
-            was_offered = view.gold in view.offered().values()
+            was_offered = view(decision.answer) == view.gold or view.gold in view.offered().values()
             if not view.gold:
                 yield "unjudged"
             elif view(sentences.decided.chosen.column(decision.target)[decision.row]) == view.gold:
@@ -162,9 +169,8 @@ def _add_words(records: defaultdict[int, RuleRecord], sentences: Sentences) -> N
 
 
 def _add_edits(records: defaultdict[int, RuleRecord], sentences: Sentences, what_if: WhatIf) -> None:
-    places = what_if.naming_others(sentences)
-    places.update(what_if.dropping_corrections(sentences))
-    for (rule, tagger), gain in what_if.gains(sentences, places):
+    places = what_if.naming_others(sentences) | what_if.dropping(sentences, choices=False)
+    for (rule, tagger), gain in what_if.gains(sentences, places).items():
         records[rule].edits[tagger].update(gain)
 
 

@@ -18,7 +18,7 @@ from ...runtime.answers.questions import (
 from ...runtime.answers.sheet import guarded
 from ...runtime.errors import InputError
 from ...runtime.tags.layers import TAG_LAYERS
-from ...runtime.tags.tagset import UPOS_TAGS, TagTable
+from ...runtime.tags.tagset import UPOS_TAGS
 from .listing import Json, sentence
 from .session import Session
 
@@ -94,8 +94,8 @@ def _described(run: Run, question: Question, token: int) -> Json:
 def _known_values(corpus: ResidentCorpus, layer: str) -> list[tuple[str, str]]:
     """What can be completed in a layer, each with its reading."""
     known = set(corpus.spelling.seen[layer])
-    if layer == "XPOS" and isinstance(corpus.tagset, TagTable):
-        known = set(corpus.tagset.tags)
+    if layer == "XPOS" and corpus.table:
+        known = set(corpus.table.tags)
     if layer == "UPOS" and known & UPOS_TAGS:
         known |= UPOS_TAGS
     if layer == "Feats":

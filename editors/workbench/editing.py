@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
-from itertools import groupby
 from pathlib import Path
 
 from ... import Error
@@ -13,7 +12,7 @@ from ...compiler.build import to_program
 from ...compiler.targets.english import English
 from ...grammar.nodes import Choose, Correct, Rule, last_line
 from ...review.effects.resident import Run
-from ...review.effects.what_if import Gain, net
+from ...review.effects.what_if import net
 from ...review.examples.run import run_compiled
 from ...runtime.tags.layers import LAYERS
 from ...runtime.tags.tagset import TagTable
@@ -88,32 +87,37 @@ def figures(session: Session, tab: str, text: str, limit: int = PAGE) -> Json:
         return {"accuracy": accuracy(run, earlier), "changes": earlier and changes(run, earlier, limit)}
 
 
-def rules(session: Session, tab: str, text: str, with_gains: bool = False) -> Json:
-    """Each rule's lines, and how often it fires. What it gains takes longer."""
-    with session.turns.take(tab, is_slow=with_gains) as pause:
+def rules(session: Session, tab: str, text: str) -> Json:
+    """Each rule's lines, and how often it fires."""
+    with session.viewing(tab, text) as run:
+        every = run.source.rules
+        return {
+            "rules": [
+                {
+                    "line": every[own[0]].span.line,
+                    "end": last_line(every[own[0]]),
+                    "fired": len(_fired(run, own)),
+                    "canGain": bool(run.scores) and not every[own[0]].is_else,
+                }
+                for own in run.written
+            ]
+        }
+
+
+def gains(session: Session, tab: str, text: str, line: int) -> Json:
+    """By its line, what a rule gains in all and in each layer. Beside weights, only some near a line."""
+    with session.turns.take(tab, is_slow=True) as pause:
         run = session.run(text, pause)
-        assert run.rules.source
-        gains = None
-        if with_gains:
-            session.tidy()
-            gains = run.gains(pause)
-        # A THEN with choices for several layers is several rules with one place.
-        written = groupby(enumerate(run.rules.source.rules), lambda pair: pair[1].span)
-        return {"rules": [_record(run, dict(parts), gains) for _, parts in written]}
-
-
-def _record(run: Run, parts: dict[int, Rule], gains: dict[int, Gain] | None) -> Json:
-    first, gain = next(iter(parts.values())), Gain()
-    for index in parts:
-        gain.update((gains or {}).get(index))
-    is_default = isinstance(first.action, Choose) and not first.conditions
-    return {
-        "line": first.span.line,
-        "end": max(map(last_line, parts.values())),
-        "fired": len(_fired(run, parts)),
-        "gain": None if gains is None or is_default else net(gain),
-        "gains": [(layer, gain[layer]) for layer in LAYERS if gain[layer]],
-    }
+        session.tidy()
+        return {
+            "gains": {
+                run.source.rules[index].span.line: {
+                    "net": net(gain),
+                    "layers": [(layer, gain[layer]) for layer in LAYERS if gain[layer]],
+                }
+                for index, gain in run.gains(line, pause).items()
+            }
+        }
 
 
 def _fired(run: Run, indexes: Iterable[int]) -> list[int]:
@@ -123,8 +127,7 @@ def _fired(run: Run, indexes: Iterable[int]) -> list[int]:
 def rule(session: Session, tab: str, text: str, line: int, limit: int = PAGE) -> Json:
     """The rule that starts on a line: its reading, and the tokens on which it fired, wrong ones first."""
     with session.viewing(tab, text) as run:
-        source = run.rules.source
-        assert source
+        source = run.source
         parts = {index: each for index, each in enumerate(source.rules) if each.span.line == line}
         if not parts:
             return {}

@@ -104,6 +104,6 @@ def explain(session: Session, tab: str, text: str, token: int) -> Json:
         return sentence(run, token, _WHOLE_SENTENCE) | {
             "analyses": [{"name": name, **each._asdict()} for name, each in analyses],
             "reasons": format_reasons(found, run.rules),
-            "isTree": bool(run.rules.source and run.rules.source.is_tree),
+            "isTree": run.source.is_tree,
             "lines": sorted({reason.line for reason in found.reasons if not reason.place.included} - {0}),
         }

@@ -23,7 +23,6 @@ from ...runtime.corpus.tokens import TokenTable
 from ...runtime.engine.chosen import Chosen
 from ...runtime.errors import InputError
 from ...runtime.tags.layers import LAYERS
-from ...runtime.tags.tagset import TagTable
 from .listing import PAGE, Json, changes
 from .session import Session
 
@@ -42,9 +41,7 @@ def _sample(corpus: ResidentCorpus, tokens: int) -> "TrainingSet":
     """The sentences that begin within the first so many tokens."""
     from ...learning.training_set import read_training_set
 
-    whole = read_training_set(
-        copy(corpus.texts), corpus.tagset if isinstance(corpus.tagset, TagTable) else None
-    )
+    whole = read_training_set(copy(corpus.texts), corpus.table)
     own = [*takewhile(lambda rows: rows.start - whole.rows.start < tokens, whole.sentences)]
     return whole.select([range(own[0].start, own[-1].stop)])
 
@@ -80,8 +77,7 @@ def suggest(session: Session, tab: str, text: str, kind: list[str]) -> Json:
 
     wanted = Kind(*kind)
     with session.viewing(tab, text) as run:
-        corpus, source = run.corpus, run.rules.source
-        assert source
+        corpus, source = run.corpus, run.source
         errors = run.errors.get(wanted, [])
     sample = _sample(corpus, min(corpus.held_back, _MAX_TOKENS))
     rows = [sample.rows.start + token for token in errors if token < len(sample.rows)]

@@ -36,7 +36,7 @@ _REQUESTS: dict[str, Callable[..., Json]] = {
     function.__name__: function
     for function in (
         *(editing.start, editing.saved, editing.save, editing.check, editing.complete, editing.hover),
-        *(editing.figures, editing.rules, editing.rule),
+        *(editing.figures, editing.rules, editing.gains, editing.rule),
         *(finding.kinds, finding.kind, finding.features, finding.search, finding.explain),
         *(proposing.suggest, proposing.example, proposing.relearn),
         *(answering.questions, answering.answer),

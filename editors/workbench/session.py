@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from ... import Error
 from ...compiler.checks.check import Checked, check_source
 from ...review.effects.edited import EditedRules
-from ...review.effects.resident import Pause, ResidentCorpus, Run, go_on
+from ...review.effects.resident import ResidentCorpus, Run
+from ...review.effects.what_if import Pause, go_on
 from ...review.inputs import Inputs
 from ...review.rule_source import RuleSource
 from ...runtime.errors import Pathname

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Condition, Lock
 
-from ...review.effects.resident import Pause
+from ...review.effects.what_if import Pause
 
 
 class Superseded(Exception):

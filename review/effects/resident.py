@@ -3,16 +3,22 @@
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from itertools import accumulate, compress
+from itertools import accumulate, compress, groupby
+from time import monotonic
 from typing import NamedTuple
 
 from ...compiler.build import checked_to_program
+from ...grammar.diagnostics import RuleError
+from ...grammar.nodes import TARGETS, Span
 from ...runtime.answers.spelling import Spelling
 from ...runtime.cache import picker
 from ...runtime.engine.choices import Choices, Disputes
 from ...runtime.engine.decide import CorpusEngine, Decided
+from ...runtime.errors import InputError
 from ...runtime.program import Program
 from ...runtime.tags.layers import LAYERS
 from ...runtime.tags.tagset import TagTable
@@ -24,19 +30,14 @@ from ..sentences import Sentences
 from .kinds import Classifier, Kind, differing
 from .reach import Reach, is_local
 from .tokens import gold_in, merged_in
-from .what_if import Gain, WhatIf
+from .what_if import Gain, Pause, WhatIf, go_on
 
 #: One in so many of the sentences with gold is held back: the last ones.
 HELD_BACK = 5
 #: The tokens in a batch. Between two batches, a newer edit can stop the work on an older one.
 _BATCH, _WEIGHED_BATCH = 40_000, 8_000
-
-#: Called now and then. It raises an exception to stop the work.
-Pause = Callable[[], None]
-
-
-def go_on() -> None:
-    pass
+#: After so many seconds, no further rule of a file with weights is tried.
+_PATIENCE = 2
 
 
 class Change(NamedTuple):
@@ -52,6 +53,7 @@ class ResidentCorpus:
 
     def __init__(self, texts: Inputs, rules: RuleSource) -> None:
         self.texts, self.tagset = texts, rules.program.tagset
+        self.table = self.tagset if isinstance(self.tagset, TagTable) else None
         size = _WEIGHED_BATCH if rules.program.weights else _BATCH
         self.batches = [each for (each,) in texts.decide(rules.program, lemmas=True, batch_size=size)]
         self.alone = score_alone(texts)
@@ -133,11 +135,12 @@ class Run:
     def __init__(
         self, corpus: ResidentCorpus, rules: RuleSource, batches: list[Sentences], is_preview: bool = False
     ) -> None:
-        self.corpus, self.rules, self.batches = corpus, rules, batches
+        assert rules.source, "a compiled module cannot be edited"
+        self.corpus, self.rules, self.source, self.batches = corpus, rules, rules.source, batches
         #: A preview gives only scores and changes.
         self.is_preview = is_preview
         self._differences: tuple[Run, list[list[int]]] | None = None
-        self._gains: dict[int, Gain] | None = None
+        self._gains: dict[int, Gain] = {}
 
     def place(self, token: int) -> tuple[Sentences, int]:
         """A token's sentences and its row there."""
@@ -235,27 +238,57 @@ class Run:
                 found[decision.rule].add(decision.row + shift)
         return {rule: sorted(tokens) for rule, tokens in found.items()}
 
-    def gains(self, pause: Pause = go_on) -> dict[int, Gain] | None:
-        """By a rule's index, what would be lost without it. None without gold, or beside weights."""
-        rules = self.rules
-        if self._gains is None and self.scores and rules.source and not rules.program.weights:
-            table = rules.program.tagset if isinstance(rules.program.tagset, TagTable) else None
-            listed = rules.program
-            if not all(each.rules for each in listed.choices.values()):
-                listed = checked_to_program(
-                    rules.source, rules.checked_tagset, table, True, list_choices=True
-                )
-            gains: defaultdict[int, Gain] = defaultdict(Counter)
-            what_if_for = lru_cache(maxsize=1)(partial(WhatIf, program=listed))
-            for batch in self.batches:
-                what_if = what_if_for(batch.engine.corpus)
-                places = what_if.dropping_choices(batch)
-                places.update(what_if.dropping_corrections(batch))
-                for edit, gain in what_if.gains(batch, places):
-                    pause()
-                    gains[edit.rule].subtract(gain)
-            self._gains = dict(gains)
+    @cached_property
+    def written(self) -> list[list[int]]:
+        """The indexes of each rule as it is written. A THEN is one rule for each layer that it chooses."""
+        rules = self.source.rules
+        return [list(parts) for _, parts in groupby(range(len(rules)), lambda index: rules[index].span)]
+
+    def gains(self, near: int = 0, pause: Pause = go_on) -> dict[int, Gain]:
+        """What would be lost without each written rule but an ELSE, by its first index. It takes gold.
+
+        Some rules take a run of their own, as all do beside weights. Of those, a call adds the nearest to a
+        line, for as long as `_PATIENCE` lasts.
+        """
+        rules = self.source.rules
+        wanted = [first for first, *_ in self.written if self.scores and not rules[first].is_else]
+        if wanted and not self._gains and not self.rules.program.weights:
+            found = self._all_gains(pause)
+            # Without the only rule of a list, the other lists may be tried in another order.
+            alone = {each[0].span for each in map(self.source.choosing, TARGETS) if len(each) == 1}
+            self._gains = {index: found[index] for index in wanted if rules[index].span not in alone}
+        deadline, left = monotonic() + _PATIENCE, [index for index in wanted if index not in self._gains]
+        for index in sorted(left, key=lambda index: abs(rules[index].span.line - near)):
+            # A file may be no good without the rule.
+            with suppress(RuleError, InputError):
+                self._gains[index] = self._lost_without(rules[index].span, pause)
+            if monotonic() > deadline:
+                break
         return self._gains
+
+    def _all_gains(self, pause: Pause) -> defaultdict[int, Gain]:
+        listed = self.rules.program
+        if not all(each.rules for each in listed.choices.values()):
+            listed = checked_to_program(
+                self.source, self.rules.checked_tagset, self.corpus.table, True, list_choices=True
+            )
+        gains: defaultdict[int, Gain] = defaultdict(Counter)
+        what_if_for = lru_cache(maxsize=1)(partial(WhatIf, program=listed, together=self.written))
+        for batch in self.batches:
+            what_if = what_if_for(batch.engine.corpus)
+            for edit, gain in what_if.gains(batch, what_if.dropping(batch, choices=True), pause).items():
+                gains[edit.rule].subtract(gain)
+        return gains
+
+    def _lost_without(self, rule: Span, pause: Pause) -> Gain:
+        pause()
+        others = tuple(each for each in self.source.statements if each.span != rule)
+        edited = RuleSource.from_source(replace(self.source, statements=others), self.corpus.table)
+        without, gain = self.corpus.run(edited, pause), Gain()
+        for change in self.changes(without):
+            if change.outcome != "unjudged":
+                gain[change.layer] += (change.outcome == "fixed") - (change.outcome == "broken")
+        return gain
 
     @cached_property
     def errors(self) -> dict[Kind, list[int]]:

@@ -124,6 +124,17 @@ def test_figures_follow_an_edit_and_stay_through_an_error(serve, visit, tmp_path
     )
 
 
+def test_weights_and_several_layers_show_their_gains(serve, visit, write):
+    rules = """TAGSET "tagset.tbl"
+IF Prev_POS_1 = S THEN XPOS = Tagger1, Lemma = Tagger1
+IF Tag = @Tag_1 THEN Score += 1
+ELSE Tagger = Tagger2"""
+    page = visit(serve(*JUDGED, rules=write("w.rules", rules).name))
+    expect(page.locator(".beside b")).to_have_count(2)
+    page.click(".cm-line:has-text('Score')")
+    expect(page.locator("#rule")).to_contain_text("Compared with the file without it")
+
+
 def test_finding_errors_with_back_and_reload(serve, visit, run):
     page = visit(serve(*JUDGED))
     page.click("nav >> text=Find")

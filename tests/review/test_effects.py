@@ -1,7 +1,9 @@
 """The figures of the report and the workbench are those that `eval` and `diff` give for the edited file."""
 
+import math
 import random
 from collections import Counter
+from itertools import chain
 
 import pytest
 
@@ -50,6 +52,19 @@ def random_rule(rng):
     )
 
 
+def with_more_actions(rng, rule):
+    """A THEN may choose several layers, and correct beside them."""
+    if "UPOS_" not in rule or "THEN Tagger" in rule:
+        return rule
+    layers = rng.sample([layer for layer in VALUES if f"THEN {layer}" not in rule], rng.randint(0, 2))
+    return ", ".join([rule, *(f"{layer} = Tagger{rng.randint(1, 2)}" for layer in layers)])
+
+
+def random_weight(rng):
+    test = f"UPOS = {rng.choice(VALUES['UPOS'])} AND {rng.choice(['Word = a', 'Prev_UPOS = NOUN'])}"
+    return f"IF {test} THEN Score += {rng.choice([-2, 1, 3])}"
+
+
 def gained(files, write, old, new):
     paths = write("old.rules", "\n".join(old)), write("new.rules", "\n".join(new))
     layers = diff(*paths, corpus=files[:3], gold=files[3]).corpus.layers
@@ -60,12 +75,16 @@ def without_zeros(gain):
     return {layer: count for layer, count in gain.items() if count}
 
 
-def test_an_edit_s_figures_are_those_of_eval_and_diff(seeds, write, monkeypatch):
+@pytest.mark.parametrize("weights", [0, 2])
+def test_an_edit_s_figures_are_those_of_eval_and_diff(seeds, write, monkeypatch, weights):
+    monkeypatch.setattr("metatag.review.effects.resident._PATIENCE", math.inf)
     monkeypatch.setattr("metatag.review.effects.resident._BATCH", 50)
-    for seed in seeds(4):
+    # In the first case, one rule is all that chooses a layer of the tag.
+    for seed in chain([667973338106], seeds(1 if weights else 4)):
         rng = random.Random(seed)
         files, compile_text = random_files(rng, write), EditedRules("a.rules", None)
-        old, new = ([*(random_rule(rng) for _ in range(6)), DEFAULT] for _ in range(2))
+        old, new = ([with_more_actions(rng, random_rule(rng)) for _ in range(6)] for _ in range(2))
+        old, new = [*old, DEFAULT], [*new, *(random_weight(rng) for _ in range(weights)), DEFAULT]
         corpus = ResidentCorpus(Inputs(files[:3], files[3]), compile_text("\n".join(old)))
         run = corpus.run(compile_text("\n".join(new)))
         _, layers = gained(files, write, old, new)
@@ -73,9 +92,18 @@ def test_an_edit_s_figures_are_those_of_eval_and_diff(seeds, write, monkeypatch)
         assert Counter((each.layer, each.outcome) for each in run.changes(corpus.first)) == Counter(
             {(layer, kind): each.seen for layer, own in layers.items() for kind, each in own.kinds.items()}
         )
-        for index in range(6):
+        assert len(run.gains()) == len(new) - 1
+        for index, (first, *_) in enumerate(run.written[:-1]):
             expected, _ = gained(files, write, new[:index] + new[index + 1 :], new)
-            assert without_zeros(run.gains().get(index, {})) == expected, (seed, index)
+            assert without_zeros(run.gains()[first]) == expected, (seed, index)
+
+
+def test_beside_weights_the_gain_nearest_to_the_cursor_comes_first(write, monkeypatch):
+    monkeypatch.setattr("metatag.review.effects.resident._PATIENCE", 0)
+    rules = f"IF Tag = Na THEN Score += 1\nIF Word = c AND Tag = Nn THEN Score += 2\n{DEFAULT}\n{TABLE}"
+    run = ResidentCorpus(Inputs(write("a.tg3", TEXT)), EditedRules("a.rules", None)(rules)).first
+    assert run.gains(near=2) == {1: {"XPOS": 0}}
+    assert run.gains(near=2) == {1: {"XPOS": 0}, 0: {"XPOS": 2}}
 
 
 def test_a_rule_s_harm_is_what_the_edit_gains_after_all_corrections(seeds, write):

@@ -11,10 +11,13 @@ const LISTED = 50;
 
 const askFigures = asker();
 const askRules = asker();
+const askGains = asker();
 const askRule = asker();
 let timer = null;
 /** The first line of the rule on show, and the text that it is from. */
 let shown = {};
+/** The text and the line that the last gains were for, unless more are on their way. */
+let gainsAsked = null;
 
 function after(delay, action) {
   clearTimeout(timer);
@@ -62,6 +65,7 @@ async function refresh(limit = PAGE / 2) {
     return;
   }
   shared.goodText = text;
+  gainsAsked = null;
   markStale("");
   drawFigures(answer);
   after(isFirst ? 0 : LATER, () => follow(text));
@@ -70,19 +74,34 @@ async function refresh(limit = PAGE / 2) {
 /** All that can wait until the typing stops. What each rule gains is slowest. */
 async function follow(text) {
   dispatchEvent(new Event("figures"));
-  await showRules(text, false);
-  if (text === shared.editor.text) await check(text, {});
+  const { rules } = await askRules("rules", { text });
+  if (!rules || text !== shared.editor.text) return;
+  showRules(rules);
+  await check(text, {});
   await new Promise((done) => setTimeout(done, 2 * LATER));
-  if (text === shared.editor.text) await showRules(text, true);
+  if (text === shared.editor.text) await showGains(text);
 }
 
-async function showRules(text, withGains) {
-  const { rules } = await askRules("rules", { text, with_gains: withGains });
-  if (!rules || text !== shared.editor.text) return;
+function showRules(rules) {
   shared.rules = rules;
   shared.editor.showFigures(rules);
   shown = { limit: shown.limit };
   showRule();
+}
+
+/** Beside weights, an answer has only the gains near the cursor, so more are asked for when that moves on. */
+async function showGains(text) {
+  const { line } = shared.editor;
+  gainsAsked = null;
+  const { gains } = await askGains("gains", { text, line });
+  if (!gains || text !== shared.editor.text) return;
+  gainsAsked = { text, line };
+  showRules(shared.rules.map((rule) => ({ ...rule, ...gains[rule.line] })));
+}
+
+function lacksGain(rule) {
+  const hasTried = rule.line <= gainsAsked?.line && gainsAsked.line <= rule.end;
+  return gainsAsked?.text === shared.goodText && !hasTried && rule.canGain && rule.net === undefined;
 }
 
 function drawProblem(problem) {
@@ -113,11 +132,11 @@ export function ruleAtCursor() {
   return text === shared.goodText ? shared.rules.find((rule) => rule.line <= line && line <= rule.end) : undefined;
 }
 
-function drawRecord({ fired, gain: net, gains }) {
-  if (!fired) return element("p", {}, "It never fires on this text.");
-  const parts = gains.map(([layer, count], index) => [index > 0 && ", ", gain(count), ` in ${layer}`]);
+function drawRecord({ fired, net, layers = [] }) {
+  if (!fired && !layers.length) return element("p", {}, "It never fires on this text.");
+  const parts = layers.map(([layer, count], index) => [index > 0 && ", ", gain(count), ` in ${layer}`]);
   const worth = parts.length ? [" Compared with the file without it: ", parts, "."] : " Without it, as many values would be right.";
-  return element("p", {}, `It fires ${counted(fired, "time")}.`, net !== null && worth);
+  return element("p", {}, `It fires ${counted(fired, "time")}.`, net !== undefined && worth);
 }
 
 export async function showRule(limit) {
@@ -128,6 +147,7 @@ export async function showRule(limit) {
     shown = {};
     return fill("rule", faint("Put the cursor in a rule to see what it does. Beside each rule stand how often it fires and, with gold, what it gains."));
   }
+  if (lacksGain(rule)) showGains(text);
   if (!limit && shown.line === rule.line && shown.text === text) return;
   shown = { line: rule.line, text, limit: limit ?? (shown.line ? undefined : shown.limit) };
   const answer = await askRule("rule", { text, line: rule.line, limit: shown.limit ?? PAGE / 2 });

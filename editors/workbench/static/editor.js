@@ -62,10 +62,10 @@ class RuleFigures extends cm.GutterMarker {
   }
 
   toDOM() {
-    const { fired, gain: net, gains } = this.rule;
-    const lost = gains.map(([layer, count]) => `${signed(count)} in ${layer}`).join(", ") || "nothing";
-    const title = `Fires ${counted(fired, "time")}${net === null ? "" : `, and gains ${lost}`}`;
-    const figures = [element("span", {}, `${number(fired)}×`), element("span", {}, net !== null && gain(net))];
+    const { fired, net, layers = [] } = this.rule;
+    const lost = layers.map(([layer, count]) => `${signed(count)} in ${layer}`).join(", ") || "nothing";
+    const title = `Fires ${counted(fired, "time")}${net === undefined ? "" : `, and gains ${lost}`}`;
+    const figures = [element("span", {}, `${number(fired)}×`), element("span", {}, net !== undefined && gain(net))];
     return element("span", { className: `beside figure ${fired ? "" : "idle"}`, title }, figures);
   }
 }
