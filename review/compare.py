@@ -4,7 +4,6 @@ from collections import Counter
 from functools import partial
 from itertools import compress, count
 from operator import ne
-from random import Random
 from typing import Any, NamedTuple
 
 from ..runtime.program import Place, Program
@@ -37,7 +36,7 @@ class Changes:
 
     def __init__(self, layer: str, limit: int) -> None:
         self._layer = layer
-        self.kinds: dict[str, Reservoir[Change]] = {kind: Reservoir(limit, Random(0)) for kind in KINDS}
+        self.kinds: dict[str, Reservoir[Change]] = {kind: Reservoir(limit) for kind in KINDS}
         #: How many sentences gained, or lost, so many words.
         self._gains: Counter[int] = Counter()
 
@@ -63,7 +62,8 @@ class Changes:
         for row in compress(count(old.rows.start), map(ne, before[old.rows], after[old.rows])):
             gain = (after[row] == gold[row]) - (before[row] == gold[row]) if gold[row] else 0
             kind = {1: "fixed", -1: "broken", 0: "still wrong"}[gain] if gold[row] else "unjudged"
-            self.kinds[kind].offer(partial(self._change, old, new, row, before[row], after[row], gold[row]))
+            change = partial(self._change, old, new, row, before[row], after[row], gold[row])
+            self.kinds[kind].offer(old.lot(row), change)
             if gain:
                 gains[old.sentence(row).start] += gain
         self._gains.update(gains.values())

@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from random import Random
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..runtime.engine.decide import answer_of
 from ..runtime.engine.reasons import Decision, decisions
 from ..runtime.program import Program
 from ..runtime.tags.layers import TAG_LAYERS, by_layer, layers_of, shown, tag_of
-from .effects.kinds import KindTally
+from .commonest import Commonest
+from .effects.kinds import Kind, KindRecord, KindTally, largest_kinds
 from .effects.what_if import DROPPED, Gain, WhatIf, net
 from .inputs import Inputs, Reviewed
 from .reservoir import Reservoir
@@ -23,8 +24,10 @@ from .sentences import Context, Sentences
 #: A correction is "wrong" where the tag was right before it, and "hopeless" where it is right neither way.
 #: A weighted rule counts where it was decisive, and is "wrong" where the runner-up was right.
 OUTCOMES = {"wrong": 5, "right": 3, "hopeless": 2, "unjudged": 3}
-#: So that memory stays flat, no more pairs of a rule and a word than these are kept.
+#: So that memory stays flat, words are kept until there are so many pairs of a rule and a word.
 MAX_WORDS = 150_000
+#: How many kinds of error are kept.
+_KINDS = 30
 
 
 class Example(NamedTuple):
@@ -39,9 +42,9 @@ class Example(NamedTuple):
 
 
 class RuleRecord:
-    def __init__(self, random: Random) -> None:
+    def __init__(self) -> None:
         self.outcomes: dict[str, Reservoir[Example]] = {
-            outcome: Reservoir(size, random) for outcome, size in OUTCOMES.items()
+            outcome: Reservoir(size) for outcome, size in OUTCOMES.items()
         }
         #: What each layer would gain if the rule named another tagger, or were `DROPPED`. In a file with
         #: weights, that is reckoned from the rule's own decisions alone.
@@ -75,7 +78,13 @@ class RuleRecord:
             outcome = "right" if is_right else "wrong" if gold in others.values() else "hopeless"
             for tagger, other in others.items() if has_weights else ():
                 self.edits[tagger][decision.layers[0]] += (other == gold) - is_right
-        self.outcomes[outcome].offer(partial(_example, sentences, decision))
+        self.outcomes[outcome].offer(sentences.lot(decision.row), partial(_example, sentences, decision))
+
+    def update(self, later: "RuleRecord") -> None:
+        for outcome, sample in later.outcomes.items():
+            self.outcomes[outcome].update(sample)
+        for tagger, gain in later.edits.items():
+            self.edits[tagger].update(gain)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -144,7 +153,8 @@ class Profile(Reviewed):
     texts: Inputs | None = field(default=None, repr=False)
     #: How many tokens weights or corrections then changed.
     changed: int = 0
-    kinds: KindTally | None = field(default=None, repr=False)
+    #: The commonest kinds of error or, without gold tags, of disagreement.
+    kinds: dict[Kind, KindRecord] = field(default_factory=dict, repr=False)
     #: From how many tokens at the start the records have every word.
     tokens_with_words: int = 0
 
@@ -162,40 +172,106 @@ def _outcomes(sentences: Sentences) -> Iterator[str]:
                 yield "wrong" if was_offered else "hopeless"
 
 
-def _add_words(records: defaultdict[int, RuleRecord], sentences: Sentences) -> None:
-    words, spelling = sentences.table.words, sentences.vocabulary.spelling
-    for decision in sentences.decisive:
-        records[decision.rule].words[spelling[words[decision.row]].lower()] += 1
-
-
 def _add_edits(records: defaultdict[int, RuleRecord], sentences: Sentences, what_if: WhatIf) -> None:
     places = what_if.naming_others(sentences) | what_if.dropping(sentences, choices=False)
     for (rule, tagger), gain in what_if.gains(sentences, places).items():
         records[rule].edits[tagger].update(gain)
 
 
-def profile(texts: Inputs, program: Program) -> Profile:
-    records: defaultdict[int, RuleRecord] = defaultdict(partial(RuleRecord, Random(0)))
-    kinds, scorer, has_gold = KindTally(program.tagset), Scorer(program.tagset), False
-    found, wins = Profile(texts=texts, kinds=kinds), Counter[int]()
+class _Words(NamedTuple):
+    """A batch's size, and its decisions in order: the token's number in it, the rule and the word."""
+
+    tokens: int
+    fired: list[tuple[int, int, str]]
+
+
+class _Counts:
+    """All that stays small, however long a stretch of text is."""
+
+    def __init__(self, program: Program) -> None:
+        self.records: defaultdict[int, RuleRecord] = defaultdict(RuleRecord)
+        self.scorer = Scorer(program.tagset)
+        self.wins: Counter[int] = Counter()
+        self.outcomes: Counter[str] = Counter()
+        self.changed = 0
+
+    def update(self, later: "_Counts") -> None:
+        for rule, record in later.records.items():
+            self.records[rule].update(record)
+        self.scorer.update(later.scorer)
+        self.wins.update(later.wins)
+        self.outcomes.update(later.outcomes)
+        self.changed += later.changed
+
+
+def _observe(
+    program: Program, batches: Iterator[Sentences]
+) -> Iterator[_Words | _Counts | list[tuple[Kind, int, KindRecord]]]:
+    counts, kinds = _Counts(program), KindTally(program.tagset)
     what_if = lru_cache(maxsize=1)(partial(WhatIf, program=program))
-    for (sentences,) in texts.decide(program):
-        for decision in sentences.decisive:
-            records[decision.rule].add(sentences, decision)
-        if sum(len(record.words) for record in records.values()) < MAX_WORDS:
-            _add_words(records, sentences)
-            found.tokens_with_words += len(sentences.table.rows)
-        decided = sentences.decided
-        wins.update(dict.fromkeys(sentences.taggers, 0))
-        wins.update(decided.winners.values())
-        found.changed += decided.changed
+    pairs: set[tuple[int, str]] = set()
+    for sentences in batches:
+        table, decided = sentences.table, sentences.decided
+        decisive = sorted(sentences.decisive, key=attrgetter("row"))
+        for decision in decisive:
+            counts.records[decision.rule].add(sentences, decision)
+        if len(pairs) < MAX_WORDS:
+            spelling = sentences.vocabulary.spelling
+            fired = [
+                (d.row - table.start + 1, d.rule, spelling[table.words[d.row]].lower()) for d in decisive
+            ]
+            pairs.update(each[1:] for each in fired)
+            yield _Words(len(table.rows), fired)
+        counts.wins.update(dict.fromkeys(sentences.taggers, 0))
+        counts.wins.update(decided.winners.values())
+        counts.changed += decided.changed
         kinds.add(sentences)
+        if kinds.is_full:
+            yield kinds.take()
         if sentences.has_gold:
-            has_gold = True
-            scorer.add(sentences)
-            found.outcomes.update(_outcomes(sentences))
+            counts.scorer.add(sentences)
+            counts.outcomes.update(_outcomes(sentences))
             if not program.weights:
-                _add_edits(records, sentences, what_if(sentences.engine.corpus))
-    found.rules, found.wins = dict(records), dict(wins)
-    found.score = finished(scorer, texts) if has_gold else None
-    return found
+                _add_edits(counts.records, sentences, what_if(sentences.engine.corpus))
+    counts.scorer.count_waiting()
+    yield from (kinds.take(), counts)
+
+
+class _WordTally:
+    def __init__(self, records: defaultdict[int, RuleRecord]) -> None:
+        self._records, self._pairs = records, 0
+        #: From how many tokens at the start the records have every word.
+        self.tokens = 0
+
+    def add(self, words: _Words) -> None:
+        if self._pairs >= MAX_WORDS:
+            return
+        last = words.tokens
+        for token, rule, word in words.fired:
+            if token > last:
+                break
+            known = self._records[rule].words
+            self._pairs += word not in known
+            known[word] += 1
+            if self._pairs >= MAX_WORDS:
+                last = token
+        self.tokens += last
+
+
+def profile(texts: Inputs, program: Program) -> Profile:
+    counts = _Counts(program)
+    words = _WordTally(counts.records)
+    with Commonest[KindRecord]() as commonest:
+        for found in texts.gather(partial(_observe, program), program, numbered=True):
+            if isinstance(found, _Words):
+                words.add(found)
+            elif isinstance(found, _Counts):
+                counts.update(found)
+            else:
+                commonest.add(found)
+        kinds = largest_kinds(commonest, _KINDS)
+    score = finished(counts.scorer, texts) if counts.scorer.layers.tokens else None
+    records = dict(sorted(counts.records.items()))
+    return Profile(
+        records, dict(counts.wins), counts.outcomes, score, texts, counts.changed, kinds, words.tokens
+    )

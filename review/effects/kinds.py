@@ -1,16 +1,16 @@
 """Errors and disagreements by kind, such as nominative for accusative."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import combinations, compress
 from operator import ne
-from random import Random
 from typing import NamedTuple
 
 from ...runtime.cache import Cache, picker
 from ...runtime.tags.layers import layers_of, pairs_of
 from ...runtime.tags.tagset import ABSENT, Tagset, TagTable
+from ..commonest import Commonest
 from ..reservoir import Reservoir
 from ..sentences import Sentences
 from .tokens import Token, token_at
@@ -121,30 +121,46 @@ def _disputed_lemmas(lemmas: Iterable[str]) -> set[Kind]:
     return {Kind("Lemma", "Lemma", *pair) for pair in combinations(sorted({*lemmas} - {""}), 2)}
 
 
-class KindTally:
-    """The kinds of error in any amount of text or, where it has no gold, the kinds of disagreement."""
+class KindRecord:
+    def __init__(self) -> None:
+        self.sample: Reservoir[Token] = Reservoir(4)
+        #: How many of these errors all the taggers make.
+        self.agreed = 0
 
-    #: So that memory stays flat, only so many of the commonest kinds outlast twice as many.
-    _MOST = 2_000
-    _EXAMPLES = 4
+
+class KindTally:
+    """The kinds of error in some text or, where it has no gold, the kinds of disagreement."""
+
+    #: So many kinds may wait in memory, with their examples.
+    _MOST = 5_000
 
     def __init__(self, tagset: Tagset) -> None:
-        self._classifier, self._random = Classifier(tagset), Random(0)
-        self.examples: dict[Kind, Reservoir[Token]] = {}
-        #: How many errors of each kind all the taggers make.
-        self.agreed: Counter[Kind] = Counter()
+        self._classifier = Classifier(tagset)
+        self._records: defaultdict[Kind, KindRecord] = defaultdict(KindRecord)
 
     def add(self, sentences: Sentences) -> None:
         classify = self._classifier.errors if sentences.has_gold else self._classifier.disagreements
-        for kind, rows in sorted(classify(sentences).items()):
-            sample = self.examples.setdefault(kind, Reservoir(self._EXAMPLES, self._random))
+        for kind, rows in classify(sentences).items():
+            record = self._records[kind]
             for row in rows:
-                sample.offer(partial(token_at, sentences, row, kind.layer))
+                record.sample.offer(sentences.lot(row), partial(token_at, sentences, row, kind.layer))
             if sentences.has_gold:
-                self.agreed[kind] += self._classifier.agreed(sentences, kind, rows)
-        if len(self.examples) > 2 * self._MOST:
-            self.examples = dict(self.largest(self._MOST))
-            self.agreed = Counter({kind: self.agreed[kind] for kind in self.examples})
+                record.agreed += self._classifier.agreed(sentences, kind, rows)
 
-    def largest(self, limit: int) -> list[tuple[Kind, Reservoir[Token]]]:
-        return sorted(self.examples.items(), key=lambda item: (-item[1].seen, item[0]))[:limit]
+    @property
+    def is_full(self) -> bool:
+        return len(self._records) > self._MOST
+
+    def take(self) -> list[tuple[Kind, int, KindRecord]]:
+        """The counts so far, for a `Commonest`. It then starts afresh."""
+        records, self._records = self._records, defaultdict(KindRecord)
+        return [(kind, record.sample.seen, record) for kind, record in records.items()]
+
+
+def largest_kinds(commonest: Commonest[KindRecord], limit: int) -> dict[Kind, KindRecord]:
+    found: defaultdict[Kind, KindRecord] = defaultdict(KindRecord)
+    for kind, _, records in commonest.largest(limit):
+        for record in records:
+            found[Kind(*kind)].sample.update(record.sample)
+            found[Kind(*kind)].agreed += record.agreed
+    return dict(found)

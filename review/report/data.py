@@ -16,7 +16,6 @@ from ..rule_stats import Example, Profile, RuleRecord
 T = TypeVar("T", bound=Hashable)
 #: The script's name for the kind of rule that sets each target. Any other is a choice.
 _KINDS = {"Tag": "correction", "Score": "weight", "Candidates": "weight"}
-_LISTED_KINDS = 30
 
 
 class _Numbered(dict[T, int]):
@@ -80,17 +79,15 @@ def describe(
 
 def _describe_kinds(found: Profile, tagset: Tagset, files: _Numbered[str]) -> list[list[Any]]:
     """Each is its feature, its title, its count, how many of those all taggers make, and some tokens."""
-    if not found.kinds:
-        return []
     return [
         [
             kind.feature,
             kind.title(tagset, bool(found.score)),
-            sample.seen,
-            found.kinds.agreed[kind],
-            [[files[file], *place, *values] for (file, *place), *values in sample.examples],
+            record.sample.seen,
+            record.agreed,
+            [[files[file], *place, *values] for (file, *place), *values in record.sample.examples],
         ]
-        for kind, sample in found.kinds.largest(_LISTED_KINDS)
+        for kind, record in found.kinds.items()
     ]
 
 

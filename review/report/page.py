@@ -105,7 +105,10 @@ def report(
     tagset: Pathname | None = None,
     strict: bool = False,
     options: Reading | None = None,
+    jobs: int | None = None,
 ) -> Profile:
     """Write the page, and return how each rule fared. With no inputs, the page shows only the rules."""
     book = RuleSource(rules, tagset)
-    return write_report(book, Inputs(inputs, gold, options, strict=strict, rules=book.files), output)
+    return write_report(
+        book, Inputs(inputs, gold, options, strict=strict, rules=book.files, jobs=jobs), output
+    )

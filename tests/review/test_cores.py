@@ -2,6 +2,7 @@
 
 import multiprocessing
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -21,6 +22,7 @@ COMMANDS = [
     f"search {WHERE} --json",
     f"search {WHERE} --by Next_XPOS --by XPOS_2",
     f"search {WHERE} --count",
+    "report --rules a.rules GOLD",
     "ask -n 30",
     "ask -n 30 --rules a.rules",
 ]
@@ -59,9 +61,34 @@ def test_one_large_text(write, printed, parts, command, suffixes, gaps):
     *inputs, gold = files(write, suffixes.split(), gaps)
     found = printed(command, inputs, 2, gold)
     # Where there are gaps, the second tagger is also scored alone.
-    assert parts == [2] * (2 if gaps and command == COMMANDS[0] else 1)
+    assert parts == [2] * (2 if gaps and "--rules a.rules GOLD" in command and "search" not in command else 1)
     assert found[0] == 0 and found[1] and ("gaps" in found[2]) == bool(gaps)
     assert found == printed(command, inputs, 1, gold)
+
+
+@pytest.mark.parametrize("gold", ["", "GOLD"])
+@pytest.mark.parametrize("words", [3_000, 11_000])
+def test_a_report_is_the_same_where_its_tallies_overflow(write, printed, parts, monkeypatch, gold, words):
+    monkeypatch.setattr("metatag.review.rule_stats.MAX_WORDS", words)
+    monkeypatch.setattr("metatag.review.effects.kinds.KindTally._MOST", 2)
+    write("a.rules", "ELSE Tagger = Tagger2\n")
+    *inputs, right = files(write, ["xml"] * 3, size=1_700)
+    found = printed(f"report --rules a.rules {gold}", inputs, 2, right)
+    assert parts == [2] and "The search knows the words of the first" in found[1]
+    assert found == printed(f"report --rules a.rules {gold}", inputs, 1, right)
+
+
+def test_differences_are_counted_exactly_however_many_there_are(write, parts, monkeypatch):
+    monkeypatch.setattr("metatag.review.agreement.WAITING", 100)
+    inputs = files(write, ["xml"] * 2)
+    lemmas = re.sub(r'lemma="word(\d*7)"', r'lemma="other\1"', inputs[1].read_text())
+    inputs[1].write_text(lemmas)
+    counts = Counter(re.findall(r'lemma="other(\d+)"', lemmas))
+    expected = [((f"word{n}", f"other{n}"), counts[n], f"word{n}") for n in sorted(counts)]
+    expected.sort(key=lambda difference: -difference[1])
+    for jobs in 1, 2:
+        assert metatag.evaluate(inputs, jobs=jobs).layers["Lemma"][1, 2].differences == expected[:10]
+    assert parts == [2] and expected[0][1] > 1
 
 
 def test_gold_tags_beside_the_taggers(write, printed, parts):
@@ -127,7 +154,7 @@ def test_a_folder_has_gold_tags_in_all_files_or_in_none(write, bare, jobs):
         metatag.evaluate("mixed", jobs=jobs)
 
 
-@pytest.mark.parametrize("command", [COMMANDS[0], COMMANDS[2], COMMANDS[5], COMMANDS[-1]])
+@pytest.mark.parametrize("command", [COMMANDS[0], COMMANDS[2], COMMANDS[5], *COMMANDS[-3::2]])
 def test_workers_that_are_no_forks(write, printed, parts, monkeypatch, command):
     monkeypatch.setattr(multiprocessing, "get_start_method", lambda allow_none=False: "spawn")
     *inputs, gold = files(write, ["vert"] * 3, size=3_000)

@@ -53,10 +53,26 @@ def test_many_changes_come_close_to_the_sign_test():
 def test_a_sample_is_even_and_in_order():
     random, kept = Random(0), Counter()
     for _ in range(2000):
-        sample = Reservoir(3, random)
+        sample = Reservoir(3)
         for number in range(10):
-            sample.offer(number.__int__)
+            sample.offer(random.random(), number.__int__)
         assert (sample.seen, len(sample.examples)) == (10, 3)
         assert sample.examples == sorted(sample.examples)
         kept.update(sample.examples)
     assert all(520 < kept[number] < 680 for number in range(10))
+
+
+def test_samples_of_stretches_add_up_to_that_of_the_whole(seeds):
+    for seed in seeds(100):
+        random = Random(seed)
+        size = random.randrange(5)
+        whole, joined, stretch = (Reservoir(size) for _ in range(3))
+        for number in range(random.randrange(40)):
+            lot = random.randrange(20) / 20
+            whole.offer(lot, number.__int__)
+            stretch.offer(lot, number.__int__)
+            if random.random() < 0.2:
+                joined.update(stretch)
+                stretch = Reservoir(size)
+        joined.update(stretch)
+        assert (joined.seen, joined.examples) == (whole.seen, whole.examples), seed
