@@ -42,7 +42,7 @@ class Inputs:
     a review reads. After a reading, `summary` counts its tokens, gaps and unknown tags, and `skipped` says
     which files of a folder were left out. `answers` names an answers file, which overrides the gold, or
     stands for one that is blank in every layer that nobody answered. With `obey`, answers override the
-    rules instead. `gather` uses as many cores as `jobs` says, and by default all.
+    rules instead. `gather` uses as many cores as `jobs` says, or all if that is None.
     """
 
     engine_class: Callable[[Corpus, Program], CorpusEngine] = CorpusEngine
@@ -57,7 +57,7 @@ class Inputs:
         rules: Sequence[Pathname] = (),
         answers: Pathname | None = None,
         obey: bool = False,
-        jobs: int | None = None,
+        jobs: int | None = 1,
     ) -> None:
         self.inputs = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         self.gold = gold

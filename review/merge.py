@@ -1,7 +1,7 @@
 """`metatag.merge`: load the rules, and merge files or folders. A trace quotes the rules' text."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -84,9 +84,8 @@ def merge(
     settings: dict[str, Any] = {
         "options": [options] if isinstance(options, Options) else options or [Options()],
         "mode": "strict" if strict else "realign",
+        "confidence": confidence,
     }
-    if confidence:
-        settings["confidence"] = True
     given = None
     if answers:
         from .asking.for_merging import checked_answers
@@ -140,7 +139,7 @@ class _TextMerge(NamedTuple):
                 answers.finish(total.tokens)
             for index, path in enumerate(self.outputs):
                 if path:
-                    join_files([part.result[index] for part in parts], path)
+                    join_files(_used_up(part.result[index] for part in parts), path)
             return total
 
     def _merge_part(self, part: Part, scratch: str) -> tuple[Summary, list[str]]:
@@ -161,6 +160,13 @@ class _TextMerge(NamedTuple):
             return merge_files(
                 paths, self.program, merged, part=part, on_gap=on_gap, on_batch=on_batch, **self.settings
             )
+
+
+def _used_up(paths: Iterable[str]) -> Iterator[str]:
+    """Each file is removed after its turn, so that the disk need not hold the output twice."""
+    for path in paths:
+        yield path
+        os.unlink(path)
 
 
 def _traced(rules: Pathname, tagset: Pathname | None) -> tuple[Program, "Tracing"]:

@@ -64,14 +64,17 @@ class _Input:
         return 0
 
 
+def most_parts(first: Reader) -> int:
+    """How many parts the first input is long enough for."""
+    found = _Input(first)
+    return int(found.size / _token_size(found) / MIN_PART)
+
+
 def excerpts(readers: Sequence[Reader], parts: int) -> list[list[Excerpt]]:
-    """For each of at most so many parts, an excerpt of each input. Each reader has read some tokens."""
+    """For each of two or more parts, an excerpt of each input. Each reader has read some tokens."""
     inputs = list(map(_Input, readers))
     first, sizes = inputs[0], [each.size for each in inputs]
     token = _token_size(first)
-    parts = min(parts, int(first.size / token / MIN_PART))
-    if parts < 2:
-        raise Unsafe
     origin = [0] * len(inputs)
     opening = (first.sentences(0, first.size // 100) or [0])[0]
     head = _cut(inputs, origin, opening + int(max(_HEAD * token, _MIN_HEAD * first.size / min(sizes))))

@@ -4,14 +4,15 @@ Where that would not pay, or might not give what one core gives, the caller is l
 """
 
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
 from ..corpus.abstention import SAMPLE
-from ..corpus.cuts import Unsafe, excerpts
+from ..corpus.cuts import Unsafe, excerpts, most_parts
 from ..corpus.folders import Pairing
 from ..corpus.inputs import Corpus
 from ..corpus.part import Part, count_tokens
@@ -25,10 +26,13 @@ R = TypeVar("R")
 Work = Callable[[P, str], tuple[Summary, R]]
 Open = Callable[[Sequence[Pathname]], Corpus]
 
-#: Fewer bytes in the first input do not pay for the start of a process.
-LARGE = 2_000_000
-#: With several runs of files for each core, none waits long for the last.
-_RUNS = 3
+#: With fewer bytes in the first input, no text has enough tokens for two parts, and no folder pays for the
+#: start of a process.
+LARGE_TEXT, LARGE_FOLDER = 2_000_000, 8_000_000
+#: With several runs of files for each core, none waits long for the last. Short runs show results early.
+_RUNS, _LONGEST_RUN = 3, 30_000_000
+#: About how many times a gzipped file's size its text has.
+_PACKED = 6
 
 
 class Done(NamedTuple, Generic[R]):
@@ -69,25 +73,32 @@ def in_parts(
         yield done
 
 
-def _cores(paths: Sequence[Pathname], size: int, jobs: int | None) -> int:
-    """How many processes may share some files. Work may have to start again, which a pipe does not allow."""
-    if size < LARGE or "-" in map(str, paths) or not all(map(os.path.isfile, paths)):
-        return 1
+def _size(path: Pathname) -> int:
+    size = os.path.getsize(path) if os.path.isfile(path) else 0
+    return size * _PACKED if os.fspath(path).lower().endswith(".gz") else size
+
+
+def _has_pipe(paths: Iterable[Pathname]) -> bool:
+    """Work may have to start again, which a pipe does not allow."""
+    return any(path == "-" or (os.path.exists(path) and not os.path.isfile(path)) for path in map(str, paths))
+
+
+def _cores(jobs: int | None) -> int:
+    # Small inputs do not wait for this import.
     from .workers import cores
 
     return cores(jobs)
 
 
-def _size(path: Pathname) -> int:
-    return os.path.getsize(path) if os.path.isfile(path) else 0
-
-
 def _parts(paths: Sequence[Pathname], open_corpus: Open, jobs: int | None) -> list[Part]:
-    if (cores := _cores(paths, _size(paths[0]), jobs)) == 1:
+    if jobs == 1 or _size(paths[0]) < LARGE_TEXT or _has_pipe(paths):
         raise Unsafe
     with open_corpus(paths) as corpus:
-        readers = {each.reader.name: each.reader for each in (*corpus.taggers, corpus.gold) if each}
-        found = excerpts([readers[os.fspath(path)] for path in paths], cores)
+        by_name = {each.reader.name: each.reader for each in (*corpus.taggers, corpus.gold) if each}
+        readers = [by_name[os.fspath(path)] for path in paths]
+        if (most := most_parts(readers[0])) < 2 or (cores := _cores(jobs)) < 2:
+            raise Unsafe
+        found = excerpts(readers, min(most, cores))
     return [Part(inputs, before=number) for number, inputs in enumerate(found)]
 
 
@@ -136,12 +147,10 @@ def in_runs(
     work: Work[list[Pairing], R], pairings: list[Pairing], jobs: int | None
 ) -> Generator[tuple[list[Pairing], list[Done[R]]], None, None]:
     """Each run of files in their order, with its one result or none. Its files last as long as the loop."""
-    sizes = [0 if each.missing else _size(each.paths[0]) for each in pairings]
-    total = sum(sizes)
-    cores = _cores([path for each in pairings for path in each.paths if os.path.exists(path)], total, jobs)
+    runs = _runs(pairings, jobs)
     with ExitStack() as stack:
         folder = None
-        if cores > 1 and max(sizes) < total:
+        if len(runs) > 1:
             with suppress(OSError):
                 folder = stack.enter_context(scratch_folder())
         if not folder:
@@ -149,16 +158,26 @@ def in_runs(
             return
         from .workers import run_all
 
-        places = {each.relative: before for each, before in zip(pairings, accumulate(sizes, initial=0))}
-        runs = [[*run] for _, run in groupby(pairings, lambda p: places[p.relative] * cores * _RUNS // total)]
         attempt = partial(_attempt, partial(_do_run, work, folder))
-        results = stack.enter_context(closing(run_all(attempt, list(enumerate(runs)), cores)))
+        results = stack.enter_context(closing(run_all(attempt, list(enumerate(runs)), jobs)))
         ready: dict[int, Done[R] | None] = {}
         for number, run in enumerate(runs):
             while number not in ready:
                 (finished, _), result = next(results)
                 ready[finished] = result
             yield run, list(filter(None, [ready.pop(number)]))
+
+
+def _runs(pairings: list[Pairing], jobs: int | None) -> list[list[Pairing]]:
+    sizes = [0 if each.missing else _size(each.paths[0]) for each in pairings]
+    paths = (path for each in pairings for path in each.paths)
+    if jobs == 1 or sum(sizes) < LARGE_FOLDER or _has_pipe(paths) or (cores := _cores(jobs)) < 2:
+        return [pairings]
+    length = min(sum(sizes) // (cores * _RUNS) + 1, _LONGEST_RUN)
+    runs: defaultdict[int, list[Pairing]] = defaultdict(list)
+    for pairing, before in zip(pairings, accumulate(sizes, initial=0)):
+        runs[before // length].append(pairing)
+    return list(runs.values())
 
 
 def _do_run(work: Work[list[Pairing], R], folder: str, task: tuple[int, list[Pairing]]) -> Done[R]:

@@ -136,6 +136,14 @@ def test_folders(printed, folders, command):
     assert found == printed(command, ["a", "b"], 1, "gold")
 
 
+def test_small_inputs_start_no_process(run, write):
+    for name in "a/1.tsv", "a/2.tsv", "b/1.tsv", "b/2.tsv":
+        write(name, "cat\tNN\n")
+    script = "import metatag, sys; metatag.evaluate(sys.argv[1:]); print('multiprocessing' in sys.modules)"
+    for inputs in ["a", "b"], ["a/1.tsv", "b/1.tsv"]:
+        assert run("-c", script, *inputs, command="python").stdout == "False\n"
+
+
 def test_a_file_that_fails_midway_ends_a_folder_s_review(write, printed, folders):
     for folder in "a", "b":
         write(f"{folder}/7.conllu", text("conllu", 1, 0, size=1000) + "broken\n" * (folder == "b"))

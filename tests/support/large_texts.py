@@ -67,7 +67,8 @@ def answered(inputs, path):
 def watch_parts(monkeypatch):
     """Make parts small. Gives a list that gets the number of parts of each text which was read in them."""
     monkeypatch.setattr("metatag.runtime.corpus.cuts.MIN_PART", 13_000)
-    monkeypatch.setattr(parts, "LARGE", 0)
+    monkeypatch.setattr(parts, "LARGE_TEXT", 0)
+    monkeypatch.setattr(parts, "LARGE_FOLDER", 0)
     proved, sizes = parts._proved, []
 
     def counting(*arguments):
