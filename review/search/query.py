@@ -74,7 +74,7 @@ class Query:
     @property
     def needs(self) -> set[str]:
         """What the table must hold beside words, tags and starts."""
-        return {"lemmas" for column in self._program(len(self._names)).columns if "lemma" in column}
+        return {"lemmas" for column in self._program(len(self._names) or 1).columns if "lemma" in column}
 
     def find(self, decided: Decided, spell: Spell = bytes.decode) -> Matches:
         """Features without a tagger's number read the merged values.

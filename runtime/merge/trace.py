@@ -11,7 +11,7 @@ from ..corpus.inputs import Corpus
 from ..corpus.tokens import Tokens
 from ..engine.chosen import Chosen
 from ..engine.decide import CorpusEngine, Decided
-from ..engine.reasons import Cite, answer_reasons, decisions, reasons, spell_out
+from ..engine.reasons import Cite, Reason, answer_reasons, decisions, reasons, spell_out
 from ..errors import Pathname
 from ..output import open_output
 from ..program import Program
@@ -21,8 +21,6 @@ from .files import OnBatch
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _string = json.encoder.encode_basestring
-#: The members that are objects of plain values, and those that hold more.
-_FLAT, _NESTED = {"features", "layers", "merged", "confidence"}, {"analyses", "weighing"}
 
 
 @contextmanager
@@ -39,7 +37,8 @@ class _Tracer:
         self._file, self._program, self._cite = file, program, cite
         self._spelling: Cache[bytes, str] | None = None
         self._tags = Cache(self._encoded_tags)
-        self._scalars: Cache[tuple[str, object], str] = Cache(lambda member: _encode(dict([member]))[1:-1])
+        self._rules = Cache(_usual_members)
+        self._features: Cache[tuple[str, str | None], str] = Cache(lambda item: _members(dict([item])))
 
     def add(self, corpus: Corpus, engine: CorpusEngine, decided: Decided) -> None:
         """The table must hold whole sentences."""
@@ -61,18 +60,21 @@ class _Tracer:
             if row not in sentence:
                 sentence = next(each for each in sentences if row in each)
                 ending = f', "sentence": {_string(" ".join(words[sentence.start : sentence.stop]))}}}\n'
-            data = why.to_json()
+            more = _rare_members(why) if why.weighing or why.answered_in else {}
             if layered and any("\t" in each.tags[row] for each in layered):
-                data["analyses"] = [_analysis(each, row) for each in table.said]
-                data["merged"] = _analysis(decided.chosen, row)
-            else:
-                del data["layers"]
+                analyses = [_analysis(each, row) for each in table.said]
+                merged = _analysis(decided.chosen, row)
+                more = {"layers": why.layers, **more, "analyses": analyses, "merged": merged}
             if names and why.winner > 0:
-                data["winner_name"] = names[why.winner - 1]
+                more["winner_name"] = names[why.winner - 1]
             if confidence:
-                data["confidence"] = confidence_at(confidence, row)
-            token = f'{row + shift}, "word": {_string(words[row])}, {self._tags[tags[row]]}'
-            lines.append(f"{opening}{token}, {self._members(data)}{ending}")
+                more["confidence"] = confidence_at(confidence, row)
+            features = ", ".join(map(self._features.__getitem__, why.features.items()))
+            rest = ", " + _members(more) if more else ""
+            lines.append(
+                f'{opening}{row + shift}, "word": {_string(words[row])}, {self._tags[tags[row]]}, '
+                f'{self._rules[why[:5]]}, "features": {{{features}}}{rest}{ending}'
+            )
         # A file's name may hold bytes that are no text. This spells them as JSON escapes.
         self._file.write("".join(lines).encode(errors="backslashreplace"))
 
@@ -80,22 +82,23 @@ class _Tracer:
         tagset = self._program.tagset
         chosen, *votes = map(tagset.whole, tags)
         readings = [spell_out(tagset, vote) if vote else None for vote in votes]
-        return _encode({"tags": [vote or None for vote in votes], "readings": readings, "chosen": chosen})[
-            1:-1
-        ]
+        return _members({"tags": [vote or None for vote in votes], "readings": readings, "chosen": chosen})
 
-    def _members(self, data: dict[str, Any]) -> str:
-        """An object without its braces."""
-        members = []
-        for member in data.items():
-            name, value = member
-            if name in _FLAT:
-                members.append(f'"{name}": {{{", ".join(self._scalars.each(value.items()))}}}')
-            elif name in _NESTED:
-                members.append(f'"{name}": {_encode(value)}')
-            else:
-                members.append(self._scalars[member])
-        return ", ".join(members)
+
+def _members(data: dict[str, Any]) -> str:
+    """An object without its braces."""
+    return _encode(data)[1:-1]
+
+
+def _usual_members(fields: tuple[Any, ...]) -> str:
+    """Those that a reason's fields before its features give."""
+    data = Reason._make([*fields, {}, {}, None, ""]).to_json()
+    del data["features"], data["layers"]
+    return _members(data)
+
+
+def _rare_members(why: Reason) -> dict[str, Any]:
+    return {name: value for name, value in why.to_json().items() if name in ("answered_in", "weighing")}
 
 
 def _analysis(tokens: Tokens | Chosen, row: int) -> dict[str, str]:
