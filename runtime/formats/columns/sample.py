@@ -19,6 +19,8 @@ _TAGGED_ROWS = 10
 _QUOTED_ROWS = 50
 #: The first separator in a row.
 _SEPARATOR = re.compile(r"[^\t ,;]*+([\t ,;]).")
+#: It may run over several lines.
+_QUOTED_CELL = re.compile(r'(?<![^\n,;])"(?:[^"]|"")*+"(?![^\r\n,;])')
 _STRUCTURE = re.compile(r'"?</?[A-Za-z][^\t]*>"?[\s,;]*')
 _VERTICAL_SUFFIXES = (".vert", ".vrt")
 
@@ -73,7 +75,8 @@ def _separator(rows: list[str], suffix: str) -> str:
     has_tabs = not rows or any("\t" in row.strip() for row in rows)
     if has_tabs and suffix != ".csv":
         return "\t"
-    # A line with an odd quote may be one of several in a cell.
+    rows = _QUOTED_CELL.sub("x", "\n".join(rows)).split("\n")
+    # A line with an odd quote may be part of a cell that the sample cuts short.
     bare = [re.sub('"[^"]*"', "x", row.strip(" \r")) for row in rows if row.count('"') % 2 == 0]
     firsts = Counter(found[1] for row in bare if (found := _SEPARATOR.match(row)))
     if (suffix == ".csv" and not has_tabs and firsts.keys() - {" "}) or 2 * (firsts[","] + firsts[";"]) > len(

@@ -278,6 +278,11 @@ def test_a_spreadsheet_is_read_and_written_as_by_the_csv_module(tmp_path, chunke
         assert read(tmp_path / "a.csv", "word", "tag", "lemma") == expected, seed
 
 
+def test_what_lies_between_two_cells_of_several_lines_is_no_cell(write):
+    path = write("a.csv", '"lemma";"word";"tag";"note"\n"a";"two\nlines";"$,";"two\nlines"\n')
+    assert read(path, "word", "tag", "lemma") == [("two\nlines", "$,", "a")]
+
+
 SAMPLES = [
     from_r(R_ROWS, "write.csv"),
     from_r(R_ROWS, "write.table"),
@@ -298,7 +303,11 @@ def test_any_damaged_dialect_keeps_its_bytes_or_is_refused_by_name(tmp_path, chu
         whole = rng.choice([*SAMPLES, spreadsheets(seed)[0][0]])
         text = damaged(whole, rng)
         try:
-            assert merged(tmp_path, {"in-a": text, "in-b": text})[0] == text, seed
+            output, summary = merged(tmp_path, {"in-a": text, "in-b": text})
+            if len(summary.wins) > 2:
+                # The damage made a TG3 of it, whose second tagger is not the first one's copy.
+                output, _ = merged(tmp_path, {"in-a": text}, "ELSE Tagger = Tagger1")
+            assert output == text, seed
             merged(tmp_path, {"in-a": text, "in-b": whole.replace("N", "V")}, FIRST_WORDS)
             outcomes.add("merged")
         except InputError as error:
