@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -12,7 +11,7 @@ from ...compiler.build import to_program
 from ...compiler.targets.english import English
 from ...grammar.nodes import Choose, Correct, Rule, last_line
 from ...review.effects.resident import Run
-from ...review.effects.what_if import net
+from ...review.effects.what_if import Gain, net
 from ...review.examples.run import run_compiled
 from ...runtime.tags.layers import LAYERS
 from ...runtime.tags.tagset import TagTable
@@ -90,55 +89,50 @@ def figures(session: Session, tab: str, text: str, limit: int = PAGE) -> Json:
 def rules(session: Session, tab: str, text: str) -> Json:
     """Each rule's lines, and how often it fires."""
     with session.viewing(tab, text) as run:
-        every = run.source.rules
-        return {
-            "rules": [
-                {
-                    "line": every[own[0]].span.line,
-                    "end": last_line(every[own[0]]),
-                    "fired": len(_fired(run, own)),
-                    "canGain": bool(run.scores) and not every[own[0]].is_else,
-                }
-                for own in run.written
-            ]
-        }
+        return {"rules": [_record(run, line) for line in run.written]}
+
+
+def _record(run: Run, line: int) -> Json:
+    own = [run.source.rules[index] for index in run.written[line]]
+    return {
+        "line": line,
+        "end": max(last_line(each) for each in own if each.span.line == line),
+        "fired": len(_fired(run, line)),
+        "isBranch": own[-1].span.line != line,
+        "canGain": run.can_gain(line),
+    }
 
 
 def gains(session: Session, tab: str, text: str, line: int) -> Json:
-    """By its line, what a rule gains in all and in each layer. Beside weights, only some near a line."""
+    """By its line, what a rule gains in all and in each layer. Some come only when near `line`."""
     with session.turns.take(tab, is_slow=True) as pause:
         run = session.run(text, pause)
         session.tidy()
-        return {
-            "gains": {
-                run.source.rules[index].span.line: {
-                    "net": net(gain),
-                    "layers": [(layer, gain[layer]) for layer in LAYERS if gain[layer]],
-                }
-                for index, gain in run.gains(line, pause).items()
-            }
-        }
+        return {"gains": {each: _described(gain) for each, gain in run.gains(line, pause).items()}}
 
 
-def _fired(run: Run, indexes: Iterable[int]) -> list[int]:
-    return sorted({token for index in indexes for token in run.fired.get(index, ())})
+def _described(gain: Gain) -> Json:
+    return {"net": net(gain), "layers": [(layer, gain[layer]) for layer in LAYERS if gain[layer]]}
+
+
+def _fired(run: Run, line: int) -> list[int]:
+    return sorted({token for index in run.written[line] for token in run.fired.get(index, ())})
 
 
 def rule(session: Session, tab: str, text: str, line: int, limit: int = PAGE) -> Json:
     """The rule that starts on a line: its reading, and the tokens on which it fired, wrong ones first."""
     with session.viewing(tab, text) as run:
-        source = run.source
-        parts = {index: each for index, each in enumerate(source.rules) if each.span.line == line}
+        parts = [each for each in run.source.rules if each.span.line == line]
         if not parts:
             return {}
-        first, *others = parts.values()
-        english = English(source, run.corpus.tagset, not isinstance(first.action, Choose | Correct))
+        first, *others = parts
+        english = English(run.source, run.corpus.tagset, not isinstance(first.action, Choose | Correct))
         layer = "Tag" if others else _layer_of(first)
         wrong = {token for kind, own in run.errors.items() if _shows(layer, kind.layer) for token in own}
         return {
-            "action": " and ".join(english.action(each.action) for each in parts.values()),
+            "action": " and ".join(english.action(each.action) for each in parts),
             "conditions": list(map(english.condition, first.conditions)),
-            **listing(run, sorted(_fired(run, parts), key=lambda token: token not in wrong), layer, limit),
+            **listing(run, sorted(_fired(run, line), key=lambda token: token not in wrong), layer, limit),
         }
 
 

@@ -74,6 +74,7 @@ def _end_of(rules: RuleFile, text: str, starting_on: int | None = None) -> int:
 def suggest(session: Session, tab: str, text: str, kind: list[str]) -> Json:
     """Each suggestion comes with the whole text that holds it, and with what that changes."""
     from ...learning.suggestions import suggest_rules
+    from ...learning.taggers.names import with_names
 
     wanted = Kind(*kind)
     with session.viewing(tab, text) as run:
@@ -88,7 +89,7 @@ def suggest(session: Session, tab: str, text: str, kind: list[str]) -> Json:
     suggestions = []
     with session.turns.take(tab) as pause:
         run = session.run(text, pause)
-        for rule in map(format_statement, found):
+        for rule in (format_statement(with_names(each, source)) for each in found):
             new = _inserted(base, line, f"\n{heading}\n{rule}")
             effect = changes(run.corpus.preview(session.compile(new), run, pause), run, 0)
             suggestions.append({"rule": rule, "text": new, "layers": effect["layers"]})
@@ -143,7 +144,7 @@ def relearn(session: Session, tab: str, text: str) -> Json:
     with session.turns.take(tab) as pause:
         run = session.run(text, pause)
         effect = changes(run.corpus.run(session.compile(new), pause), run, PAGE // 2)
-    summary = f"They keep {counted(len(kept.file.rules), 'rule')} of yours. "
+    summary = f"They keep {counted(sum(not each.continues for each in kept.file.rules), 'rule')} of yours. "
     if any(isinstance(each, Allow | Confidence) for each in kept.file.statements):
         summary += "Your ALLOW and CONFIDENCE lines are learned anew. "
     if corpus.held_back < corpus.offsets[-1]:

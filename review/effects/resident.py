@@ -7,13 +7,12 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from itertools import accumulate, compress, groupby
+from itertools import accumulate, compress
 from time import monotonic
 from typing import NamedTuple
 
 from ...compiler.build import checked_to_program
 from ...grammar.diagnostics import RuleError
-from ...grammar.nodes import TARGETS, Span
 from ...runtime.answers.spelling import Spelling
 from ...runtime.cache import picker
 from ...runtime.engine.choices import Choices, Disputes
@@ -36,8 +35,8 @@ from .what_if import Gain, Pause, WhatIf, go_on
 HELD_BACK = 5
 #: The tokens in a batch. Between two batches, a newer edit can stop the work on an older one.
 _BATCH, _WEIGHED_BATCH = 40_000, 8_000
-#: After so many seconds, no further rule of a file with weights is tried.
-_PATIENCE = 2
+#: After so many seconds, no further rule is given a run of its own.
+_PATIENCE = 1.5
 
 
 class Change(NamedTuple):
@@ -239,50 +238,70 @@ class Run:
         return {rule: sorted(tokens) for rule, tokens in found.items()}
 
     @cached_property
-    def written(self) -> list[list[int]]:
-        """The indexes of each rule as it is written. A THEN is one rule for each layer that it chooses."""
-        rules = self.source.rules
-        return [list(parts) for _, parts in groupby(range(len(rules)), lambda index: rules[index].span)]
+    def written(self) -> dict[int, list[int]]:
+        """By its line, the indexes of each rule as it is written, its own first.
+
+        A THEN is one rule for each layer that it chooses. A tree's node comes with all the nodes below it.
+        """
+        found: defaultdict[int, list[int]] = defaultdict(list)
+        for index, rule in enumerate(self.source.rules):
+            found[rule.span.line].append(index)
+        for index, rule in enumerate(self.source.rules if self.source.is_tree else ()):
+            for above in rule.conditions[:-1]:
+                found[above.span.line].append(index)
+        return dict(found)
 
     def gains(self, near: int = 0, pause: Pause = go_on) -> dict[int, Gain]:
-        """What would be lost without each written rule but an ELSE, by its first index. It takes gold.
+        """By its line, what would be lost without each written rule but an ELSE. It takes gold.
 
         Some rules take a run of their own, as all do beside weights. Of those, a call adds the nearest to a
         line, for as long as `_PATIENCE` lasts.
         """
-        rules = self.source.rules
-        wanted = [first for first, *_ in self.written if self.scores and not rules[first].is_else]
+        deadline = monotonic() + _PATIENCE
+        wanted = [line for line in self.written if self.can_gain(line)]
         if wanted and not self._gains and not self.rules.program.weights:
-            found = self._all_gains(pause)
-            # Without the only rule of a list, the other lists may be tried in another order.
-            alone = {each[0].span for each in map(self.source.choosing, TARGETS) if len(each) == 1}
-            self._gains = {index: found[index] for index in wanted if rules[index].span not in alone}
-        deadline, left = monotonic() + _PATIENCE, [index for index in wanted if index not in self._gains]
-        for index in sorted(left, key=lambda index: abs(rules[index].span.line - near)):
+            self._gains = self._gains_by_skipping(wanted, pause)
+        for line in sorted(set(wanted) - self._gains.keys(), key=lambda line: abs(line - near)):
             # A file may be no good without the rule.
             with suppress(RuleError, InputError):
-                self._gains[index] = self._lost_without(rules[index].span, pause)
+                self._gains[line] = self._gain_by_deleting(line, pause)
             if monotonic() > deadline:
                 break
         return self._gains
 
-    def _all_gains(self, pause: Pause) -> defaultdict[int, Gain]:
+    def can_gain(self, line: int) -> bool:
+        return bool(self.scores) and not any(self.source.rules[each].is_else for each in self.written[line])
+
+    def _gains_by_skipping(self, lines: list[int], pause: Pause) -> dict[int, Gain]:
+        """Those of the rules that the engine can pass over, which are tried many to a run."""
+        lines = list(filter(self._can_skip, lines))
         listed = self.rules.program
         if not all(each.rules for each in listed.choices.values()):
             listed = checked_to_program(
                 self.source, self.rules.checked_tagset, self.corpus.table, True, list_choices=True
             )
         gains: defaultdict[int, Gain] = defaultdict(Counter)
-        what_if_for = lru_cache(maxsize=1)(partial(WhatIf, program=listed, together=self.written))
+        together = [self.written[line] for line in lines]
+        what_if_for = lru_cache(maxsize=1)(partial(WhatIf, program=listed, together=together))
         for batch in self.batches:
             what_if = what_if_for(batch.engine.corpus)
             for edit, gain in what_if.gains(batch, what_if.dropping(batch, choices=True), pause).items():
-                gains[edit.rule].subtract(gain)
-        return gains
+                gains[self.source.rules[edit.rule].span.line].subtract(gain)
+        return {line: gains[line] for line in lines}
 
-    def _lost_without(self, rule: Span, pause: Pause) -> Gain:
+    def _can_skip(self, line: int) -> bool:
+        """It must have one rule in a list at most, and not the only one: that would reorder the others."""
+        own = Counter(self.source.rules[index].action.target for index in self.written[line])
+        return all(count == 1 < self._list_sizes[target] for target, count in own.items())
+
+    @cached_property
+    def _list_sizes(self) -> Counter[str]:
+        return Counter(rule.action.target for rule in self.source.rules)
+
+    def _gain_by_deleting(self, line: int, pause: Pause) -> Gain:
         pause()
-        others = tuple(each for each in self.source.statements if each.span != rule)
+        spans = {self.source.rules[index].span for index in self.written[line]}
+        others = tuple(each for each in self.source.statements if each.span not in spans)
         edited = RuleSource.from_source(replace(self.source, statements=others), self.corpus.table)
         without, gain = self.corpus.run(edited, pause), Gain()
         for change in self.changes(without):

@@ -279,6 +279,7 @@ def test_a_tree_without_gold_on_a_phone(serve, visit):
     page = visit(serve(*PAIR, "--tagset", "tagset.tbl", rules="decision-tree.txt"))
     page.set_viewport_size({"width": 390, "height": 800})
     expect(page.locator(".beside")).to_have_count(5)
+    expect(page.locator("#rule")).to_contain_text("With the nodes below it, it fires")
     append(page, "POS_1 = N => Tagger1 (0.9)")
     expect(page.locator("#changes h3")).to_contain_text("Changed")
     page.click("nav >> text=Find")

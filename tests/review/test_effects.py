@@ -93,17 +93,31 @@ def test_an_edit_s_figures_are_those_of_eval_and_diff(seeds, write, monkeypatch,
             {(layer, kind): each.seen for layer, own in layers.items() for kind, each in own.kinds.items()}
         )
         assert len(run.gains()) == len(new) - 1
-        for index, (first, *_) in enumerate(run.written[:-1]):
+        for index in range(len(new) - 1):
             expected, _ = gained(files, write, new[:index] + new[index + 1 :], new)
-            assert without_zeros(run.gains()[first]) == expected, (seed, index)
+            assert without_zeros(run.gains()[index + 1]) == expected, (seed, index)
+
+
+def test_a_branch_gains_what_diff_shows_without_all_its_nodes(write, monkeypatch):
+    monkeypatch.setattr("metatag.review.effects.resident._PATIENCE", math.inf)
+    files = random_files(random.Random(0), write)
+    tree = ["Word = a => Tagger2 (1)", "\tPrev_Word = b => Tagger1 (1)", "\t\tNext_Word = c => Tagger2 (1)"]
+    tree += ["\tPrev_Word = c => Tagger1 (1)", "Word = b => Tagger1 (1)"]
+    run = ResidentCorpus(Inputs(files[:3], files[3]), EditedRules("a.txt", None)("\n".join(tree))).first
+    for line, last in {1: 4, 2: 3, 3: 3, 4: 4, 5: 5}.items():
+        assert len(run.written[line]) == last - line + 1
+        assert (
+            without_zeros(run.gains()[line]) == gained(files, write, tree[: line - 1] + tree[last:], tree)[0]
+        )
+    assert without_zeros(run.gains()[1])
 
 
 def test_beside_weights_the_gain_nearest_to_the_cursor_comes_first(write, monkeypatch):
     monkeypatch.setattr("metatag.review.effects.resident._PATIENCE", 0)
     rules = f"IF Tag = Na THEN Score += 1\nIF Word = c AND Tag = Nn THEN Score += 2\n{DEFAULT}\n{TABLE}"
     run = ResidentCorpus(Inputs(write("a.tg3", TEXT)), EditedRules("a.rules", None)(rules)).first
-    assert run.gains(near=2) == {1: {"XPOS": 0}}
-    assert run.gains(near=2) == {1: {"XPOS": 0}, 0: {"XPOS": 2}}
+    assert run.gains(near=2) == {2: {"XPOS": 0}}
+    assert run.gains(near=2) == {2: {"XPOS": 0}, 1: {"XPOS": 2}}
 
 
 def test_a_rule_s_harm_is_what_the_edit_gains_after_all_corrections(seeds, write):

@@ -54,9 +54,15 @@ function key(name) {
   return element("kbd", {}, name);
 }
 
+/** The parts in which the options differ stand out. */
+function drawReading(reading, options) {
+  const isShared = (part) => options.every((other) => other.reading.split(" ").includes(part));
+  return element("small", {}, reading.split(" ").map((part) => [isShared(part) ? faint(part) : part, " "]));
+}
+
 function drawOptions(question) {
   return question.options.map(({ value, reading, taggers }, index) => {
-    const label = [key(index + 1), element("span", {}, drawValue(value), reading && element("small", {}, reading)), faint(taggers.join(", "))];
+    const label = [key(index + 1), element("span", {}, drawValue(value), reading && drawReading(reading, question.options)), faint(taggers.join(", "))];
     return Object.assign(button(label, () => save(question, value), "option"), { ariaPressed: value === question.answer });
   });
 }
@@ -129,12 +135,12 @@ async function relearn() {
     drawLearning();
     takeText(answer.text, text);
   };
-  const lines = answer.difference.map((line) => element("span", { className: { "+": "gain", "-": "loss" }[line[0]] ?? "faint" }, `${line}\n`));
+  const lines = answer.difference.map((line) => element("span", { className: { "+": "gain", "-": "loss" }[line[0]] ?? "faint" }, line.startsWith("@@") ? "⋯\n" : `${line}\n`));
   fill(
     "learning",
     element("div", { className: "toolbar" }, element("h2", {}, "The new rules, beside yours"), button("Take them", take, "button primary"), button("Discard them", () => drawLearning())),
     element("p", { className: "faint note" }, answer.summary),
-    element("details", { open: lines.length < 200 }, element("summary", {}, "The lines that change"), element("pre", { id: "difference", tabIndex: 0 }, lines.length ? lines : "None.")),
+    element("details", { open: lines.length < 200 }, element("summary", {}, "The lines that change, but for the tag table and records that go at the end"), element("pre", { id: "difference", tabIndex: 0 }, lines.length ? lines : "None.")),
     drawChanges(answer.changes),
   );
 }

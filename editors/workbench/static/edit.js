@@ -41,11 +41,13 @@ function drawAccuracy({ layer, score, correct, gold, before, best, heldBack, hel
       `Held back ${exactPercent(heldBack[0] / heldBack[1])}`,
       change(heldBack[0], heldBackBefore?.[0] ?? null),
     ),
-    element("p", {}, `${best[0]} alone ${exactPercent(best[1])}`),
+    !heldBack && element("p", {}, `${number(correct)} of ${number(gold)} right`),
+    element("p", { className: best[1] > score ? "better" : "" }, `${best[0]} alone ${exactPercent(best[1])}`),
   );
 }
 
 function drawFigures({ accuracy, changes }) {
+  shared.holdsBack = accuracy.some((each) => each.heldBack);
   fill("accuracy", accuracy.length ? accuracy.map(drawAccuracy) : faint("With gold tags or answers, the accuracy shows here."));
   let body = changes && drawChanges(changes, (limit) => refresh(limit));
   if (!changes) body = faint("The saved rules read the text in another way, so the two are not compared.");
@@ -61,6 +63,7 @@ async function refresh(limit = PAGE / 2) {
   const isFirst = shared.goodText === null;
   if (answer.error) {
     markStale(isFirst ? "No figures until the error is mended" : "Stale: these are the last figures before the error");
+    if (isFirst) fill("changes", faint("What the rules do shows here once the error below the editor is mended."));
     after(LATER, () => check(text, answer));
     return;
   }
@@ -89,7 +92,7 @@ function showRules(rules) {
   showRule();
 }
 
-/** Beside weights, an answer has only the gains near the cursor, so more are asked for when that moves on. */
+/** An answer has the slow gains only near the cursor, so more are asked for when that moves on. */
 async function showGains(text) {
   const { line } = shared.editor;
   gainsAsked = null;
@@ -132,11 +135,11 @@ export function ruleAtCursor() {
   return text === shared.goodText ? shared.rules.find((rule) => rule.line <= line && line <= rule.end) : undefined;
 }
 
-function drawRecord({ fired, net, layers = [] }) {
-  if (!fired && !layers.length) return element("p", {}, "It never fires on this text.");
+function drawRecord({ fired, isBranch, net, layers = [] }) {
+  if (!fired && !layers.length) return element("p", {}, isBranch ? "No disagreement reaches this branch." : "It never fires on this text.");
   const parts = layers.map(([layer, count], index) => [index > 0 && ", ", gain(count), ` in ${layer}`]);
   const worth = parts.length ? [" Compared with the file without it: ", parts, "."] : " Without it, as many values would be right.";
-  return element("p", {}, `It fires ${counted(fired, "time")}.`, net !== undefined && worth);
+  return element("p", {}, `${isBranch ? "With the nodes below it, it" : "It"} fires ${counted(fired, "time")}.`, net !== undefined && worth);
 }
 
 export async function showRule(limit) {

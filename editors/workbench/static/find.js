@@ -34,7 +34,7 @@ async function drawKinds({ of = "errors", layer = "" }, limit) {
     const note = agreed > 0 && shared.about.names.length > 1 && `the taggers agree on ${number(agreed)}`;
     return drawBar([faint(`${kind[1]}: `), title], count, answer.kinds[0].count, note, open);
   });
-  const about = isErrors ? "The merged value for the right one, outside the part held back." : "Where one tagger gives the one value, and another the other.";
+  const about = isErrors ? "“A for B” is A where B is right. The part held back is left out." : "Where one tagger gives the one value, and another the other.";
   return [
     element(
       "div",

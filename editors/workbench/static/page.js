@@ -9,6 +9,8 @@ export const shared = {
   /** The latest text that could be run, which every view shows, and its rules. */
   goodText: null,
   rules: [],
+  /** Whether part of the gold is held back. */
+  holdsBack: false,
 };
 
 export function button(label, onclick, className = "button") {
@@ -93,15 +95,17 @@ const OUTCOMES = { broken: "Broken", fixed: "Fixed", "still wrong": "Still wrong
 export function drawCounts(layers) {
   const outcomes = Object.keys(OUTCOMES).filter((outcome) => layers.some((layer) => layer.all[outcome]));
   const isJudged = outcomes.some((outcome) => outcome !== "unjudged");
-  const columns = isJudged ? [...new Set(["fixed", "broken", ...outcomes])] : outcomes;
+  const others = outcomes.filter((outcome) => outcome !== "fixed" && outcome !== "broken");
   const net = (counts) => gain(counts.fixed - counts.broken);
   const heading = (outcome) => (isJudged && outcome === "unjudged" ? "No gold" : OUTCOMES[outcome]);
+  const hasHeldBack = isJudged && shared.holdsBack;
   return drawTable(
-    ["", ...columns.map(heading), ...(isJudged ? ["Net", "Of that, held back"] : [])],
+    ["", ...(isJudged ? ["Fixed", "Broken", "Net"] : []), ...(hasHeldBack ? ["Of that, held back"] : []), ...others.map(heading)],
     layers.map(({ layer, all, heldBack }) => [
       layer,
-      ...columns.map((outcome) => number(all[outcome])),
-      ...(isJudged ? [net(all), net(heldBack)] : []),
+      ...(isJudged ? [number(all.fixed), number(all.broken), net(all)] : []),
+      ...(hasHeldBack ? [net(heldBack)] : []),
+      ...others.map((outcome) => number(all[outcome])),
     ]),
   );
 }
