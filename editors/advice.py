@@ -38,18 +38,11 @@ from ..runtime.features.registry import (
 )
 from ..runtime.tags.tagset import UPOS_TAGS, Tagset, TagTable
 
-#: The grammar's terminals that are offered as they are written.
-_KEYWORDS = {"_AND": "AND", "_THEN": "THEN", "EQUALS": "=", "DIFFERS": "!=", "_ADDS": "+=", "_IN": "IN"}
-_KEYWORDS |= {
-    "NOT": "NOT IN",
-    "_MATCHES": "MATCHES",
-    "_OR": "OR",
-    "_BARRIER": "BARRIER",
-    "TAGGERS": "TAGGERS",
-}
-_KEYWORDS |= {"IF": "IF", "ELSE": "ELSE", "SET": "SET", "TAGSET": "TAGSET"}
-_KEYWORDS |= {"RULE": "RULE", "EXAMPLE": "EXAMPLE", "INCLUDE": "INCLUDE", "_FROM": "FROM"}
-_KEYWORDS |= {"LEXICON": "LEXICON", "_COLUMNS": "COLUMNS"}
+_OPENING = "IF ELSE RULE SET TAGGERS TAGSET EXAMPLE INCLUDE LEXICON"
+_WITHIN = "_AND _THEN _IN _MATCHES _OR _BARRIER _FROM _COLUMNS"
+#: What is offered for each of the grammar's terminals that is always written alike.
+_KEYWORDS = {"EQUALS": "=", "DIFFERS": "!=", "_ADDS": "+=", "NOT": "NOT IN"}
+_KEYWORDS |= {terminal: terminal.lstrip("_") for terminal in f"{_WITHIN} {_OPENING}".split()}
 _LOOK_BACK = 200
 _LISTED = 40
 

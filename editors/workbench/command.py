@@ -41,9 +41,8 @@ def workbench(
     texts = Inputs(inputs, gold, options, strict=strict)
     read = [*texts.inputs, gold, tagset]
     for path in filter(None, read):
-        if os.fspath(path) == "-" or (
-            os.path.exists(path) and not os.path.isfile(path) | os.path.isdir(path)
-        ):
+        is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+        if is_special or os.fspath(path) == "-":
             raise InputError(f"{path}: the workbench may read an input again, so it cannot be a pipe")
     if answers:
         protect([*read, rules], answers)

@@ -45,13 +45,13 @@ def listed(run: Run, token: int, layer: str, old: str | None = None) -> Json:
 
 
 def listing(run: Run, tokens: Sequence[int], layer: str, limit: int) -> Json:
-    """The first few of some tokens. Those that are held back are only counted."""
     shown = run.not_held_back(tokens)
-    return {
-        "total": len(tokens),
-        "heldBack": len(tokens) - len(shown),
-        "tokens": [listed(run, token, layer) for token in shown[:limit]],
-    }
+    return _page(len(tokens), len(shown), [listed(run, token, layer) for token in shown[:limit]])
+
+
+def _page(total: int, visible: int, first: list[Json]) -> Json:
+    """The first few of some tokens. Those that are held back are only counted."""
+    return {"total": total, "heldBack": total - visible, "tokens": first}
 
 
 def accuracy(run: Run, earlier: Run | None) -> list[Json]:
@@ -81,11 +81,8 @@ def changes(run: Run, earlier: Run, limit: int) -> Json:
     for outcome in KINDS:
         own = [change for change in found if change.outcome == outcome]
         shown = [change for change in own if change.token in visible]
-        groups[outcome] = {
-            "total": len(own),
-            "heldBack": len(own) - len(shown),
-            "tokens": [listed(run, token, layer, old) for token, layer, _, old in shown[:limit]],
-        }
+        first = [listed(run, token, layer, old) for token, layer, _, old in shown[:limit]]
+        groups[outcome] = _page(len(own), len(shown), first)
     return {
         "layers": [
             {

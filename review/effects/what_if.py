@@ -113,7 +113,7 @@ class WhatIf(CorpusEngine):
             for row, rule, winner in zip(*sentences.decided.disputes.layer(layer)):
                 values = [value_in(layer, each.tags, each.lemmas, row) for each in sentences.table.votes]
                 for tagger, value in enumerate(values if winner else (), 1):
-                    if tagger != self._program.rules[rule][0]:
+                    if tagger != self._program.rules[rule][0] and value != values[winner - 1]:
                         value = value or self._otherwise(rule, layer, values)
                         places[Edit(rule, tagger)].setdefault(row, {})[layer] = value
         return places

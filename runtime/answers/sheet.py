@@ -10,6 +10,7 @@ from unicodedata import normalize
 
 from ..errors import InputError, Pathname, holds_nul, not_text
 from ..formats.stream import CHUNK, Stream
+from ..formats.unread import refuse_binary
 from ..output import write_text
 
 #: The columns that every answers file has.
@@ -111,8 +112,7 @@ def _text_of(path: Pathname) -> str:
     remedy = "save it as UTF-8, with tabs or commas between the cells"
     with closing(Stream(path)) as stream:
         data = b"".join(iter(lambda: stream.read(CHUNK), b""))
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{path}: this is a spreadsheet's own format; {remedy}")
+    refuse_binary(data, str(path))
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

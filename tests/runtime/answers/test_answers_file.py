@@ -50,7 +50,7 @@ def test_it_survives_libreoffice(tmp_path):
     saving = "csv:Text - txt - csv (StarCalc):9,34,76"
     convert("--convert-to", saving, "--outdir", "saved", "answers.xlsx")
     assert read_questions(tmp_path / "saved/answers.csv") == awkward_questions()
-    with pytest.raises(Error, match="a spreadsheet's own format; save it as UTF-8"):
+    with pytest.raises(Error, match="workbook; save its table as CSV"):
         read_questions(tmp_path / "answers.xlsx")
 
 
