@@ -123,7 +123,7 @@ def _overwritten(rules: RuleFile) -> Iterator[Diagnostic]:
                 hint = (
                     "say with IF where it applies, or move it above a correction that it is the default for"
                 )
-                yield Diagnostic("E019", rule.span, message, hint)
+                yield Diagnostic("W013", rule.span, message, hint)
 
 
 def contradiction(regions: Regions, rule: Rule, code: str) -> Diagnostic | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
+from ...grammar.diagnostics import closest
 from ...grammar.nodes import DEFAULT_TAGGER, Allow, RuleFile
 from ...grammar.sources import parts
 from ...runtime.features.registry import OFFSETS, Feature, by_source
@@ -27,7 +28,7 @@ from ...runtime.ir import (
 )
 from ...runtime.program import CHOOSERS, CORRECTOR, FORMAT
 from ...runtime.tags.layers import TAG_LAYERS
-from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
+from ...runtime.tags.tagset import ABSENT, UPOS_TAGS, OpenTagset, Tagset, TagTable
 from ..aliases import resolved, speaks_ud
 from ..lexicons import lexicon_of
 from ..lower import Lowering
@@ -141,6 +142,7 @@ def generate(
         allowed=_allowed(file),
         rules=list(zip(winners, lines)),
         tested=_tested(tests, features),
+        near_misses=_near_misses(tests, features, needed),
         tagset=_recorded(tagset, carry_table),
     )
 
@@ -186,6 +188,15 @@ def _tested(tests: set[Test], features: dict[str, Feature]) -> dict[str, tuple[s
         if part not in (*TAG_LAYERS, "Tag"):
             tested.setdefault(part, set()).add(value)
     return {attribute: tuple(sorted(tested[attribute])) for attribute in sorted(tested)}
+
+
+def _near_misses(tests: set[Test], features: dict[str, Feature], corrected: list[Test]) -> dict[str, str]:
+    """The tested values of UPOS that are almost UD's, with what each may be a slip for."""
+    of_upos = (test for test in tests if features[test.feature].base == "UPOS")
+    values = {value for test in of_upos if not features[test.feature].agreement for value in test.values}
+    # CONJ is the first version's CCONJ.
+    values -= {*UPOS_TAGS, "CONJ", *(value for test in corrected for value in test.values)}
+    return {value: meant for value in sorted(values) if (meant := closest(value, UPOS_TAGS))}
 
 
 @cache

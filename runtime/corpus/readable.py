@@ -11,7 +11,7 @@ from ..ir import Correction
 from ..lexicon.lookup import Lexicon
 from ..program import Program
 from ..tags.layers import LAYERS, NO_FEATS, TAG_LAYERS
-from ..tags.tagset import Tagset, TagTable, unpacked
+from ..tags.tagset import UPOS_TAGS, Tagset, TagTable, unpacked
 from .tokens import Tokens, TokenTable
 
 #: So many tokens without features show that a tagger gives none. Fewer may just have none.
@@ -64,6 +64,8 @@ def require_readable(program: Program, table: TokenTable, names: Sequence[str]) 
     corrections = [rule.action for rule in program.corrections.rules] if program.corrections else []
     written = {edit.part for each in corrections if isinstance(each, Correction) for edit in each.edits}
     inputs = [*table.said, *filter(None, [table.gold])]
+    if near_misses := program.module.get("NEAR_MISSES"):
+        _refuse_slips(program, near_misses, inputs, table.rows)
     had: Cache[int, set[str]] = Cache(lambda tagger: layers_in(inputs[tagger - 1], table.rows))
     for source, features in by_source(program.features).items():
         for feature in features if not source.column.startswith(FIELD) else ():
@@ -76,6 +78,17 @@ def require_readable(program: Program, table: TokenTable, names: Sequence[str]) 
             if not any(layer in had[tagger] for tagger in taggers):
                 lacking = f"{names[source.tagger - 1]} has no" if source.tagger else "no input has"
                 raise InputError(f"{program.name}: the rules test {feature.name}, but {lacking} {layer}")
+
+
+def _refuse_slips(program: Program, near_misses: dict[str, str], inputs: list[Tokens], rows: range) -> None:
+    """A coarse code set may share a name or two with UD's."""
+    found = {unpacked(tag).upos for each in inputs for tag in set(each.tags[rows.start : rows.stop])} - {""}
+    for value, meant in near_misses.items():
+        if found <= UPOS_TAGS and (meant in found or len(found) > 3):
+            raise InputError(
+                f'{program.name}: the rules test UPOS for "{value}", but the inputs have UD\'s tags; '
+                f'did you mean "{meant}"?'
+            )
 
 
 def _require_shared(program: Program, lexicon: Lexicon, had: set[str], feature: Feature) -> None:

@@ -114,8 +114,10 @@ def test_syntax_is_read_from_xml_and_from_memory(run, write):
         ("1\ta\ta\tX\t_\t_\t_\t_\t_\t_\n", "Head_Word = a", "reads head"),
         ("1\ta\t_\tX\t_\t_\t_\t_\t_\t_\n", "Lemma_1 = a", "has no Lemma"),
         ("1\ta\ta\tX\t_\t_\t_\t_\t_\t_\n\n" * 200, "Case_1 = Nom", "has no Feats"),
+        ("1\ta\ta\tNOUN\t_\t_\t_\t_\t_\t_\n", "UPOS = noun", 'did you mean "NOUN"?'),
+        ("1\ta\ta\tNOUN\t_\t_\t_\t_\t_\t_\n", "Prev(UPOS_1 IN {X, NOUNN})", 'test UPOS for "NOUNN"'),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_test_of_what_the_input_lacks_is_refused(run, write, text, condition, said):
     write("a.conllu", text)
@@ -154,3 +156,9 @@ ELSE Tagger = Tagger1
     path = write("a.tsv", "word\tupos\tfeats\nwho\tPRON\tPronType=Dem\nsings\tVERB\tPerson=3\n")
     tags, _ = decided([path], Program(generate(parse(rules), OpenTagset()), "rules"), back_end, 100)
     assert tags == ["PRON\tCase=Nom|PronType=Rel\t", "VERB\tMood=Ind|Person=3\t"]
+
+
+def test_a_coarse_tag_that_is_almost_ud_s_serves_where_the_input_has_such_tags(run, write):
+    text = "word\tupos\ndogs\t{}\nbark\tVERB\n"
+    rules = write("a.rules", "IF UPOS = noun AND Next_UPOS != verb THEN UPOS = PROPN")
+    assert run("merge", write("a.tsv", text.format("noun")), "--rules", rules).stdout == text.format("PROPN")
