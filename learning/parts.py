@@ -21,7 +21,7 @@ from .transformations.headings import Headed, heading_of, section, under_heading
 from .transformations.text import TrainingText, copy_of
 
 #: The most of a layer's rules that may be choices. Corrections, which see the chosen values, gain more.
-_CHOICE_SHARE = 0.05
+_CHOICE_SHARE = 0.15
 
 
 class Level(IntEnum):

@@ -11,7 +11,7 @@ from .feature_sets import FeatureSets
 from .feature_table import FeatureTable
 from .training_set import TrainingSet
 from .transformations.beam import Search
-from .transformations.greedy import TENTATIVE
+from .transformations.greedy import FIRM, TENTATIVE
 from .transformations.text import MIN_ERRORS, Draft, Template, TrainingText
 
 #: How many of the most promising drafts are searched.
@@ -49,7 +49,7 @@ def suggest_rules(
     if not rows or layer not in sample.layers:
         return []
     text = _OneKind(sample, chosen, layer, feature, rows)
-    search = Search(text.facts, text.weights, TENTATIVE.value_worth)
+    search = Search(text.facts, text.weights, TENTATIVE.value_worth, FIRM.depth)
     found = [
         (search.best(search.start(draft.tests, *text.stakes(draft))), draft)
         for draft, _ in text.drafts().most_common(_SEARCHED)

@@ -12,8 +12,8 @@ from .facts import Facts, Test
 
 Values = NDArray[np.float64]
 
-#: How many tests a search may add, and how many conjunctions of each length it extends.
-DEPTH, BEAM = 2, 3
+#: How many conjunctions of each length a search extends.
+BEAM = 3
 #: The most values in one test, as in `Lower IN {da, ko}`.
 MAX_VALUES = 8
 #: What breaking a value costs, where fixing one earns 1.
@@ -33,10 +33,13 @@ class Conjunction(NamedTuple):
 
 
 class Search:
-    """`weights` says what fixing each token earns, and `value_cost` what each value in a set must earn."""
+    """`weights` says what fixing each token earns, and `value_cost` what each value in a set must earn.
 
-    def __init__(self, facts: Facts, weights: Values, value_cost: float) -> None:
-        self._facts, self._weights, self._value_cost = facts, weights, value_cost
+    It adds no more tests than `depth`.
+    """
+
+    def __init__(self, facts: Facts, weights: Values, value_cost: float, depth: int) -> None:
+        self._facts, self._weights, self._value_cost, self._depth = facts, weights, value_cost, depth
 
     def start(self, tests: tuple[Test, ...], fixed: Codes, broken: Codes, cost: float = 0) -> Conjunction:
         return Conjunction(tests, fixed, broken, cost, self._weights[fixed].sum() - HARM * len(broken) - cost)
@@ -63,7 +66,7 @@ class Search:
     def best(self, start: Conjunction) -> Conjunction:
         """The most valuable way to add tests that a beam search finds."""
         best, beam = start, [start]
-        for remaining in reversed(range(DEPTH)):
+        for remaining in reversed(range(self._depth)):
             offers: list[tuple[float, int, int]] = []
             for index, parent in enumerate(beam):
                 # Breaking nothing is the most that a further test can do for it.

@@ -34,10 +34,12 @@ class Caution(NamedTuple):
     value_worth: float
     #: By how many standard deviations its held-out fixes must outnumber its breaks. None holds nothing out.
     deviations: float | None
+    #: How many tests the search may add to a draft.
+    depth: int = 2
 
 
 #: Rules that are safe even beside strong taggers, and rules that pay only where much is left to gain.
-FIRM, TENTATIVE = Caution(4, 2.5, 1.5), Caution(1, 1.5, 0)
+FIRM, TENTATIVE = Caution(4, 2.5, 1.5), Caution(1, 1.5, 0, depth=3)
 
 
 class Found(NamedTuple):
@@ -50,7 +52,7 @@ class Found(NamedTuple):
 
 def learn_transformations(text: TrainingText, limit: int, caution: Caution) -> list[Found]:
     """At most `limit` rules, which are applied to the text."""
-    search = Search(text.facts, text.weights, caution.value_worth)
+    search = Search(text.facts, text.weights, caution.value_worth, caution.depth)
 
     def start(draft: Draft) -> Conjunction:
         return search.start(draft.tests, *text.stakes(draft))
