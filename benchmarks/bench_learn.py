@@ -58,6 +58,11 @@ def show_accuracy(
     print(f"| {case} | {ours} | {first} | {second} | {target} | {len(words):,} words |", flush=True)
 
 
+def show_confidence(sure: Outcomes) -> None:
+    held, error = errors_held(sure), calibration_error(sure)
+    print(f"The least sure 5 % hold {held:.1f} % of the errors; calibration error {error:.2f}", flush=True)
+
+
 def test_fold(model: Model, fold: int) -> tuple[list[tuple[str, ...]], Outcomes]:
     sentences = read_rows(CORPUS)
     parts: tuple[list[Sentence], list[Sentence]] = [], []
@@ -82,11 +87,7 @@ def folds(_: Path, models: list[Model]) -> None:
         show_accuracy(f"jos100k, standard folds, {model}", chain(*each), table.tags.__contains__, target)
         show_accuracy(f"The last two folds, {model}", chain(*each[-2:]), table.tags.__contains__, "")
         if sure:
-            held, error = errors_held(sure), calibration_error(sure)
-            print(
-                f"The least sure 5 % hold {held:.1f} % of the errors; calibration error {error:.2f}",
-                flush=True,
-            )
+            show_confidence(sure)
 
 
 def no_gold(folder: Path, models: list[Model]) -> None:
@@ -101,6 +102,7 @@ def no_gold(folder: Path, models: list[Model]) -> None:
             metatag.learn(pair, rules, answers=folder / "answers.tsv", tagset=TABLE, **KEYWORDS[model])
             tokens = (each for n, each in enumerate(merged(folder, sentences, TABLE), 1) if n not in asked)
             show_accuracy(f"jos100k from 200 answers, {model}", tokens, is_word, target)
+            show_confidence(confidences(Inputs([CORPUS]), rules)["XPOS"])
 
 
 def read_treebank(part: str) -> list[list[tuple[str, str]]]:

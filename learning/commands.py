@@ -92,7 +92,8 @@ def learn(
     taggers = declared(texts.given_names, settings.kept.file)
     progress(f"learning from {sample.size} in {counted(len(sample.sentences), 'sentence')}")
     model = learn_model(sample, settings, progress)
-    write_text(output, format_learned(with_confidence(model), sample, settings, taggers, output))
+    statements = with_confidence(model, sample, settings)
+    write_text(output, format_learned(statements, sample, settings, taggers, output))
     return Learned(estimate(sample, settings, model.trials, texts), texts, model.on_answers)
 
 

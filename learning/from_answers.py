@@ -19,6 +19,8 @@ from .weighted.learn import weighing
 
 #: By how many standard deviations context must gain on the held-out answers.
 _DEVIATIONS = 1.5
+#: Among fewer answers in a layer, some choice fits by chance.
+_FOR_CHOICES = 40
 
 
 class HeldOutAnswers(NamedTuple):
@@ -50,11 +52,12 @@ def learn_from_answers(
         else:
             progress("context gains nothing on the answers, so it is left out")
     plan = dict.fromkeys(sample.layers, Level.TENTATIVE)
+    answered = [each for each in sample.layers if np.count_nonzero(sample.gold_values(each)) >= _FOR_CHOICES]
     if learner.parts.weights and settings.model != "best":
         learner.parts = _imitation(sample, settings, learner.decide().chosen, progress)
     elif not learner.parts.weights:
-        learner.learn_choices(sample.tag_layers)
-    learner.learn_choices([layer for layer in sample.layers if layer == "Lemma"])
+        learner.learn_choices([layer for layer in answered if layer != "Lemma"])
+    learner.learn_choices([layer for layer in answered if layer == "Lemma"])
     return learner.parts.statements(plan), _scores(sample, right)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from .confidence import Outcomes, fit_odds, shown_as
+from .confidence.from_gold import Outcomes, fit_odds, shown_as
 from .parts import Level
 from .settings import Progress, Settings, TooLittleData, quiet
 from .training_set import TrainingSet

@@ -8,7 +8,8 @@ from ..compiler.targets.tree import format_tree
 from ..grammar.nodes import Comment, RuleFile, Statement
 from ..grammar.printer import format_rules
 from ..runtime.errors import Pathname
-from .confidence import learn_confidence
+from .confidence.from_answers import confidence_from_answers
+from .confidence.from_gold import Outcomes, learn_confidence
 from .from_answers import HeldOutAnswers, learn_from_answers
 from .kept_rules import HEADING, checksums
 from .settings import DEFAULTS, Progress, Settings, TooLittleData, quiet
@@ -17,7 +18,7 @@ from .taggers.profile import profile_comment
 from .training_set import SILENT, TrainingSet
 from .transformations.headings import section
 from .tree.learn import learn_tree
-from .validation import ENOUGH_WORDS, Trial, error_rate, learn_parts, validate
+from .validation import ENOUGH_WORDS, Trial, error_rate, learn_parts, run_trial, validate
 
 _SHARES = (
     "# (90.0 % of 20) means that a rule, when it was learned again without a part of the text,",
@@ -25,7 +26,7 @@ _SHARES = (
 )
 #: A longer gold text is represented by so many words, from all over it, which bounds the memory.
 MAX_WORDS = 500_000
-#: The share of the errors under which a model that has no confidence is preferred.
+#: The share of the errors under which a model from the agreeing text is preferred.
 _CLEARLY = 0.9
 _UNNAMED = RuleFile(())
 
@@ -70,9 +71,16 @@ def _error_rate(scores: Mapping[str, HeldOutAnswers], sample: TrainingSet) -> fl
     return 1 - sum(each.merged for each in own) / sum(each.answers for each in own)
 
 
-def with_confidence(model: Model) -> list[Statement]:
+def with_confidence(model: Model, sample: TrainingSet, settings: Settings) -> list[Statement]:
+    trials = model.trials
+    if model.on_answers:
+        # So little was fitted to the answers that they need not be held out.
+        trials = [run_trial(sample.select(sample.sentences_with_gold()), settings, model.statements)]
+    if not trials:
+        return model.statements
+    fit = confidence_from_answers if sample.only_answers else learn_confidence
     title = "How sure each merged value is. The lines that hold add up to the log-odds that it is right."
-    return [*model.statements, *section(title, learn_confidence(model.trials))]
+    return [*model.statements, *section(title, fit(Outcomes(trials)))]
 
 
 def learn_rules(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
 
 import numpy as np
 
@@ -278,15 +278,18 @@ class TrainingSet:
         parts = [(self.table, rows) for rows in sentences] or [(self.table, range(0))]
         return replace(self, table=TokenTable.joined(parts))
 
+    def sentences_with_gold(self) -> list[range]:
+        rows = np.flatnonzero(np.any([self.gold_values(layer) for layer in self.layers], axis=0))
+        before = np.searchsorted(rows, [self.rows.start, *(each.stop for each in self.sentences)])
+        return list(compress(self.sentences, np.diff(before)))
+
     def folds(self, folds: int = 10, by_gold: bool = False) -> list[list[range]]:
         """The sentences of the standard folds: sentence i of n is in fold `folds * i // n`.
 
         With `by_gold`, only the sentences that have some gold count toward i and n.
         """
-        counts = [True] * len(self.sentences)
-        if by_gold:
-            before = np.searchsorted(self.words, [self.rows.start, *(each.stop for each in self.sentences)])
-            counts = (np.diff(before) > 0).tolist()
+        with_gold = set(self.sentences_with_gold()) if by_gold else set()
+        counts = [not by_gold or sentence in with_gold for sentence in self.sentences]
         parts: list[list[range]] = [[] for _ in range(folds)]
         total = max(sum(counts), 1)
         for index, sentence in zip(accumulate(counts, initial=0), self.sentences):

@@ -80,7 +80,7 @@ def merge(
         _traced(rules, tagset) if trace else (load_rules(rules, tagset, every_rule=False), None)
     )
     if confidence and not program.confidence:
-        raise InputError(f"{rules}: it has no CONFIDENCE lines; `metatag learn` writes them from gold tags")
+        raise InputError(f"{rules}: it has no CONFIDENCE lines; `metatag learn` writes them")
     settings: dict[str, Any] = {
         "options": [options] if isinstance(options, Options) else options or [Options()],
         "mode": "strict" if strict else "realign",

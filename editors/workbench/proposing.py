@@ -137,7 +137,7 @@ def relearn(session: Session, tab: str, text: str) -> Json:
     # It may hold no rule at all, which is no error here.
     kept = Kept(parse_leniently(own, path)[0])
     settings = Settings("best" if is_weighted else "rules", kept=kept)
-    learned = with_confidence(learn_model(sample, settings))
+    learned = with_confidence(learn_model(sample, settings), sample, settings)
     # In the new text, an INCLUDE stays one line.
     as_written = settings._replace(kept=Kept(parse_alone(own, path)[0]))
     new = format_learned(learned, sample, as_written, declared(corpus.texts.given_names, kept.file), path)

@@ -50,11 +50,7 @@ class ContextModel:
         spans = sample.spans(PARTS * MINIBATCHES, MAX_WORDS)
         rivalled = self._with_rivals(said, list(chain(*spans)))
         lattices = [self._lattice(rivalled, span) for span in spans]
-        answered = set(sample.words)
-        asked = [
-            row for sentence in sample.sentences if not answered.isdisjoint(sentence) for row in sentence
-        ]
-        self._asked = self._lattice(said, asked)
+        self._asked = self._lattice(said, list(chain(*sample.sentences_with_gold())))
         self._matrix = matrix = DesignMatrix(table, [*lattices, self._asked], [*forms, *votes])
         free = matrix.flags(forms)
         minibatches = [

@@ -14,17 +14,17 @@ from scipy.sparse import csr_array, hstack
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
-from ..grammar.nodes import Confidence, Statement
-from ..runtime.corpus.tokens import TokenTable
-from ..runtime.engine.chosen import Chosen
-from ..runtime.features.arrays import Codes
-from .defaults import Trust, learn_trust
-from .feature_table import FeatureTable
-from .ranks import renumber
-from .training_set import SILENT, TrainingSet
-from .validation import Trial
-from .weighted.folding import fold_rules
-from .weighted.rule_numbers import RuleNumbers, as_patterns
+from ...grammar.nodes import Confidence, Statement
+from ...runtime.corpus.tokens import TokenTable
+from ...runtime.engine.chosen import Chosen
+from ...runtime.features.arrays import Codes
+from ..defaults import Trust, learn_trust
+from ..feature_table import FeatureTable
+from ..ranks import renumber
+from ..training_set import SILENT, TrainingSet
+from ..validation import Trial
+from ..weighted.folding import fold_rules
+from ..weighted.rule_numbers import RuleNumbers, as_patterns
 
 #: The inverse of the penalty.
 _FREEDOM = 0.25
@@ -45,7 +45,7 @@ class Outcomes:
     def __init__(self, trials: Sequence[Trial]) -> None:
         folds = [trial.held_out for trial in trials]
         joined = TokenTable.joined([(fold.table, fold.rows) for fold in folds])
-        self.sample = sample = TrainingSet(folds[0].name, joined, folds[0].tagset)
+        self.sample = sample = TrainingSet(folds[0].name, joined, folds[0].tagset, folds[0].only_answers)
         self.chosen = Chosen(joined)
         for name in ("tag", "lemma") if self.chosen.lemmas else ("tag",):
             columns = (trial.decided.chosen.column(name) for trial in trials)
@@ -59,18 +59,22 @@ class Outcomes:
         for layer in set().union(*leads):
             own = (each.get(layer, np.zeros(len(fold.gold)))[fold.rows] for each, fold in zip(leads, folds))
             self._leads[layer] = np.pad(np.concatenate(list(own)), edges)
-        self._trust = learn_trust(sample)
-        self._table = FeatureTable(sample)
+        self.trust = learn_trust(sample)
+        self.table = FeatureTable(sample)
+
+    def margins(self, layer: str) -> NDArray[np.float64]:
+        """Each row's `Margin`."""
+        return self._leads.get(shown_as(layer), np.zeros(len(self.sample.gold)))
 
     def design(self, layer: str) -> tuple[Codes, NDArray[np.bool_], csr_array, RuleNumbers]:
         """The rows that have gold, whether each is right, and the terms that hold in each.
 
         The last column has the margin.
         """
-        sample, table = self.sample, self._table
+        sample, table = self.sample, self.table
         gold = sample.gold_values(layer)
         rows = np.flatnonzero(gold != SILENT)
-        patterns = as_patterns(_forms(sample, layer, self._trust))
+        patterns = as_patterns(_forms(sample, layer, self.trust))
         table.coder.add(chain(*patterns))
         state, numbers = table.coded(self.chosen), RuleNumbers(table)
         answers = cache(lambda question: renumber(table.answers([question], rows, state)[0]))
@@ -78,8 +82,7 @@ class Outcomes:
         holds = found >= 0
         ends = np.append(0, holds.sum(axis=1).cumsum())
         terms = csr_array((np.ones(ends[-1]), found[holds], ends), (len(rows), numbers.size))
-        leads = self._leads.get(shown_as(layer), np.zeros(len(gold)))[rows, None]
-        matrix = hstack([terms, csr_array(leads)], "csr")
+        matrix = hstack([terms, csr_array(self.margins(layer)[rows, None])], "csr")
         matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
         return rows, sample.merged(layer, self.chosen)[rows] == gold[rows], matrix, numbers
 
@@ -95,10 +98,8 @@ def fit_odds(matrix: csr_array, right: NDArray[np.bool_]) -> tuple[float, NDArra
     return float(model.intercept_[0]), model.coef_[0]
 
 
-def learn_confidence(trials: Sequence[Trial]) -> list[Statement]:
-    if not trials:
-        return []
-    outcomes, lines = Outcomes(trials), list[Statement]()
+def learn_confidence(outcomes: Outcomes) -> list[Statement]:
+    lines: list[Statement] = []
     for layer in outcomes.sample.layers:
         _, right, matrix, numbers = outcomes.design(layer)
         intercept, weights = fit_odds(matrix, right)
