@@ -190,6 +190,14 @@ def test_answers_and_the_agreeing_text_stand_in_for_gold(save, tmp_path, best):
     assert errors(merged, right, "Lemma") <= errors(inputs[1], right, "Lemma")
     assert learned.estimate is None and sum(each.answers for each in learned.on_answers.values()) == 80
     assert check_source(rules.read_text()).diagnostics == []
+    sample = read_training_set(Inputs(inputs, right))
+    engine = sample.engine(read(rules).statements[:-1])
+    sure = engine.confidence(engine.decide(sample.table))["Feats"][sample.rows]
+    is_right = np.equal(column(merged, "Feats"), column(right, "Feats"))
+    agree = np.equal(*(column(each, "Feats") for each in inputs))
+    assert sure[agree].mean() == pytest.approx(is_right[agree].mean(), abs=0.04)
+    assert sure[~agree].mean() == pytest.approx(is_right[~agree].mean(), abs=0.12)
+    assert sure[agree].mean() > sure[~agree].mean()
 
 
 def test_confidence_is_calibrated_also_where_the_taggers_agree(save, tmp_path):

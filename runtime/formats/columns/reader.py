@@ -15,6 +15,8 @@ from .cells import Values, decode_lemmas, decoder, editor, layer_decoder
 from .describe import Description
 from .views import is_filled
 
+_OPEN_QUOTE = re.compile(rb'"[^"\s][^"]*+').fullmatch
+
 
 class _Rows(NamedTuple):
     #: One more than there are tokens.
@@ -136,10 +138,11 @@ class ColumnReader(Reader):
         return rows_where(map(patterns.bare_row(self.dialect).match, tokens)) if self._has_bare_words else []
 
     def _check_bare_words(self, rows: _Rows) -> None:
-        """A space in a lone word is more likely to stand where a separator should."""
+        """A space in a lone word more likely stands for a separator, and an open quote starts a long cell."""
         for row in self._bare_rows(rows.tokens):
             token = rows.tokens[row]
-            if re.search(rb"\S +\D", token.strip()) and self.dialect.separator not in token:
+            is_odd = re.search(rb"\S +\D", token.strip()) or _OPEN_QUOTE(token)
+            if is_odd and self.dialect.separator not in token:
                 raise self._malformed(_Rows(rows.gaps[: row + 1], rows.tokens[:row], [], token))
 
     def _malformed(self, rows: _Rows) -> InputError:
@@ -158,6 +161,8 @@ class ColumnReader(Reader):
         problem = f"{found} column{'s' * (found > 1)} where {usual} {dialect.width}"
         if dialect.is_csv and sum(map(len, cells)) < len(row.strip()):
             problem = "a quote that neither closes a cell nor is doubled"
+        elif found == 1 and _OPEN_QUOTE(row):
+            problem = "a quoted cell with a line break in it"
         elif dialect.conll and found >= dialect.width and not row.partition(b"\t")[0].isdigit():
             problem = "no number in its first column"
         return InputError(f"{self.name}:{line}: the line has {problem}: {row.decode().strip()[:60]}")

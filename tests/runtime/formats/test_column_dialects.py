@@ -314,3 +314,9 @@ def test_any_damaged_dialect_keeps_its_bytes_or_is_refused_by_name(tmp_path, chu
             assert "in-" in str(error), seed
             outcomes.add("refused")
     assert outcomes == {"merged", "refused"}
+
+
+def test_a_line_break_in_a_quoted_word_between_tabs_is_named(write):
+    path = write("a.tsv", 'word\ttag\n"\tPUNCT\na\tDT\n"two\nlines"\tNN\nb\tNN\n')
+    with pytest.raises(InputError, match=r"a\.tsv:4: the line has a quoted cell with a line break in it"):
+        read(path, "word", "tag")
