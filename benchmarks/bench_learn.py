@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harness import METATAG, data, lxml_baseline, measure, race, show
-from inputs import JOS, PAIR, TABLE, Sentence, new_word, read_rows, repeated_pair, shuffled_pair, write_rows
+from inputs import JOS, PAIR, TABLE, Sentence, new_word, read_rows, shuffled_pair, write_rows
 from learned import Outcomes, answer, calibration_error, confidences, errors_held
 
 import metatag
@@ -196,10 +196,8 @@ def merge_command(folder: Path, model: Model, pair: list[Path]) -> list[object]:
 
 def merging(folder: Path, models: list[Model]) -> None:
     cases = {
-        "The pair 100 times": partial(repeated_pair, folder, 100),
-        "Shuffled text with ids": partial(shuffled_pair, folder, 1_200_000),
-        "The same without ids": partial(shuffled_pair, folder, 1_200_000, ids=False),
-        "With ids, and one word in twenty new": partial(shuffled_pair, folder, 1_200_000, new=20),
+        "Shuffled text with ids": partial(shuffled_pair, folder, 1_200_000, new=50),
+        "The same without ids": partial(shuffled_pair, folder, 1_200_000, ids=False, new=50),
     }
     for case, write in cases.items():
         pair = write()
@@ -207,7 +205,7 @@ def merging(folder: Path, models: list[Model]) -> None:
             [*(merge_command(folder, each, pair) for each in models), lxml_baseline("msd", pair)]
         )
         for model, run in zip(models, runs):
-            show(f"{case}, {model}", run, baseline, {"rules": "0.8", "best": "3.8"}.get(model, ""))
+            show(f"{case}, {model}", run, baseline, {"rules": "0.5", "best": "1.5"}.get(model, ""))
 
 
 def second_use(folder: Path, models: list[Model]) -> None:
