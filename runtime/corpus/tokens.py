@@ -114,6 +114,12 @@ class TokenTable:
     def sentence_numbers(self) -> list[int]:
         return list(accumulate(self.starts))
 
+    def clear(self) -> None:
+        """Free the tokens before the next ones are read, which then take memory that is still in cache."""
+        for column in _columns(self.said):
+            column.clear()
+        self.arrays = None
+
     def column(self, name: str, tagger: int) -> list[Any]:
         """The column `word`, `start`, `tag` or `lemma`, or a field. Tagger 0 is the gold standard."""
         if name in ("word", "start"):
@@ -142,7 +148,8 @@ def _with_edges(tokens: Tokens) -> Tokens:
 def batches(chunks: Iterable[list[Tokens]], size: int = 1, has_gold: bool = False) -> Iterator[TokenTable]:
     """Tables of at least `size` rows with their neighbours, so that no decision depends on a file's cuts.
 
-    A chunk has each tagger's tokens, and then any gold ones. With their starts, sentences are kept whole.
+    A chunk has each tagger's tokens, and then any gold ones, and is emptied. With their starts, sentences
+    are kept whole.
     """
     held: list[Tokens] = []
     before = 0
@@ -154,6 +161,7 @@ def batches(chunks: Iterable[list[Tokens]], size: int = 1, has_gold: bool = Fals
         inputs = held = held or [_with_edges(each).changed(lambda column: column[:REACH]) for each in chunk]
         for column, more in zip(_columns(inputs), _columns(chunk)):
             column.extend(more)
+            more.clear()
         words, starts = inputs[0][:2]
         if len(words) < size:
             continue

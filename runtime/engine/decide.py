@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 #: The tokens in a batch where numpy decides, which spreads the cost of each of its calls. Weighing a token
 #: takes far more memory than correcting it.
-_WEIGHED, _CORRECTED = 8_000, 28_000
+_WEIGHED, _CORRECTED = 16_000, 28_000
 
 
 class Answered(NamedTuple):

@@ -38,7 +38,7 @@ T = TypeVar("T")
 #: The number of the cell beyond the text, or beyond the sentence, in every column.
 NO_CELL = 0
 #: After so many different words and tags a coder is replaced, so that memory stays flat.
-MAX_CELLS = 100_000
+MAX_CELLS = 70_000
 
 
 class Numbering(dict[Any, int]):

@@ -101,6 +101,7 @@ def merge(
             summary.tokens += stop - start
             summary.wins.update(decided.winners.values())
             summary.changed += decided.changed
+            decided.table.clear()
         list_gaps()
         if answers and not part:
             answers.finish(summary.tokens)
