@@ -41,6 +41,12 @@ class Diff(Reviewed):
     #: Why the choices could be proved neither the same nor different, if so.
     unproved: str = ""
 
+    @property
+    def fall_back_otherwise(self) -> bool:
+        """Whether their ELSE rules differ. Those decide a layer that the winner lacks."""
+        old, new = self.old.source, self.new.source
+        return bool(old and new and fall_back_otherwise(old, new))
+
     def to_json(self) -> dict[str, Any]:
         example = None
         if found := self.counter_example:
@@ -61,6 +67,7 @@ class Diff(Reviewed):
             "unmatched": only,
             "too_hard": self.too_hard,
             "unproved": self.unproved,
+            "fall_back_otherwise": self.fall_back_otherwise,
         }
 
 
@@ -82,8 +89,6 @@ def diff_sources(old: RuleSource, new: RuleSource, texts: Inputs | None = None, 
             unproved = str(error)
         except TooHard:
             too_hard = True
-        if not found and not too_hard and fall_back_otherwise(old.source, new.source):
-            unproved = unproved or "their ELSE rules differ, and those decide a layer that the winner lacks"
         if old.source.lexicons and new.source.lexicons and lexicon_of(old.source) != lexicon_of(new.source):
             unproved = unproved or "their lexicons differ"
         # Even the same rules decide otherwise under another tag table.

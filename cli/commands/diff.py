@@ -51,6 +51,8 @@ def run(args: Namespace) -> int:
     old, new = found.old, found.new
     unproved = found.equivalent is None and (found.too_hard or bool(found.unproved) or any(found.unmatched))
     lines = [f"{args.old} and {args.new} {_verdict(found)}"]
+    if found.equivalent and found.fall_back_otherwise:
+        lines.append("Their ELSE rules differ, though, and those decide a layer that the winner lacks.")
     if found.tables_differ:
         lines.append("Their tag tables differ, so a tag may mean one thing to each.")
     if found.counter_example:

@@ -151,10 +151,10 @@ def test_diff_says_what_it_cannot_prove(old, new, reason, run, write):
     assert "cannot be proved equivalent or different" in said and reason in said
 
 
-def test_an_else_that_only_an_abstention_would_show_is_not_equivalent(run, write):
+def test_diff_mentions_an_else_that_only_an_abstention_would_show(run, write):
     old = write("a.rules", f"IF Word = a {ONE}{ELSE}")
     new = write("b.rules", "IF Word != a THEN Tagger = Tagger2\nELSE Tagger = Tagger1\n")
-    assert "their ELSE rules differ" in run("diff", old, new, status=1).stdout
+    assert "Their ELSE rules differ" in run("diff", old, new).stdout
     assert "ELSE" not in run("diff", old, old).stdout
 
 
