@@ -1,6 +1,7 @@
 """Keep rules from combining a part of speech with a feature that does not go with it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 
 from ..cache import Cache
 from ..ir import Correction, Rule
@@ -23,15 +24,10 @@ class Pruner:
     """`allowed` has the features of each `ALLOW` line, by its part of speech."""
 
     def __init__(self, allowed: Mapping[str, Collection[str]], corrections: Iterable[Rule]) -> None:
-        self._allowed = allowed
-        self._strays, self._retag = Cache(self._unlisted), Retagger(Tagset())
+        self._strays, self._retag = Cache(partial(_unlisted, allowed)), Retagger(Tagset())
         self._named = {
             rule.number: _named(rule.action) for rule in corrections if type(rule.action) is Correction
         }
-
-    def _unlisted(self, tag: str) -> set[str]:
-        upos, feats, _ = unpacked(tag)
-        return features_in(feats).difference(self._allowed[upos]) if upos in self._allowed else set()
 
     def __call__(
         self, rows: Iterable[int], tags: Sequence[str], votes: Sequence[Sequence[str]], made: Sequence[Change]
@@ -59,3 +55,8 @@ def _named(correction: Correction) -> set[str]:
         feats = {"Feats": value, "Tag": unpacked(value).feats}.get(part, f"{part}={value}")
         named |= features_in(feats.replace("=Zero", "=0"))
     return named
+
+
+def _unlisted(allowed: Mapping[str, Collection[str]], tag: str) -> set[str]:
+    upos, feats, _ = unpacked(tag)
+    return features_in(feats).difference(allowed[upos]) if upos in allowed else set()

@@ -3,9 +3,9 @@
 Both find the first rule of a list that holds in each of some rows. Only the tables hold weighted rules.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..cache import Cache, picker
 from ..corpus.tokens import Spell, TokenTable
@@ -27,6 +27,31 @@ BackEnd = Literal["auto", "dispatch", "tables"]
 _MIN_TOKENS = 200
 
 
+def _tables(*given: Any) -> "Tables":
+    # Rules that only choose do not wait for numpy to load.
+    from .tables import Tables
+
+    return Tables(*given)
+
+
+class _Locator:
+    """Finds landmarks for the generated functions."""
+
+    def __init__(self, nearby: Nearby, tables: Callable[[], "Tables"]) -> None:
+        self._nearby, self._tables, self._is_by_tag = nearby, tables, Cache(is_by_tag)
+
+    def __call__(
+        self, landmarks: Sequence[Landmark], table: TokenTable, rows: Sequence[int], chosen: Chosen | None
+    ) -> list[Sequence[int]]:
+        is_short, pick = len(table.rows) < _MIN_TOKENS, picker(rows)
+        return [
+            pick(self._nearby(each, table, chosen.tags if chosen else ()))
+            if is_short and self._is_by_tag[each]
+            else self._tables().landmark(each, table, rows, chosen)
+            for each in landmarks
+        ]
+
+
 class BackEnds:
     def __init__(
         self,
@@ -36,18 +61,14 @@ class BackEnds:
         searches: Mapping[str, Search] = {},
         lexicon: Lexicon | None = None,
     ) -> None:
-        self._describer, self._spell, self._wanted = describer, spell, wanted
-        self._searches, self._lexicon = searches, lexicon
-        self._nearby, self._is_by_tag = Nearby(describer, spell), Cache(is_by_tag)
-        self._dispatch = Dispatch(describer, spell, self._locate, lexicon)
+        self._wanted = wanted
+        self._tables = cache(partial(_tables, describer, spell, searches, lexicon))
+        self._dispatch = Dispatch(describer, spell, _Locator(Nearby(describer, spell), self._tables), lexicon)
         self.records = self._dispatch.records
 
-    @cached_property
+    @property
     def tables(self) -> "Tables":
-        # Rules that only choose do not wait for numpy to load.
-        from .tables import Tables
-
-        return Tables(self._describer, self._spell, self._searches, self._lexicon)
+        return self._tables()
 
     def first_match(
         self,
@@ -73,17 +94,6 @@ class BackEnds:
         """
         back_end = self.tables if self._in_tables(rules, table, chosen) else self._dispatch
         return back_end.in_turn(rules, table, rows, chosen)
-
-    def _locate(
-        self, landmarks: Sequence[Landmark], table: TokenTable, rows: Sequence[int], chosen: Chosen | None
-    ) -> list[Sequence[int]]:
-        is_short, pick = len(table.rows) < _MIN_TOKENS, picker(rows)
-        return [
-            pick(self._nearby(each, table, chosen.tags if chosen else ()))
-            if is_short and self._is_by_tag[each]
-            else self.tables.landmark(each, table, rows, chosen)
-            for each in landmarks
-        ]
 
     def _in_tables(self, rules: RuleList, table: TokenTable, chosen: Chosen | None) -> bool:
         if not rules.function or not rules.rules:

@@ -1,6 +1,7 @@
 """The tags that a token may get: the one that the rules chose, the taggers' own, then those proposed."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -17,16 +18,10 @@ from .lattice import Lattice, spread
 
 
 class Proposer:
-    """`fixed` holds tags that stay as they are, being a mark's own text."""
-
-    def __init__(
-        self, tables: Sequence[Table], coder: Coder, tagset: Tagset, fixed: Collection[str] = ()
-    ) -> None:
+    def __init__(self, tables: Sequence[Table], coder: Coder, tagset: Tagset) -> None:
         self._coder = coder
         self._table = tagset if isinstance(tagset, TagTable) else None
-        self._retag = Retagger(tagset)
-        self._completed = Cache(self._complete)
-        self._fixed = fixed
+        self._completed = Cache(partial(_complete, Retagger(tagset)))
         self._matcher = Matcher(tables, coder.values)
         #: For each table: where each state's tags begin, how many they are, and all the tags.
         self._proposed: list[tuple[Codes, Codes, Codes]] = []
@@ -40,12 +35,20 @@ class Proposer:
         self._ranks[ordered] = np.arange(len(ordered))
 
     def __call__(
-        self, arrays: FeatureArrays, span: range, chosen: Codes, pinned: Sequence[int] = ()
+        self,
+        arrays: FeatureArrays,
+        span: range,
+        chosen: Codes,
+        pinned: Sequence[int] = (),
+        fixed: Collection[str] = (),
     ) -> Lattice:
-        """The candidates in a span of whole sentences. `chosen` has a tag for each row of the table."""
+        """The candidates in a span of whole sentences. `chosen` has a tag for each row of the table.
+
+        `fixed` holds tags that stay as they are, being a mark's own text.
+        """
         coder, every = self._coder, np.arange(span.start, span.stop)
         chosen = chosen[every]
-        is_open = self._usable(chosen)
+        is_open = self._usable(chosen, fixed)
         is_open[np.array(pinned, np.intp) - span.start] = False
         open_rows = every[is_open]
         offers = [(open_rows, said[open_rows]) for said in arrays.said()]
@@ -57,7 +60,7 @@ class Proposer:
                 for index, (rows, tags) in enumerate(offers)
             ]
         rows, tags = map(np.concatenate, zip(*offers))
-        usable = self._usable(tags)
+        usable = self._usable(tags, fixed)
         rows, tags = np.append(every, rows[usable]), np.append(chosen, tags[usable])
         kept = np.sort(np.unique(rows * len(coder.tags) + tags, return_index=True)[1])
         kept = kept[rows[kept].argsort(kind="stable")]
@@ -71,10 +74,6 @@ class Proposer:
         pairs, inverse = np.unique(chosen * size + offered, return_inverse=True)
         keys = ((tags.named[pair // size], tags.named[pair % size], proposed) for pair in pairs.tolist())
         return tags.codes(self._completed.each(keys))[inverse]
-
-    def _complete(self, key: tuple[str, str, bool]) -> str:
-        chosen, offered, proposed = key
-        return self._retag(chosen, "Tag", offered) if proposed else overlay(chosen, offered)
 
     def holding(self, arrays: FeatureArrays, rows: Codes) -> list[list[tuple[int, Sequence[str]]]]:
         """For each row, the index and the tags of each rule that holds there."""
@@ -94,13 +93,16 @@ class Proposer:
         order = self._ranks[tags].argsort()
         return rows[order], tags[order]
 
-    def _usable(self, tags: Codes) -> NDArray[np.bool_]:
+    def _usable(self, tags: Codes, fixed: Collection[str]) -> NDArray[np.bool_]:
         seen = np.bincount(tags)
         named, table = self._coder.tags.named, self._table
         usable = np.zeros(len(seen), bool)
         for code in np.flatnonzero(seen).tolist():
             tag = named[code]
-            usable[code] = (
-                tag and tag not in self._fixed and (table is None or table.whole(tag) in table.tags)
-            )
+            usable[code] = tag and tag not in fixed and (table is None or table.whole(tag) in table.tags)
         return usable[tags]
+
+
+def _complete(retag: Retagger, key: tuple[str, str, bool]) -> str:
+    chosen, offered, proposed = key
+    return retag(chosen, "Tag", offered) if proposed else overlay(chosen, offered)

@@ -5,7 +5,7 @@ list are then tried in turn, until one names a tagger that has the layer.
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import compress, repeat
 from operator import attrgetter, getitem, itemgetter, ne, or_
 from typing import Any, NamedTuple
@@ -180,14 +180,10 @@ class Chooser:
     def __init__(
         self, program: Program, back_ends: BackEnds, marks: Sequence[Collection[str]], whole_lemmas: bool
     ) -> None:
-        self._program, self._back_ends, self._marks = program, back_ends, marks
+        self._program, self._back_ends = program, back_ends
         self.whole_lemmas = whole_lemmas
-        self._disputes = Cache(self._dispute)
+        self._disputes = Cache(partial(_dispute, marks))
         self._fired = _shared_order(program, whole_lemmas).fired
-
-    def _dispute(self, votes: tuple[str, ...]) -> _Dispute:
-        has_mark = any(tag in marks for tag, marks in zip(votes, self._marks))
-        return _shared_dispute(votes[:1] if has_mark else votes)
 
     def __call__(self, table: TokenTable, only: Sequence[int] | None = None) -> Disputes:
         tags, lemmas = table.answers("tag"), table.answers("lemma")
@@ -232,3 +228,8 @@ def _differing(columns: list[list[str]], table: TokenTable, only: Sequence[int] 
         rows.pop()
     del rows[: sum(row < table.start for row in rows[: table.start])]
     return rows
+
+
+def _dispute(marks: Sequence[Collection[str]], votes: tuple[str, ...]) -> _Dispute:
+    has_mark = any(tag in own for tag, own in zip(votes, marks))
+    return _shared_dispute(votes[:1] if has_mark else votes)

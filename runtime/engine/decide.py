@@ -1,7 +1,7 @@
 """Run compiled rules over a table. Merging, scoring and learning all decide here, so they cannot disagree."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,7 +16,7 @@ from ..ir import Correction
 from ..program import Program
 from ..tags.layers import LAYERS, TAG_LAYERS, overlay
 from ..tags.retag import shared_retagger
-from ..tags.tagset import ABSENT, TagTable
+from ..tags.tagset import ABSENT, Tagset, TagTable
 from .allowed import Pruner
 from .back_ends import BackEnd, BackEnds
 from .choices import Choices, Chooser, Disputes
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .confidence import Confidence
     from .lattice import Scores
     from .margins import Margins
+    from .weights import Weigher
 
 #: The tokens in a batch where numpy decides, which spreads the cost of each of its calls. Weighing a token
 #: takes far more memory than correcting it.
@@ -100,7 +101,8 @@ class Engine:
     """Decides tables, once abstentions are marked. `legacy` leaves features absent where MetaTaggerTag did.
 
     `spell` gives a word's text. `marks` holds, for each tagger, the tags that are a mark's own text.
-    Without `moves_lemmas`, only `Lemma` rules change a lemma.
+    Without `moves_lemmas`, only `Lemma` rules change a lemma. It takes over what an `earlier` engine has
+    prepared, which must have had the same rules and settings, and spelt words alike.
     """
 
     back_ends_class = BackEnds
@@ -113,26 +115,33 @@ class Engine:
         legacy: bool = False,
         back_end: BackEnd = "auto",
         moves_lemmas: bool = True,
+        earlier: "Engine | None" = None,
     ) -> None:
         self._program, self._moves_lemmas = program, moves_lemmas
         program.require_taggers(len(marks))
         describer = shared_describer(program.tagset, None if legacy else ABSENT)
-        self._back_ends = self.back_ends_class(describer, spell, back_end, program.searches, program.lexicon)
+        self._back_ends: BackEnds = (
+            earlier._back_ends
+            if earlier
+            else self.back_ends_class(describer, spell, back_end, program.searches, program.lexicon)
+        )
         self._chooser = Chooser(
             program, self._back_ends, marks, moves_lemmas and not program.lemma_follows_tag
         )
-        self._corrector = self._weigher = None
+        self._corrector = None
+        self._weigher: Weigher | None = None
         if program.corrections:
             self._corrector = Corrector(
                 program.corrections, self._back_ends, shared_retagger(program.tagset), marks[0]
             )
         if program.weights:
-            from .weights import Weigher
+            from . import weights
 
-            self._weigher = Weigher(program, self._back_ends.tables, marks[0])
+            self._weigher = (earlier and earlier._weigher) or weights.Weigher(program, self._back_ends.tables)
+            self._weigher.marks = marks[0]
         #: How many tokens it had best be given at a time.
         self.batch_size = _WEIGHED if self._weigher else _CORRECTED if self._corrector else SAMPLE
-        self._adopted = Cache(self._adopt)
+        self._adopted = Cache(partial(_adopt, program.tagset))
         corrections = program.corrections.rules if program.corrections else ()
         self._pruner = Pruner(program.allowed, corrections) if program.allowed else None
         #: The corrections that name a layer, and so change no other.
@@ -227,16 +236,6 @@ class Engine:
             decided.take_lemmas(donors.items())
         return novel
 
-    def _adopt(self, tags: tuple[str, ...]) -> tuple[int, str]:
-        """The first tagger that gave a tag, or 0, and the tag. Under a table, the XPOS stands for it all."""
-        tag, *votes = tags
-        tagset = self._program.tagset
-        for k, vote in enumerate(votes, 1):
-            same_xpos = isinstance(tagset, TagTable) and tagset.whole(vote) == tagset.whole(tag)
-            if vote and (same_xpos or overlay(votes[0], vote) == tag):
-                return k, overlay(tag, vote)
-        return 0, tag
-
     def margins(self, table: TokenTable) -> "Margins | None":
         """How weighted rules decide a table, if there are any."""
         if not self._weigher:
@@ -272,14 +271,21 @@ class CorpusEngine(Engine):
     """Decides one corpus."""
 
     def __init__(
-        self, corpus: Corpus, program: Program, legacy: bool = False, back_end: BackEnd = "auto"
+        self,
+        corpus: Corpus,
+        program: Program,
+        legacy: bool = False,
+        back_end: BackEnd = "auto",
+        earlier: "CorpusEngine | None" = None,
     ) -> None:
         readers = [cursor.reader for cursor in corpus.taggers]
         spell, marks = readers[0].spell, [reader.marks for reader in readers]
-        super().__init__(program, spell, marks, legacy, back_end, corpus.taggers[0].moves_lemmas)
+        if earlier and earlier.corpus.taggers[0].reader.spelling != readers[0].spelling:
+            earlier = None
+        super().__init__(program, spell, marks, legacy, back_end, corpus.taggers[0].moves_lemmas, earlier)
         program.require_default(len(readers))
         self.names = program.tagger_names(corpus.names, [reader.name for reader in readers])
-        self.corpus = corpus
+        self.corpus: Corpus = corpus
         self.abstention = Abstention(program, [reader.name for reader in readers], spell, marks, legacy)
         self._read_fields = FieldReader([*readers, *([corpus.gold.reader] if corpus.gold else [])])
         self._inputs = [reader.name for reader in readers]
@@ -307,3 +313,13 @@ class CorpusEngine(Engine):
         if not seen.before:
             require_readable(self._program, seen, self._inputs)
         return self.decide(seen, only)
+
+
+def _adopt(tagset: Tagset, tags: tuple[str, ...]) -> tuple[int, str]:
+    """The first tagger that gave a tag, or 0, and the tag. Under a table, the XPOS stands for it all."""
+    tag, *votes = tags
+    for k, vote in enumerate(votes, 1):
+        same_xpos = isinstance(tagset, TagTable) and tagset.whole(vote) == tagset.whole(tag)
+        if vote and (same_xpos or overlay(votes[0], vote) == tag):
+            return k, overlay(tag, vote)
+    return 0, tag

@@ -21,10 +21,10 @@ MAX_LEAD = 8
 
 
 class Weigher:
-    """`fixed` holds tags that stay as they are, being a mark's own text."""
-
-    def __init__(self, program: Program, tables: Tables, fixed: Collection[str]) -> None:
-        self._program, self.tables, self._fixed = program, tables, fixed
+    def __init__(self, program: Program, tables: Tables) -> None:
+        self._program, self.tables = program, tables
+        #: The text's marks that are their own tags.
+        self.marks: Collection[str] = ()
         self._made_for: object = None
 
     def _start(self, coder: Coder, several: frozenset[str]) -> None:
@@ -33,7 +33,7 @@ class Weigher:
             [widened_table(t, several) for t in each] for each in (program.weights, program.proposals)
         )
         coder.add(question for table in weights + proposals for question in table.questions)
-        self.proposer = Proposer(proposals, coder, program.tagset, self._fixed)
+        self.proposer = Proposer(proposals, coder, program.tagset)
         self.scorers = {
             neighbour: Scorer([table for table in weights if table.neighbour == neighbour], coder)
             for neighbour in sorted({table.neighbour for table in weights})
@@ -47,7 +47,7 @@ class Weigher:
         # The proposed tags may bring more such values.
         while self._made_for != (id(arrays.coder), several := self.tables.several(table, chosen)):
             self._start(arrays.coder, several)
-        lattice = self.proposer(arrays, table.rows, self.tables.codes(table, chosen), pinned)
+        lattice = self.proposer(arrays, table.rows, self.tables.codes(table, chosen), pinned, self.marks)
         nodes, links = np.zeros(len(lattice.rows)), np.zeros(len(lattice.left))
         for neighbour, scorer in self.scorers.items():
             where, positions = lattice.positions(neighbour)

@@ -6,7 +6,7 @@ expressions rather than by a Python loop.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import IO, Any, NamedTuple
 
 from ..cache import picker, put, rows_where
@@ -90,6 +90,8 @@ class Reader(ABC):
         self.tag_fields = options.layers or TAG_FIELDS
         self._tags = Tags(self.tag_fields, self._layers)
         self.name = stream.name
+        #: What it shares with the readers that `spell` every word as it does.
+        self.spelling: Hashable = type(self)
         #: The fields found so far.
         self.fields: dict[str, Field] = {}
         #: Every column that has a name, whether or not a merge may change it.

@@ -39,13 +39,15 @@ def merge(
     answers: "FileAnswers | None" = None,
     confidence: bool = False,
     part: "Part | None" = None,
+    idle: list[CorpusEngine] | None = None,
     on_batch: OnBatch | None = None,
     on_gap: Callable[[Gap], object] | None = None,
 ) -> Summary:
     """Write the merged file to `output`, gzipped if its name says so, or to standard output.
 
     `options` says how to read all inputs, or each. `legacy` gives the results of MetaTaggerTag.
-    With `part`, the inputs are excerpts.
+    With `part`, the inputs are excerpts. Merges by the same rules may share `idle`: each takes over an engine
+    from there, and leaves its own, since to prepare the arrays can take longer than a small file does.
     """
     protect([*inputs, *program.files], output)
     summary = Summary()
@@ -65,11 +67,8 @@ def merge(
 
     with ExitStack() as stack:
         corpus = stack.enter_context(Corpus(inputs, options, mode=mode))
-        engine, editor, reader = (
-            CorpusEngine(corpus, program, legacy, back_end),
-            Editor(corpus, program.tagset, summary),
-            corpus.taggers[0].reader,
-        )
+        engine = CorpusEngine(corpus, program, legacy, back_end, _take(idle or []))
+        editor, reader = Editor(corpus, program.tagset, summary), corpus.taggers[0].reader
         require_fitting_name(reader, output)
         writer = ConfidenceWriter(corpus.taggers[0], engine, program) if confidence else None
         write = stack.enter_context(open_output(output)).write
@@ -111,4 +110,14 @@ def merge(
     summary.names = engine.names
     summary.conventions = {k: {place} for k, place in enumerate(corpus.conventions(), 1)}
     summary.notes = corpus.notes + engine.abstention.notes() + editor.notes()
+    if idle is not None:
+        idle.append(engine)
     return summary
+
+
+def _take(idle: list[CorpusEngine]) -> CorpusEngine | None:
+    """Another thread may be as quick."""
+    try:
+        return idle.pop()
+    except IndexError:
+        return None

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..corpus.align import Mode
 from ..corpus.folders import pair_files
+from ..engine.decide import CorpusEngine
 from ..errors import InputError, Pathname
 from ..formats.reader import Options
 from ..output import join_files, lies_in, protect_all, remove_partials
@@ -148,6 +149,7 @@ class _Merger:
         self._program = program
         self._options, self._mode, self._tracing = list(options), mode, tracing
         self._confidence = confidence
+        self._idle: list[CorpusEngine] = []
         self._recipe = stamp(repr((release(), program.text, self._options, mode, confidence)), [])
 
     def __call__(self, task: _Task) -> Outcome:
@@ -176,6 +178,7 @@ class _Merger:
                 mode=self._mode,
                 answers=task.answers,
                 confidence=self._confidence,
+                idle=self._idle,
                 on_batch=stack.enter_context(self._tracing(task.outputs["trace"])) if self._tracing else None,
                 on_gap=stack.enter_context(listing_gaps(gaps)) if gaps else None,
             )

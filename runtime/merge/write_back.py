@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from itertools import compress, repeat
 from operator import eq, ne
 
@@ -32,14 +33,14 @@ class Editor:
         # Under a table, XPOS says all that UPOS and features do, so they follow it.
         self._completes = isinstance(tagset, TagTable)
         # What another CoNLL-U file holds is as fit for the output as it was there.
-        self._keeps_to_ud = reader.format == CONLLU and any(
-            each.reader.format != CONLLU for each in corpus.taggers
-        )
+        keeps_to_ud = reader.format == CONLLU and any(each.reader.format != CONLLU for each in corpus.taggers)
         self._unwritten: set[str] = set()
         #: The inputs that gave a new UPOS, and have no features to go with it.
         self._without_features: set[str] = set()
         self._memos: dict[int, Memo[bytes]] = defaultdict(Memo)
-        self._differences = Cache(self._difference)
+        self._differences = Cache(
+            partial(_difference, reader.tag_fields, self._unwritten if keeps_to_ud else None)
+        )
         self._upos: Cache[str, str] = Cache(lambda tag: layers_of(tag).upos)
         self._contradicts: Cache[tuple[str, str], bool] = Cache(lambda pair: contradicts(*pair))
 
@@ -101,19 +102,6 @@ class Editor:
         }
         return self._reader.write(tokens, changes)
 
-    def _difference(self, tags: tuple[str, str]) -> tuple[str | None, ...]:
-        """The new value of each of `TAG_FIELDS`, or None where it stays."""
-        values: list[str | None] = []
-        for name, old, new in zip(TAG_FIELDS, *map(layers_of, tags)):
-            if not new or new == old or name not in self._reader.tag_fields:
-                values.append(None)
-            elif self._keeps_to_ud and _is_valid(name, old) and not _is_valid(name, new):
-                self._unwritten.add(new)
-                values.append(None)
-            else:
-                values.append("" if name == "feats" and new == NO_FEATS else new)
-        return tuple(values)
-
     def _new_lemmas(self, old: Sequence[str], new: Sequence[str]) -> list[str | None]:
         lemmas = [None if after == before else _known(after) for before, after in zip(old, new)]
         if self._reader.format == XML and not all(old):
@@ -167,3 +155,22 @@ def _is_valid(field: str, value: str) -> bool:
     if field == "upos":
         return value in UPOS_TAGS
     return field != "feats" or value in ("", NO_FEATS) or bool(are_ud_feats(value))
+
+
+def _difference(
+    fields: Sequence[str], unwritten: set[str] | None, tags: tuple[str, str]
+) -> tuple[str | None, ...]:
+    """The new value of each of `TAG_FIELDS`, or None where it stays.
+
+    With `unwritten`, a value that UD forbids goes there, and replaces none that it allows.
+    """
+    values: list[str | None] = []
+    for name, old, new in zip(TAG_FIELDS, *map(layers_of, tags)):
+        if not new or new == old or name not in fields:
+            values.append(None)
+        elif unwritten is not None and _is_valid(name, old) and not _is_valid(name, new):
+            unwritten.add(new)
+            values.append(None)
+        else:
+            values.append("" if name == "feats" and new == NO_FEATS else new)
+    return tuple(values)

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import pty
@@ -10,11 +11,15 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from merging import SECOND, tei
+from merging import SECOND, TABLE, tei
 
 import metatag
+from metatag.compiler.build import to_program
+from metatag.grammar.parser import parse
 from metatag.runtime.corpus.folders import pair_files
+from metatag.runtime.merge.files import merge
 from metatag.runtime.merge.release import release
+from metatag.runtime.tags.tagset import TagTable
 
 BIN = Path(sys.executable).parent
 MERGE = ["merge", "a", "b", "--rules", "r.rules", "-o", "out"]
@@ -317,3 +322,43 @@ def test_waiting_is_said_and_another_metatag_refused_by_name(corpus, cluster, tm
     assert (process.returncode, report.startswith(f"error: {worker} has {theirs}")) == (1, True), report
     assert f"and this is {release()}" in report
     assert not outputs(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "IF Prev[N]_Case_1 = nominative THEN Tagger = Tagger1",
+        "IF Prev(POS = S)_Case = locative THEN Case = locative",
+        "IF Word = a THEN Candidates += {Ncmsl}\nIF Case = locative THEN Score += 1",
+    ],
+)
+def test_a_file_leaves_nothing_for_the_collector(tmp_path, rules):
+    """It seldom runs, so the memory of a folder's merge would grow with each file."""
+    program = to_program(parse(f"{rules}\n{SECOND}"), TagTable(TABLE.split("\n"), "table.tbl"))
+    paths = [tmp_path / "a.xml", tmp_path / "b.xml"]
+    for path, tag in zip(paths, ("Ncmsn", "Ncmsa")):
+        path.write_text(tei(*["v/Sl", f"a/{tag}"] * 200))
+    merge(paths, program, tmp_path / "out.xml")
+    gc.collect()
+    gc.disable()
+    try:
+        merge(paths, program, tmp_path / "out.xml")
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
+
+
+def test_each_file_is_read_by_its_own_spelling_and_marks(write, tmp_path):
+    """The arrays that one file leaves serve the next, in which the same bytes may mean something else."""
+    rules = write("r.rules", f"IF Word = x THEN Candidates += {{X}}\nIF Tag = X THEN Score += 1\n{SECOND}")
+    files = {
+        "1.xml": (tei("&e;/Q", doctype='<!DOCTYPE TEI [<!ENTITY e "x">]>'), 'msd="Q"', 'msd="X"'),
+        "2.xml": (tei("&e;/Q", doctype='<!DOCTYPE TEI [<!ENTITY e "y">]>'), "", ""),
+        "3.xml": (tei("a/Q", "x") + " " * 99, "", ""),
+        "4.xml": (tei("a/Q", "x/x"), 'msd="x"', 'msd="X"'),
+    }
+    for name, (text, _, _) in files.items():
+        write(f"a/{name}", text), write(f"b/{name}", text)
+    metatag.merge([tmp_path / "a", tmp_path / "b"], rules, tmp_path / "out", jobs=1)
+    for name, (text, old, new) in files.items():
+        assert (tmp_path / "out" / name).read_text() == text.replace(old, new), name

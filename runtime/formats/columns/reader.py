@@ -43,7 +43,7 @@ class ColumnReader(Reader):
         self.format = CONLLU if dialect.is_conllu else COLUMNS
         self._is_as_named = described.is_as_named
         self._opening = dialect.opening
-        self._values = Values.of(dialect)
+        self.spelling = self._values = Values.of(dialect)
         self.starts_tagged = is_filled(self.fields, ["tag"], described.table)
         self._tags.gives_features = is_filled(self.fields, ["feats"], described.table)
         tag_fields = tuple(map(self.fields.get, TAG_FIELDS))

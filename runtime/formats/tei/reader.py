@@ -93,6 +93,7 @@ class TeiReader(Reader):
         stream.refuse_mislabelled(stream.remedy)
         self._vocabulary = vocabulary = vocabulary_of(stream, options)
         self._entities = Entities(prolog.entities, self.name, vocabulary.tokens)
+        self.spelling = XML, *prolog.entities.items()
         self._scopes = Scopes(prolog, self._entities, vocabulary.tokens)
         self._checker = Checker(stream)
         values = Values(self._entities) if prolog.has_doctype else WITHOUT_DOCTYPE
