@@ -89,6 +89,11 @@ class RuleList:
         self.sees_far = any(source.is_chosen for source in far)
         self.sees_lemmas = any(s.column == CHOSEN_LEMMA for s in by_source(with_inner(features, searches)))
 
+    @cached_property
+    def actions(self) -> dict[int, Correction]:
+        """Each correction's action, by its number."""
+        return {rule.number: rule.action for rule in self.rules if type(rule.action) is Correction}
+
 
 class Program:
     """A compiled module, joined to the tagset that it runs under. `code` spares compiling its source."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 
 from ..cache import Cache
-from ..ir import Correction, Rule
+from ..ir import Correction
 from ..tags.layers import pairs_of
 from ..tags.retag import Retagger
 from ..tags.tagset import ABSENT, Tagset, unpacked
@@ -23,11 +23,9 @@ def features_in(feats: str) -> set[str]:
 class Pruner:
     """`allowed` has the features of each `ALLOW` line, by its part of speech."""
 
-    def __init__(self, allowed: Mapping[str, Collection[str]], corrections: Iterable[Rule]) -> None:
+    def __init__(self, allowed: Mapping[str, Collection[str]], corrections: Mapping[int, Correction]) -> None:
         self._strays, self._retag = Cache(partial(_unlisted, allowed)), Retagger(Tagset())
-        self._named = {
-            rule.number: _named(rule.action) for rule in corrections if type(rule.action) is Correction
-        }
+        self._named: Cache[int, set[str]] = Cache(lambda rule: _named(corrections[rule]))
 
     def __call__(
         self, rows: Iterable[int], tags: Sequence[str], votes: Sequence[Sequence[str]], made: Sequence[Change]

@@ -33,7 +33,7 @@ class Corrector:
         self, rules: RuleList, back_ends: BackEnds, retag: Retagger, fixed: Collection[str] = ()
     ) -> None:
         self._rules, self._back_ends, self._fixed = rules, back_ends, fixed
-        self._actions = {each.number: each.action for each in rules.rules if type(each.action) is Correction}
+        self._actions = rules.actions
         self._results = Cache(partial(_result, self._actions, retag))
 
     def __call__(self, table: TokenTable, chosen: Chosen, only: Sequence[int] | None = None) -> list[Change]:

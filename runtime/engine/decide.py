@@ -12,7 +12,6 @@ from ..corpus.readable import FieldReader, require_readable
 from ..corpus.tokens import Spell, TokenTable
 from ..features.describe import shared_describer
 from ..features.registry import Record, by_source
-from ..ir import Correction
 from ..program import Program
 from ..tags.layers import LAYERS, TAG_LAYERS, overlay
 from ..tags.retag import shared_retagger
@@ -142,14 +141,8 @@ class Engine:
         #: How many tokens it had best be given at a time.
         self.batch_size = _WEIGHED if self._weigher else _CORRECTED if self._corrector else SAMPLE
         self._adopted = Cache(partial(_adopt, program.tagset))
-        corrections = program.corrections.rules if program.corrections else ()
-        self._pruner = Pruner(program.allowed, corrections) if program.allowed else None
-        #: The corrections that name a layer, and so change no other.
-        self._of_a_layer = {
-            rule.number
-            for rule in corrections
-            if type(rule.action) is Correction and any(edit.part in LAYERS for edit in rule.action.edits)
-        }
+        self._corrections = program.corrections.actions if program.corrections else {}
+        self._pruner = Pruner(program.allowed, self._corrections) if program.allowed else None
 
     @property
     def needs(self) -> set[str]:
@@ -171,7 +164,8 @@ class Engine:
             decided.donors = decided.winners.copy()
             decided.own_lemmas.update(each.row for each in made if each.target == "lemma")
             tagged = {each.row for each in made if each.target == "tag"}
-            self.find_donors(decided, tagged - {each.row for each in made if each.rule in self._of_a_layer})
+            of_a_layer = {rule for rule in {each.rule for each in made} if self._names_a_layer(rule)}
+            self.find_donors(decided, tagged - {each.row for each in made if each.rule in of_a_layer})
             decided.changes |= {row: chosen.tags[row] for row in sorted(tagged)}
         if self._pruner:
             rows, votes = [*decided.disputes.rows, *decided.changes], table.answers("tag")
@@ -180,6 +174,10 @@ class Engine:
             chosen.tags.put(list(pruned), pruned.values())
             decided.changes |= pruned
         return decided
+
+    def _names_a_layer(self, correction: int) -> bool:
+        """Such a correction changes no other layer."""
+        return any(edit.part in LAYERS for edit in self._corrections[correction].edits)
 
     def confidence(self, decided: Decided) -> "dict[str, Scores]":
         """For each layer with `CONFIDENCE` lines, the probability that each row's merged value is right."""
