@@ -29,7 +29,6 @@ def open_views(path: Pathname, options: Options, default_suffix: str = "") -> di
             from .tei.reader import TeiReader
 
             return {1: TeiReader(stream, options)}
-        from .columns.conll import SUFFIXES
         from .columns.describe import describe_columns
         from .columns.reader import ColumnReader
         from .tagged_text import TaggedTextReader, text_layout
@@ -40,8 +39,7 @@ def open_views(path: Pathname, options: Options, default_suffix: str = "") -> di
         refuse_text(head, stream.name)
         if suffix not in COLUMN_SUFFIXES and (layout := text_layout(head)):
             return {1: TaggedTextReader(stream, layout, options)}
-        suffix = suffix if suffix in SUFFIXES else default_suffix or suffix
-        described = describe_columns(head, options, suffix, stream.name)
+        described = describe_columns(head, options, suffix, stream.name, default_suffix)
         views = sorted(described.views)
         for _ in range(len(views) - 1):
             streams.append(stream.twin())

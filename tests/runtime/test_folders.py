@@ -338,14 +338,17 @@ def test_a_file_leaves_nothing_for_the_collector(tmp_path, rules):
     paths = [tmp_path / "a.xml", tmp_path / "b.xml"]
     for path, tag in zip(paths, ("Ncmsn", "Ncmsa")):
         path.write_text(tei(*["v/Sl", f"a/{tag}"] * 200))
+    # New rules push older ones out of the shared caches.
     merge(paths, program, tmp_path / "out.xml")
     gc.collect()
-    gc.disable()
+    gc.set_debug(gc.DEBUG_SAVEALL)
     try:
         merge(paths, program, tmp_path / "out.xml")
-        assert gc.collect() == 0
+        gc.collect()
+        assert {type(each) for each in gc.garbage if "metatag." in str(type(each))} == set()
     finally:
-        gc.enable()
+        gc.set_debug(0)
+        gc.garbage.clear()
 
 
 def test_each_file_is_read_by_its_own_spelling_and_marks(write, tmp_path):

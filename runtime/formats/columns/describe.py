@@ -29,8 +29,12 @@ class Description(NamedTuple):
     is_as_named: bool = True
 
 
-def describe_columns(head: str, options: Options, suffix: str, name: str) -> Description:
+def describe_columns(
+    head: str, options: Options, suffix: str, name: str, default_suffix: str = ""
+) -> Description:
+    """`default_suffix` says what unnamed columns hold, but not how cells are separated or escaped."""
     sample = take_sample(head, suffix)
+    suffix = suffix if suffix in SUFFIXES else default_suffix or suffix
     given = names_of(options.columns.split(",")) if options.columns else []
     if names := conll_names(head, sample, suffix, given, name):
         return _describe_conll(names, sample, suffix, given, name)

@@ -320,3 +320,11 @@ def test_a_line_break_in_a_quoted_word_between_tabs_is_named(write):
     path = write("a.tsv", 'word\ttag\n"\tPUNCT\na\tDT\n"two\nlines"\tNN\nb\tNN\n')
     with pytest.raises(InputError, match=r"a\.tsv:4: the line has a quoted cell with a line break in it"):
         read(path, "word", "tag")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "word"),
+    [("a.csv", "word,tag\na\tb,NN\nc,NN\nd,NN\n", "a\\tb"), ("a.vert", "B&amp;B\tNN\nc\tNN\n", "B&B")],
+)
+def test_a_file_s_name_says_how_it_is_spelt_also_where_it_is_the_only_input(run, write, name, text, word):
+    assert run("search", write(name, text), "--where", f'Word MATCHES "^{word}$"', "--count").stdout == "1\n"
