@@ -12,8 +12,8 @@ from .diff import PHRASE, SMALL, Span, anchors, between, common_prefix, differen
 
 #: The longest formula, in tokens. More equal words than this are in step, though they recur.
 MAX_FORMULA = 100
-#: So many equal words are not equal by chance.
-_SOLID = 2 * PHRASE
+#: So many equal words are not equal by chance. A formula's word that is split in two makes fewer look unique.
+_SOLID = 2 * PHRASE + 1
 #: In a text without anchors, so many equal words show that it is in step again.
 _MEETING = 32
 

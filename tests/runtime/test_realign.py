@@ -2,7 +2,7 @@
 
 import random
 import re
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import pytest
@@ -186,7 +186,8 @@ def formulas_at(edges, text):
 
 
 def test_no_tag_lands_on_another_token_of_a_debate(tmp_path, seeds):
-    for seed in seeds(24):
+    # In the first, both texts split the same word in different uses of a formula.
+    for seed in chain([411585937314], seeds(24)):
         rng = random.Random(seed)
         text = debate(rng)
         (first, second), edges = edited(text, rng)
