@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..grammar.nodes import Statement
 from ..runtime.engine.chosen import Chosen
-from .defaults import as_trust, ballots, learn_trust
+from .defaults import Trust, as_trust, ballots, learn_trust
 from .parts import Level, PartLearner, Parts
 from .settings import Progress, Settings
 from .training_set import SILENT, TrainingSet
@@ -54,18 +54,19 @@ def learn_from_answers(
     plan = dict.fromkeys(sample.layers, Level.TENTATIVE)
     answered = [each for each in sample.layers if np.count_nonzero(sample.gold_values(each)) >= _FOR_CHOICES]
     if learner.parts.weights and settings.model != "best":
-        learner.parts = _imitation(sample, settings, learner.decide().chosen, progress)
+        learner.parts = _imitation(sample, settings, trust, learner.decide().chosen, progress)
     elif not learner.parts.weights:
         learner.learn_choices([layer for layer in answered if layer != "Lemma"])
     learner.learn_choices([layer for layer in answered if layer == "Lemma"])
     return learner.parts.statements(plan), _scores(sample, right)
 
 
-def _imitation(sample: TrainingSet, settings: Settings, chosen: Chosen, progress: Progress) -> Parts:
+def _imitation(
+    sample: TrainingSet, settings: Settings, trust: Trust, chosen: Chosen, progress: Progress
+) -> Parts:
     """Readable rules for the tags, learned from those that the weights chose as if they were gold."""
     progress("learning readable rules that do as the context does")
     taught = sample.with_gold(chosen).thinned(MAX_WORDS)
-    trust = learn_trust(sample)
     learner = PartLearner(taught, settings, trust, progress)
     return learner.learn(dict.fromkeys(sample.tag_layers, Level.TENTATIVE)).without_shares()
 

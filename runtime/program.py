@@ -94,6 +94,11 @@ class RuleList:
         """Each correction's action, by its number."""
         return {rule.number: rule.action for rule in self.rules if type(rule.action) is Correction}
 
+    @cached_property
+    def written(self) -> set[str]:
+        """The layers and attributes that the corrections set."""
+        return {edit.part for action in self.actions.values() for edit in action.edits}
+
 
 class Program:
     """A compiled module, joined to the tagset that it runs under. `code` spares compiling its source."""

@@ -18,7 +18,6 @@ from ...runtime.engine.decide import Decided
 from ...runtime.errors import InputError, UsageError
 from ...runtime.features.describe import shared_describer
 from ...runtime.features.registry import parse_feature
-from ...runtime.ir import Correction
 from ...runtime.program import Program
 from ...runtime.tags.layers import LAYERS
 from ...runtime.tags.tagset import ABSENT, OpenTagset, Tagset, TagTable
@@ -61,7 +60,7 @@ class Query:
         self._tagset = own if isinstance(own, TagTable | OpenTagset) else tagset
         self._parts = [_as_rule(where, "--where"), *map(_reading, by)]
         # A layer that the inputs lack may be searched if the rules write it.
-        written = sorted(_written(program) & set(LAYERS)) if program else []
+        written = sorted(program.corrections.written & set(LAYERS)) if program and program.corrections else []
         self._action = Correct(Text("Tag"), _MARK, also=tuple(Correct(Text(part), _MARK) for part in written))
         self._program = cache(self._compile)
         self._back_ends = lru_cache(maxsize=1)(_back_ends)
@@ -170,11 +169,6 @@ def _reading(feature: str) -> RuleFile:
         if len(read) == 1 and all(type(term) is Condition for term in file.rules[0].conditions):
             return replace(file, source=feature)
     raise UsageError(f"--by takes one feature, such as Lemma or Prev_UPOS, and not {feature!r}")
-
-
-def _written(program: Program) -> set[str]:
-    actions = [rule.action for rule in program.corrections.rules] if program.corrections else []
-    return {edit.part for each in actions if isinstance(each, Correction) for edit in each.edits}
 
 
 def _lent(definition: SetDefinition) -> SetDefinition:

@@ -7,7 +7,6 @@ from operator import is_
 from ..cache import Cache, put, rows_where
 from ..errors import InputError
 from ..features.registry import parse_feature
-from ..ir import Correction
 from ..program import Program
 from ..tags.layers import NO_LEMMA, TAG_LAYERS, layers_of, tag_of
 from ..tags.tagset import Tagset, TagTable, UdTagset
@@ -180,8 +179,8 @@ class Abstention:
                     f"{theirs} show, so no rule can give the tag to tagger {k}; convert one, or only test "
                     "its tags"
                 )
-        corrections = program.corrections.rules if program.corrections else ()
-        edits = ((n, edit) for n, _, each in corrections if type(each) is Correction for edit in each.edits)
+        corrections = program.corrections.actions if program.corrections else {}
+        edits = ((n, edit) for n, each in corrections.items() for edit in each.edits)
         for number, action in edits:
             if action.part == "Lemma" or action.template:
                 continue

@@ -9,7 +9,7 @@ from typing import Self
 from ..errors import Pathname, UsageError
 from ..formats.detect import open_views
 from ..formats.options import require_applicable
-from ..formats.reader import XML, Options
+from ..formats.reader import XML, Options, Reader
 from ..formats.tags import TAG_FIELDS
 from ..tags.layers import TAG_LAYERS
 from .align import Aligner, Mode
@@ -60,7 +60,7 @@ class Corpus:
                             self.gold = cursor
                         else:
                             self.taggers.append(cursor)
-            require_applicable([each.reader for each in (*self.taggers, self.gold) if each])
+            require_applicable(self.readers)
             #: The taggers' names, if any were given.
             self.names = _names(options[0].names, len(self.taggers))
             self._closing = stack.pop_all()
@@ -70,6 +70,11 @@ class Corpus:
 
     def __exit__(self, *_: object) -> None:
         self._closing.close()
+
+    @property
+    def readers(self) -> list[Reader]:
+        """The taggers' readers, and then the gold's."""
+        return [each.reader for each in (*self.taggers, self.gold) if each]
 
     def seen_at_start(self, names: Sequence[str]) -> set[tuple[str, ...]]:
         """The distinct values of some fields in the first tagger's opening, however far it has been read."""

@@ -89,10 +89,7 @@ class Part:
             if rows := range(max(first, table.start), min(last, table.stop)):
                 yield _narrowed(table, rows, self.before - own.start)
         _require_margins(reader, table.before + len(table.rows))
-        if (
-            any(each.needs_whole_file for each in _readers(corpus))
-            or _conventions(corpus) != self.conventions
-        ):
+        if any(each.needs_whole_file for each in corpus.readers) or _conventions(corpus) != self.conventions:
             raise Unsafe
         if tail is not None:
             reader.tail = tail
@@ -112,12 +109,8 @@ def count_tokens(open_corpus: Callable[[Sequence[Pathname]], Corpus], part: Part
         return part.size(corpus.taggers[0])
 
 
-def _readers(corpus: Corpus) -> list[Reader]:
-    return [each.reader for each in (*corpus.taggers, corpus.gold) if each]
-
-
 def _conventions(corpus: Corpus) -> str:
-    readers = _readers(corpus)
+    readers = corpus.readers
     fields = [{name: (type(field), field.label) for name, field in each.fields.items()} for each in readers]
     return repr((fields, [each.gives_features for each in readers]))
 

@@ -7,7 +7,6 @@ from ..errors import InputError
 from ..features.registry import FIELD, Feature, by_source
 from ..formats.fields import Cell, Field
 from ..formats.reader import XML, Reader
-from ..ir import Correction
 from ..lexicon.lookup import Lexicon
 from ..program import Program
 from ..tags.layers import LAYERS, NO_FEATS, TAG_LAYERS
@@ -61,8 +60,7 @@ def require_readable(program: Program, table: TokenTable, names: Sequence[str]) 
     """Refuse rules that test a column or a layer which a text lacks, judged by its first table."""
     for name, tagger in sorted(program.fields):
         table.column(FIELD + name, tagger)
-    corrections = [rule.action for rule in program.corrections.rules] if program.corrections else []
-    written = {edit.part for each in corrections if isinstance(each, Correction) for edit in each.edits}
+    written = program.corrections.written if program.corrections else set()
     inputs = [*table.said, *filter(None, [table.gold])]
     if near_misses := program.module.get("NEAR_MISSES"):
         _refuse_slips(program, near_misses, inputs, table.rows)

@@ -285,7 +285,7 @@ class CorpusEngine(Engine):
         self.names = program.tagger_names(corpus.names, [reader.name for reader in readers])
         self.corpus: Corpus = corpus
         self.abstention = Abstention(program, [reader.name for reader in readers], spell, marks, legacy)
-        self._read_fields = FieldReader([*readers, *([corpus.gold.reader] if corpus.gold else [])])
+        self._read_fields = FieldReader(corpus.readers)
         self._inputs = [reader.name for reader in readers]
         self._compares_lemmas = (
             self._chooser.whole_lemmas and len(readers) > 1 and "lemma" in readers[0].fields

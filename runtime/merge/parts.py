@@ -94,7 +94,7 @@ def _parts(paths: Sequence[Pathname], open_corpus: Open, jobs: int | None) -> li
     if jobs == 1 or _size(paths[0]) < LARGE_TEXT or _has_pipe(paths):
         raise Unsafe
     with open_corpus(paths) as corpus:
-        by_name = {each.reader.name: each.reader for each in (*corpus.taggers, corpus.gold) if each}
+        by_name = {reader.name: reader for reader in corpus.readers}
         readers = [by_name[os.fspath(path)] for path in paths]
         if (most := most_parts(readers[0])) < 2 or (cores := _cores(jobs)) < 2:
             raise Unsafe
